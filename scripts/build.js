@@ -1,0 +1,31 @@
+import { spawnSync } from 'node:child_process';
+import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
+import { buildSync } from 'esbuild';
+
+process.chdir(fileURLToPath(new URL('..', import.meta.url)));
+
+/** Drivers send the in-page code to the browser as text, so it becomes a module of string constants. */
+function bundlePageScripts() {
+  const bundle = (entry) =>
+    JSON.stringify(buildSync({ entryPoints: [entry], bundle: true, minify: true, write: false }).outputFiles[0].text);
+  const path = 'src/page/scripts.generated.ts';
+  const source = `export const PAGE_SCRIPT: string = ${bundle('src/page/injected/index.ts')};
+export const ACTIVITY_HOOK: string = ${bundle('src/page/injected/activity-hook.ts')};
+`;
+  if (!existsSync(path) || readFileSync(path, 'utf8') !== source) writeFileSync(path, source);
+}
+
+function compile(...projects) {
+  const { status } = spawnSync(process.execPath, ['node_modules/typescript/bin/tsc', '--build', ...projects], {
+    stdio: 'inherit',
+  });
+  if (status !== 0) process.exit(status ?? 1);
+}
+
+bundlePageScripts();
+compile('.');
+const plugins = readdirSync('plugins')
+  .map((name) => `plugins/${name}`)
+  .filter((folder) => existsSync(`${folder}/tsconfig.json`));
+if (plugins.length > 0) compile(...plugins);

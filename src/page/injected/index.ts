@@ -1,0 +1,2 @@
+export const PAGE_SCRIPT_GLOBAL = '__praisonai';
+export type PageScript = Record<string, (...args: never[]) => unknown>;

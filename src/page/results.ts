@@ -1,0 +1,162 @@
+import type { ActionName } from './actions.js';
+import type { Cookie, StorageState } from './storage-state.js';
+
+export interface PageInfo {
+  id: string;
+  title: string;
+  url: string;
+  current?: boolean;
+}
+
+export interface Snapshot {
+  url: string;
+  title: string;
+  /** Begins with the line `title | url`. */
+  text: string;
+  /** Whether the budget left something out. */
+  truncated: boolean;
+}
+
+export interface ElementInfo {
+  ref: string;
+  role: string;
+  name: string;
+  /** What identifies its row or card. */
+  context?: string;
+  /** Means this element by role, name and context, so it outlives refs, ids and classes. */
+  target: string;
+  /** A CSS selector that matches only this element in its own document or shadow root. */
+  selector: string;
+  tag: string;
+  text: string;
+  visible: boolean;
+  enabled: boolean;
+  /** A link's or an image's absolute address. */
+  url?: string;
+  password: boolean;
+  /** Whether clicking it submits a form. */
+  submits: boolean;
+  /** The origin of the frame that holds it. */
+  origin: string;
+}
+
+export interface DialogInfo {
+  type: 'alert' | 'confirm' | 'prompt' | 'beforeunload';
+  message: string;
+}
+
+export interface ConsoleEntry {
+  level: string;
+  text: string;
+  /** Unix milliseconds. */
+  time: number;
+}
+
+export interface RequestEntry {
+  number: number;
+  method: string;
+  url: string;
+  type: string;
+  status?: number;
+  failure?: string;
+}
+
+export interface DomNode {
+  name: string;
+  attributes?: Record<string, string>;
+  text?: string;
+  children?: DomNode[];
+  /** How many children lie below the depth asked for. */
+  omitted?: number;
+}
+
+export interface Point {
+  x: number;
+  y: number;
+}
+
+/** What followed from an action. An absent field means that nothing of that kind happened. */
+export interface Effects {
+  /** The new URL, when it changed or loaded again. */
+  url?: string;
+  status?: number;
+  /** A view of the new document or tab. Earlier views and their refs are outdated. */
+  page?: string;
+  /** Lines that came (`+`) and went (`-`) on the same document. */
+  changes?: string;
+  /** Alerts that were dismissed. */
+  alerts?: string[];
+  /** A dialog that waits for an answer. */
+  dialog?: DialogInfo;
+  /** A tab that opened and is now the current one. */
+  newTab?: PageInfo;
+  /** The tab closed, and this one is now current. */
+  returnedTo?: PageInfo;
+  /** Paths of finished downloads. */
+  downloads?: string[];
+  /** Script errors, and requests that failed or were blocked. */
+  errors?: string[];
+  /** What was still going on when the wait ended. */
+  pending?: string[];
+}
+
+interface DataOf {
+  snapshot: Snapshot;
+  /** Where the mouse went, in viewport pixels. */
+  click: Point;
+  /** `value` is absent for a password field. */
+  type: { value?: string; password: boolean };
+  scroll: { moved: number; more: boolean };
+  js: { value: unknown };
+  screenshot: { base64: string; format: 'png' | 'jpeg' };
+  pdf: { base64: string };
+  content: { text: string; length: number };
+  dom: DomNode;
+  console: ConsoleEntry[];
+  network: { requests: RequestEntry[]; body?: string };
+  cookies: Cookie[];
+  saveState: StorageState;
+  tabs: PageInfo[];
+  inspect: ElementInfo;
+  elements: ElementInfo[];
+}
+
+export type ActionData<Name extends ActionName> = Name extends keyof DataOf ? DataOf[Name] : undefined;
+
+export interface ActionResult<Name extends ActionName = ActionName> {
+  /** What happened; for an action that only reads, what was read. */
+  message: string;
+  effects: Effects;
+  data: ActionData<Name>;
+  /** The current tab's URL afterwards. */
+  url: string;
+}
+
+/** A result as people and models read it. */
+export function renderResult({ message, effects }: Pick<ActionResult, 'message' | 'effects'>): string {
+  const { url, status, page, changes, alerts, dialog, newTab, returnedTo, downloads, errors, pending } = effects;
+  const http = status === undefined ? '' : ` (HTTP ${status})`;
+  const lines = [
+    message,
+    newTab && `Opened and switched to tab ${newTab.id}: ${newTab.url}`,
+    returnedTo && `The tab closed. Now in tab ${returnedTo.id}: ${returnedTo.url}`,
+    // The page view's first line repeats the URL, so it is spelled out only when there is more to say.
+    url && !message.includes(url + http) && (!page || (status ?? 0) >= 300) && `Now at ${url}${http}`,
+    ...(alerts ?? []).map((text) => `Alert (dismissed): ${JSON.stringify(text)}`),
+    dialog && describeDialog(dialog),
+    ...(downloads ?? []).map((path) => `Downloaded ${path}`),
+    ...(errors ?? []),
+    pending && `Still pending: ${pending.join(', ')}. Use wait to give it longer.`,
+    changes,
+    page,
+  ];
+  return lines.filter(Boolean).join('\n');
+}
+
+export function describeDialog({ type, message }: DialogInfo): string {
+  const question =
+    type === 'beforeunload'
+      ? 'The page asks whether to leave with unsaved changes'
+      : `A ${type} dialog asks ${JSON.stringify(message)}`;
+  return `${question}. Answer with dialog accept or dialog dismiss.`;
+}
