@@ -1,0 +1,65 @@
+import { z } from 'zod';
+import { BrowserError, messageOf } from '../errors.js';
+import type { JsonSchema, Message, Model, ModelRequest, TokenUsage } from './model.js';
+import { findJson } from './plain-json.js';
+import { clip } from './text.js';
+
+export const MAX_SCHEMA_DEPTH = 32;
+
+export interface JsonRequest extends Pick<ModelRequest, 'signal' | 'onNotice'> {
+  system: string;
+  /** Pass any page text in it through `asPageData`. */
+  prompt: string;
+  schema: JsonSchema;
+}
+
+export interface JsonReply<Value> {
+  value: Value;
+  usage: TokenUsage & { modelCalls: number };
+}
+
+function isDeeperThan(limit: number, value: unknown): boolean {
+  if (typeof value !== 'object' || value === null) return false;
+  return limit === 0 || Object.values(value).some((item) => isDeeperThan(limit - 1, item));
+}
+
+function validatorFor(schema: JsonSchema): z.ZodType {
+  if (isDeeperThan(MAX_SCHEMA_DEPTH, schema)) {
+    throw new BrowserError('INVALID_INPUT', `The schema is nested more than ${MAX_SCHEMA_DEPTH} deep. Flatten it.`);
+  }
+  try {
+    return z.fromJSONSchema(schema);
+  } catch (error) {
+    throw new BrowserError('INVALID_INPUT', `The JSON Schema cannot be used: ${messageOf(error)}`);
+  }
+}
+
+/** Asks for JSON that fits a schema. A reply that does not fit is sent back once, with what is wrong. */
+export async function askForJson<Value = unknown>(model: Model, request: JsonRequest): Promise<JsonReply<Value>> {
+  const { system, prompt, schema, signal, onNotice } = request;
+  const validator = validatorFor(schema);
+  // The schema is in the prompt too, since some endpoints ignore a response format in silence.
+  const messages: Message[] = [
+    { role: 'system', text: `${system}\nReply with only JSON that fits this schema: ${JSON.stringify(schema)}` },
+    { role: 'user', text: prompt },
+  ];
+  const usage = { inputTokens: 0, outputTokens: 0, modelCalls: 0 };
+  for (;;) {
+    const reply = await model.complete({ messages, schema, signal, onNotice });
+    usage.modelCalls++;
+    usage.inputTokens += reply.usage?.inputTokens ?? 0;
+    usage.outputTokens += reply.usage?.outputTokens ?? 0;
+    const json = findJson(reply.text);
+    const parsed = json === undefined ? undefined : validator.safeParse(json);
+    if (parsed?.success) return { value: parsed.data as Value, usage };
+    const fault = parsed ? clip(z.prettifyError(parsed.error), 500) : 'It is not complete JSON.';
+    if (usage.modelCalls > 1) {
+      const said = JSON.stringify(clip(reply.text, 500));
+      throw new BrowserError('FAILED', `The model's reply does not fit the schema. ${fault}\nIt said: ${said}`);
+    }
+    messages.push(
+      { role: 'assistant', text: reply.text || '(nothing)' },
+      { role: 'user', text: `That does not fit the schema. ${fault}\nReply again, with only the JSON.` },
+    );
+  }
+}
