@@ -1,7 +1,8 @@
 import { spawnSync } from 'node:child_process';
-import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { buildSync } from 'esbuild';
+import { writeManifest } from './manifests.js';
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 
@@ -16,11 +17,19 @@ export const ACTIVITY_HOOK: string = ${bundle('src/page/injected/activity-hook.t
   if (!existsSync(path) || readFileSync(path, 'utf8') !== source) writeFileSync(path, source);
 }
 
-function compile(...projects) {
-  const { status } = spawnSync(process.execPath, ['node_modules/typescript/bin/tsc', '--build', ...projects], {
-    stdio: 'inherit',
-  });
+function node(...args) {
+  const { status } = spawnSync(process.execPath, args, { stdio: 'inherit' });
   if (status !== 0) process.exit(status ?? 1);
+}
+
+const compile = (...projects) => node('node_modules/typescript/bin/tsc', '--build', ...projects);
+
+/** The compiler leaves the output of deleted sources, and oclif would take that for commands. */
+function removeOrphans(folder) {
+  for (const file of readdirSync(`${folder}/dist`, { recursive: true })) {
+    const source = file.replace(/\.(?:d\.)?(c?)[jt]s$/, '.$1ts');
+    if (/\.c?ts$/.test(source) && !existsSync(`${folder}/src/${source}`)) rmSync(`${folder}/dist/${file}`);
+  }
 }
 
 bundlePageScripts();
@@ -29,3 +38,8 @@ const plugins = readdirSync('plugins')
   .map((name) => `plugins/${name}`)
   .filter((folder) => existsSync(`${folder}/tsconfig.json`));
 if (plugins.length > 0) compile(...plugins);
+if (existsSync('extension/build.js')) node('extension/build.js');
+for (const folder of ['.', ...plugins]) {
+  removeOrphans(folder);
+  await writeManifest(folder);
+}

@@ -1,5 +1,7 @@
 import type { Tab } from '../page/tab.js';
 
+export type Env = Record<string, string | undefined>;
+
 /** Which browser is wanted. Plain data, since it goes to the daemon. */
 export interface BrowserRequest {
   engine: string;
@@ -19,10 +21,19 @@ export interface BrowserRequest {
   proxy?: string;
   /** Folders of unpacked extensions to load. */
   extensions?: string[];
-  /** Values of the flags that the engine declares. */
+  /** Values of the flags that engines declare, by flag name. One that was not set is absent. */
   options: Record<string, string | number | boolean | undefined>;
   /** The caller's environment. The daemon's own is never read. */
-  env: Record<string, string | undefined>;
+  env: Env;
+}
+
+/** The run that a tab is for, for engines that pass it on. */
+export interface RunSummary {
+  id: string;
+  goal: string;
+  model: string;
+  maxSteps: number;
+  verbose: boolean;
 }
 
 export interface TabRequest {
@@ -36,6 +47,7 @@ export interface TabRequest {
   downloadDir: string;
   /** Requests to any other host are blocked. An engine that cannot enforce this throws `UNSUPPORTED`. */
   allowedDomains?: string[];
+  run?: RunSummary;
 }
 
 export interface BrowserStatus {
@@ -54,14 +66,55 @@ export interface Browser {
   readonly closed: Promise<void>;
   /** Lets a running browser take on a later request, or throws to say why it cannot. */
   accept(request: BrowserRequest): Promise<void>;
+  /** The `shared` tab is asked for once and kept for as long as the browser lives. */
   openTab(request: TabRequest): Promise<Tab>;
   /** Stops a browser that we started, gracefully first; lets go of any other. */
   close(): Promise<void>;
 }
 
-export interface Engine {
+export interface ConnectContext {
+  /** Aborted when the caller no longer waits for the connection. */
+  signal: AbortSignal;
+  /** Shows the caller a line beside its result. */
+  notify(text: string): void;
+}
+
+/** A flag of an engine's own. It has no default here: a later command that omits it must not contradict the first. */
+export interface EngineFlag {
+  description: string;
+  type: 'string' | 'integer' | 'boolean';
+  /** The values that a string may have. */
+  options?: readonly string[];
+  /** The environment variable that stands in for the flag. */
+  env?: string;
+}
+
+interface EngineTraits {
   name: string;
   description: string;
-  /** Starts or reaches the browser. It runs in the daemon, unless the profile is temporary. */
-  connect(request: BrowserRequest): Promise<Browser>;
+  /** By name, without dashes. `run` and the page commands put their values in `BrowserRequest.options`. */
+  flags?: Record<string, EngineFlag>;
+  /** The flags of `run` that have no effect here, as typed (`--vision`), in the order to list them. */
+  ignores?: { flags: readonly string[]; advice: string };
+  /** It works in the page that is open, so a run does not go to the start URL. */
+  keepsCurrentPage?: boolean;
 }
+
+export interface ConnectingEngine extends EngineTraits {
+  /** For tabs that are not shared, connect in the calling process, so that the connection dies with it. */
+  connectsInCaller?: boolean;
+  /** Starts or reaches the browser. It runs in the daemon, unless the profile is temporary. */
+  connect(request: BrowserRequest, context: ConnectContext): Promise<Browser>;
+}
+
+export interface EngineChoice {
+  engine: string;
+  reason: string;
+}
+
+export interface DelegatingEngine extends EngineTraits {
+  /** Names the engine that does the work. It is asked once, before any action. */
+  choose(request: BrowserRequest, context: ConnectContext & { engines: readonly Engine[] }): Promise<EngineChoice>;
+}
+
+export type Engine = ConnectingEngine | DelegatingEngine;

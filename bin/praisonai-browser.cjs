@@ -1,0 +1,2 @@
+#!/usr/bin/env node
+require('../dist/daemon/client.cjs')('praisonai-browser');

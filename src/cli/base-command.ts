@@ -1,0 +1,129 @@
+import { Command, Errors, Flags, type Interfaces, Parser } from '@oclif/core';
+import { Chalk, type ChalkInstance } from 'chalk';
+import { BrowserError, type ExitCode } from '../errors.js';
+import { type Bin, type Caller, type Output, processCaller } from './caller.js';
+import { readSettings, type Settings } from './settings.js';
+import { plainJson, plainText } from './text.js';
+
+/** What a command's `run` returns. A failure with nothing more to report is thrown as a `BrowserError` instead. */
+export interface Reply {
+  /** Printed without `--json`, stripped of terminal escapes. */
+  text?: string;
+  /** Printed with `--json`, after `success`. */
+  json?: object;
+  exitCode?: 0 | ExitCode;
+}
+
+export type Values = Record<string, unknown>;
+
+export abstract class BaseCommand extends Command {
+  static override baseFlags = {
+    json: Flags.boolean({ description: 'Print one JSON object and nothing else', allowNo: true, helpGroup: 'GLOBAL' }),
+  };
+  /** Whether the warm daemon may run it. Such a command reads its `caller`, never `process`. */
+  static runsInDaemon = false;
+  /** The bin that this process was started as. */
+  static processBin: Bin = 'praisonai';
+
+  protected caller!: Caller;
+
+  abstract override run(): Promise<Reply | undefined>;
+
+  /** oclif's own version prints errors as stack traces in JSON and loses their exit codes. */
+  protected override async _run<Result>(): Promise<Result> {
+    process.exitCode = await this.execute(processCaller(BaseCommand.processBin));
+    return undefined as Result;
+  }
+
+  /** Runs the command for a caller, prints its reply or its error, and gives the exit code. */
+  async execute(caller: Caller): Promise<0 | ExitCode> {
+    this.caller = caller;
+    try {
+      const { text, json, exitCode = 0 } = (await this.run()) ?? {};
+      if (this.jsonEnabled()) this.logJson({ success: exitCode === 0, ...json });
+      else if (text !== undefined) this.log(text);
+      return exitCode;
+    } catch (thrown) {
+      const error = thrown instanceof Errors.CLIError ? this.usageError(thrown) : BrowserError.from(thrown);
+      if (this.jsonEnabled()) this.logJson({ success: false, ...error.toJSON() });
+      else caller.stderr.write(`${colorsFor(caller, caller.stderr).red('Error:')} ${plainText(error.message)}\n`);
+      return error.exitCode;
+    }
+  }
+
+  protected get settings(): Settings {
+    return readSettings(this.caller.env, this.caller.cwd);
+  }
+
+  /** Colours for standard output; they do nothing in a pipe or with `NO_COLOR`. */
+  protected get colors(): ChalkInstance {
+    return colorsFor(this.caller, this.caller.stdout);
+  }
+
+  /** How to call this topic from the bin in use, for messages that name a command. */
+  protected get invocation(): string {
+    return this.caller.bin === 'praisonai' ? 'praisonai browser' : this.caller.bin;
+  }
+
+  /** Read from the raw arguments, since it must hold for errors in the others too. */
+  override jsonEnabled(): boolean {
+    const end = this.argv.indexOf('--');
+    const given = this.argv.slice(0, end < 0 ? undefined : end).findLast((word) => /^--(no-)?json$/.test(word));
+    return given ? given === '--json' : this.caller.bin === 'browser';
+  }
+
+  /** Prints a line stripped of terminal escapes. With `--json` it prints nothing. */
+  override log(text = ''): void {
+    this.logStyled(plainText(text));
+  }
+
+  /** Prints a line with its colours. The parts that come from a page or a model must pass `plainText` first. */
+  protected logStyled(text: string): void {
+    if (!this.jsonEnabled()) this.caller.stdout.write(`${text}\n`);
+  }
+
+  /** Prints to standard error, also with `--json`. */
+  override logToStderr(text = ''): void {
+    this.caller.stderr.write(`${plainText(text)}\n`);
+  }
+
+  /** Prints in yellow to standard error, also with `--json`. */
+  override warn(warning: string | Error): string | Error {
+    const text = plainText(typeof warning === 'string' ? warning : warning.message);
+    this.caller.stderr.write(`${colorsFor(this.caller, this.caller.stderr).yellow(text)}\n`);
+    return warning;
+  }
+
+  protected override logJson(json: unknown): void {
+    this.caller.stdout.write(`${plainJson(json, this.caller.stdout.isTTY ? 2 : undefined)}\n`);
+  }
+
+  /** Flags that are known only once the plugins are loaded. */
+  protected async lateFlags(): Promise<Interfaces.FlagInput> {
+    return {};
+  }
+
+  protected override async parse<F extends Values, B extends Values, A extends Values>(
+    options?: Interfaces.Input<F, B, A>,
+    argv: string[] = this.argv,
+  ): Promise<Interfaces.ParserOutput<F, B, A>> {
+    const { args = {}, flags, baseFlags, strict } = options ?? this.ctor;
+    // oclif would fill a missing argument from this process's standard input, which may not be the caller's.
+    const ownArgs = Object.entries<object>(args).map(([name, arg]) => [name, { ...arg, ignoreStdin: true }]);
+    const allFlags = { ...(await this.lateFlags()), ...baseFlags, ...flags } as Interfaces.Input<F, B, A>['flags'];
+    return Parser.parse(argv, { args: Object.fromEntries(ownArgs), flags: allFlags, strict, context: this });
+  }
+
+  private usageError(error: Error): BrowserError {
+    const cause = error.message.replace(/\s*See more help with --help/, '').replace(/\.?$/, '.');
+    const words = (this.id ?? '').replaceAll(':', ' ');
+    const command = words.startsWith('browser ')
+      ? this.invocation + words.slice('browser'.length)
+      : `praisonai ${words}`;
+    return new BrowserError('INVALID_INPUT', `${plainText(cause)}\nSee: ${command} --help`);
+  }
+}
+
+export function colorsFor({ env }: Pick<Caller, 'env'>, output: Output): ChalkInstance {
+  return new Chalk({ level: output.isTTY && !env.NO_COLOR && env.TERM !== 'dumb' ? 1 : 0 });
+}

@@ -1,0 +1,92 @@
+import { Flags, type Interfaces } from '@oclif/core';
+import type { BrowserRequest, ConnectContext, EngineFlag } from '../engine/engine.js';
+import { findEngine, listEngines } from '../engine/registry.js';
+import { BrowserError } from '../errors.js';
+import { BaseCommand, type Values } from './base-command.js';
+import { checkProfileName, DEFAULT_PAGE_ENGINE, DEFAULT_PROFILE, readSeconds } from './settings.js';
+
+const helpGroup = 'BROWSER';
+
+export const browserFlags = {
+  engine: Flags.string({ description: 'The engine that drives the browser', helpValue: 'NAME', helpGroup }),
+  profile: Flags.string({ description: 'A separate browser with its own logins', helpValue: 'NAME', helpGroup }),
+  headless: Flags.boolean({ description: 'Start the browser with no window', allowNo: true, helpGroup }),
+  port: Flags.integer({
+    char: 'p',
+    description: 'Attach to the Chrome on this debug port, or start one there',
+    helpValue: 'PORT',
+    min: 1,
+    max: 65_535,
+    helpGroup,
+  }),
+  'cdp-url': Flags.string({ description: 'Attach to this DevTools address', helpValue: 'URL', helpGroup }),
+  proxy: Flags.string({ description: 'Start the browser with this proxy server', helpValue: 'URL', helpGroup }),
+};
+
+export type BrowserFlags = Partial<Interfaces.InferredFlags<typeof browserFlags>> & Values;
+
+/** A flag whose value is a positive number of seconds. */
+export const secondsFlag = Flags.custom<number>({
+  helpValue: 'SECONDS',
+  parse: async (text, _context, { name }) => readSeconds(`--${name}`, text),
+});
+
+/** A command that chooses a browser. It accepts the shared browser flags, and those that engines declare. */
+export abstract class BrowserCommand extends BaseCommand {
+  static override baseFlags = { ...BaseCommand.baseFlags, ...browserFlags };
+  /** Tells the help that this command also takes the engines' flags. */
+  static takesEngineFlags = true;
+
+  protected override lateFlags(): Promise<Interfaces.FlagInput> {
+    return engineFlags();
+  }
+
+  /** The last argument of `openTab`, `openBrowser` and `resolveEngine`. */
+  protected get connectContext(): ConnectContext {
+    return { signal: this.caller.signal, notify: (text) => this.warn(text) };
+  }
+
+  protected async browserRequest(flags: BrowserFlags, defaultEngine = DEFAULT_PAGE_ENGINE): Promise<BrowserRequest> {
+    const { home, headless, engine: configured } = this.settings;
+    const engine = await findEngine(flags.engine ?? configured ?? defaultEngine);
+    const options: BrowserRequest['options'] = {};
+    for (const owner of await listEngines()) {
+      for (const name of Object.keys(owner.flags ?? {})) {
+        if (flags[name] === undefined) continue;
+        options[name] = flags[name] as string | number | boolean;
+        const commandOwnsIt = name in (this.ctor.flags ?? {});
+        if (commandOwnsIt || 'choose' in engine || engine.flags?.[name]) continue;
+        throw new BrowserError(
+          'INVALID_INPUT',
+          `--${name} needs --engine ${owner.name}; the engine is ${engine.name}.`,
+        );
+      }
+    }
+    const { profile = DEFAULT_PROFILE } = flags;
+    return {
+      engine: engine.name,
+      home,
+      profile: profile === DEFAULT_PROFILE ? undefined : checkProfileName(profile),
+      headless: flags.headless ?? headless,
+      port: flags.port,
+      cdpUrl: flags['cdp-url'],
+      proxy: flags.proxy,
+      options,
+      env: { ...this.caller.env },
+    };
+  }
+}
+
+/** The flags of every installed engine. */
+export async function engineFlags(): Promise<Interfaces.FlagInput> {
+  const declared = (await listEngines()).flatMap(({ name: engine, flags = {} }) =>
+    Object.entries(flags).map(([name, flag]) => [name, toFlag(flag, engine)]),
+  );
+  return Object.fromEntries(declared);
+}
+
+function toFlag({ type, description, options }: EngineFlag, engine: string): Interfaces.FlagInput[string] {
+  const help = { description: `${description} (${engine} engine)`, helpGroup };
+  if (type === 'boolean') return Flags.boolean(help);
+  return type === 'integer' ? Flags.integer(help) : Flags.string({ ...help, options });
+}

@@ -1,0 +1,51 @@
+import { join, resolve } from 'node:path';
+import { Flags, type Interfaces } from '@oclif/core';
+import { openTab } from '../engine/open.js';
+import type { CallOptions, Tab } from '../page/tab.js';
+import { BrowserCommand, type BrowserFlags, secondsFlag } from './browser-command.js';
+
+const helpGroup = 'BROWSER';
+
+export const pageFlags = {
+  tab: Flags.string({
+    char: 't',
+    description: 'Act in this tab; a prefix of its id will do',
+    helpValue: 'ID',
+    helpGroup,
+  }),
+  timeout: secondsFlag({ description: 'Give up after this long (default 30)', helpGroup }),
+  'download-dir': Flags.string({ description: 'Where downloads go', helpValue: 'FOLDER', helpGroup }),
+};
+
+export type PageFlags = BrowserFlags & Partial<Interfaces.InferredFlags<typeof pageFlags>>;
+
+/** The shared tab, and the options that every call on it should carry. */
+export interface SharedPage {
+  tab: Tab;
+  call: CallOptions;
+}
+
+/** A command that acts on the shared tab, inside the daemon. */
+export abstract class PageCommand extends BrowserCommand {
+  static override baseFlags = { ...BrowserCommand.baseFlags, ...pageFlags };
+  static override runsInDaemon = true;
+
+  /** Starts the browser if need be, and lends its shared tab to `use`. */
+  protected async withPage<Result>(flags: PageFlags, use: (page: SharedPage) => Promise<Result>): Promise<Result> {
+    const { bin, cwd, signal } = this.caller;
+    const { downloadDir, timeoutMs } = this.settings;
+    const ownFolder = flags['download-dir'] ?? (bin === 'browser' ? join('agent', 'downloads') : undefined);
+    const call: CallOptions = {
+      signal,
+      tab: flags.tab,
+      timeoutMs: flags.timeout === undefined ? timeoutMs : flags.timeout * 1000,
+      downloadDir: ownFolder && resolve(cwd, ownFolder),
+    };
+    const tab = await openTab(await this.browserRequest(flags), { scope: 'shared', downloadDir }, this.connectContext);
+    try {
+      return await use({ tab, call });
+    } finally {
+      await tab.close();
+    }
+  }
+}

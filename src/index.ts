@@ -1,0 +1,1 @@
+export { BrowserError, type ErrorCode } from './errors.js';

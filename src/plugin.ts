@@ -1,0 +1,17 @@
+/** The one public API for plugins. Heavy modules behind it load only when they are used. */
+export { BaseCommand, colorsFor, type Reply } from './cli/base-command.js';
+export { BrowserCommand, type BrowserFlags, browserFlags, secondsFlag } from './cli/browser-command.js';
+export * from './cli/caller.js';
+export * from './cli/files.js';
+export * from './cli/page-command.js';
+export * from './cli/settings.js';
+export * from './cli/text.js';
+export type * from './engine/engine.js';
+export * from './engine/hooks.js';
+export { PACKAGE_ROOT } from './engine/host.js';
+export * from './engine/open.js';
+export * from './engine/registry.js';
+export * from './errors.js';
+export * from './page/actions.js';
+export * from './page/results.js';
+export type * from './page/tab.js';
