@@ -1,6 +1,6 @@
 import type { ErrorData } from '../errors.js';
 import type { Action } from '../page/actions.js';
-import type { Effects, ElementInfo } from '../page/results.js';
+import type { Effects, ElementInfo, Point } from '../page/results.js';
 import type { Tab } from '../page/tab.js';
 import type { Image, TokenUsage } from './model.js';
 
@@ -51,6 +51,8 @@ export interface Step extends PendingStep {
   effects: Effects;
   /** The tab's URL afterwards. */
   url: string;
+  /** Where a click landed, in viewport pixels. */
+  point?: Point;
   /** How many fallbacks were tried for its target. */
   retries: number;
   durationMs: number;

@@ -41,6 +41,8 @@ export interface AgentOptions extends Permissions {
   steps?: LiteralStep[];
   /** A URL that the user gave. It is opened first, and secrets may be typed there. */
   startUrl?: string;
+  /** A URL that the user gave for a tab that is already open. It is not opened, but secrets may be typed there. */
+  contextUrl?: string;
   /** Opened when there is no `startUrl` and no leading `go to`. With neither, the tab's own page is the user's choice. */
   defaultUrl?: string;
   sessionId?: string;

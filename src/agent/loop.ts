@@ -1,0 +1,128 @@
+import { BrowserError, hasCode } from '../errors.js';
+import { describeDialog } from '../page/results.js';
+import type { FinalStatus, LiteralStep, RunOutcome, Step } from './events.js';
+import { ModelRun, type Verdict } from './model-run.js';
+import { type AgentOptions, RunStopped } from './options.js';
+import { type Plan, planRun } from './plan.js';
+import { describeTakeover, describeTask } from './prompt.js';
+import { RunState } from './run-state.js';
+import { apparentPassword, changesPage, redactStep, takeStep } from './step.js';
+import { plural } from './text.js';
+
+/** Nobody reads a literal step's view of the page unless it fails, so little is asked for. */
+const LITERAL_RESULT_TOKENS = 300;
+/** Failures that say the step's words did not fit the page, which a model may make sense of. */
+const MISFITS = ['NO_MATCH', 'AMBIGUOUS_TARGET', 'STALE_REF', 'NOT_OPERABLE', 'NOT_APPLIED', 'DIALOG_OPEN'];
+const READS = ['content', 'snapshot', 'js'];
+
+function takeLiteralStep(run: RunState, action: LiteralStep, source: Step['source'] = 'literal'): Promise<Step> {
+  return takeStep(run, { source, action, budget: LITERAL_RESULT_TOKENS });
+}
+
+/** A failed step fails the task, whatever kind of error it had, unless the engine cannot do it at all. */
+function failureOf({ error, message }: Step, where: string): BrowserError {
+  const code = !error || error.code === 'TIMEOUT' ? 'FAILED' : error.code;
+  return new BrowserError(code, `${where}: ${message}`);
+}
+
+/** Steps that all ran can still leave the job visibly undone. */
+function checkEnding(steps: Step[]): void {
+  const dialog = steps.findLast(({ action }) => changesPage(action))?.effects.dialog;
+  if (dialog) throw new BrowserError('DIALOG_OPEN', `The steps left a dialog open. ${describeDialog(dialog)}`);
+  const last = steps.findLast(({ action, effects }) => action.action === 'expect' || effects.status !== undefined);
+  if (last && (last.effects.status ?? 0) >= 400) {
+    throw new BrowserError('NAVIGATION_FAILED', `The steps ended on HTTP ${last.effects.status} at ${last.url}`);
+  }
+}
+
+function literalAnswer({ steps, url }: RunState): string {
+  const read = steps.flatMap(({ action, message, screenshotPath }) => {
+    if (action.action === 'screenshot') return screenshotPath ? [`Saved ${screenshotPath}`] : [];
+    return READS.includes(action.action) ? [message] : [];
+  });
+  const downloads = steps.flatMap(({ effects }) => effects.downloads ?? []).map((path) => `Downloaded ${path}`);
+  const count = steps.filter(({ source }) => source === 'literal').length;
+  return [...read, ...downloads].join('\n') || `Did ${plural(count, 'step')}, and ended at ${url}`;
+}
+
+async function followSteps(run: RunState, { steps, sources, model }: Plan): Promise<Verdict> {
+  const place = (index: number): string => `Step ${index + 1} of ${steps.length} failed (${sources[index]})`;
+  for (const [index, action] of steps.entries()) {
+    const step = await takeLiteralStep(run, action);
+    if (step.success) continue;
+    if (!model || !MISFITS.includes(step.error?.code ?? '')) throw failureOf(step, place(index));
+    run.notice(`That step cannot run as written, so ${model.name} takes over.`);
+    const goal = describeTakeover(sources.slice(0, index), sources.slice(index));
+    const verdict = await new ModelRun(run, model).pursue(describeTask({ ...run.options, goal }), step.message);
+    // The checks that close the goal are the user's, so the model's word does not replace them.
+    const firstCheck = steps.findLastIndex((each) => each.action !== 'expect') + 1;
+    for (const [offset, check] of verdict.success ? steps.slice(firstCheck).entries() : []) {
+      const checked = await takeLiteralStep(run, check);
+      if (!checked.success) throw failureOf(checked, place(firstCheck + offset));
+    }
+    return verdict;
+  }
+  checkEnding(run.steps);
+  return { success: true, answer: literalAnswer(run) };
+}
+
+async function pursue(run: RunState, sessionId: string): Promise<Verdict> {
+  const { options, policy, redactor, startedAt } = run;
+  const { tab } = options;
+  const plan = planRun(options);
+  for (const step of plan.steps) redactor.addPassword(apparentPassword(step) ?? '');
+  const literal = plan.steps.length > 0;
+  const start = { sessionId, goal: redactor.redact(options.goal), model: plan.model?.name, literal, startedAt, tab };
+  await run.publish((subscriber) => subscriber.onStart?.(start));
+
+  for (const url of plan.namedUrls) policy.trust(url);
+  if (plan.firstUrl) {
+    const opened = await takeLiteralStep(run, { action: 'navigate', url: plan.firstUrl }, 'start');
+    if (!opened.success) throw failureOf(opened, 'The start page did not open');
+  } else if (!options.defaultUrl) {
+    policy.trust((await run.perform({ action: 'tabs' })).url);
+  }
+  if (literal || !plan.model) return followSteps(run, plan);
+  return new ModelRun(run, plan.model).pursue(describeTask(options));
+}
+
+export function statusOf(error: BrowserError): FinalStatus {
+  if (error instanceof RunStopped) return 'stopped';
+  return hasCode(error, 'CANCELLED', 'TAB_CLOSED') ? 'cancelled' : 'failed';
+}
+
+/** Pursues one goal in one tab. It never throws: the outcome says how it ended. The tab stays open. */
+export async function runAgent(options: AgentOptions): Promise<RunOutcome> {
+  const { sessionId = crypto.randomUUID(), goal, subscribers = [] } = options;
+  const run = new RunState(options);
+  const { redactor } = run;
+  let answer = '';
+  let error: BrowserError | undefined;
+  try {
+    const verdict = await pursue(run, sessionId);
+    answer = verdict.answer;
+    if (!verdict.success) error = new BrowserError('FAILED', answer || 'The model gave up, and did not say why.');
+  } catch (thrown) {
+    error = BrowserError.from(run.signal.aborted ? run.signal.reason : thrown);
+  }
+  run.stopClock();
+  const outcome: RunOutcome = {
+    sessionId,
+    status: error ? statusOf(error) : 'completed',
+    success: !error,
+    ...redactor.redact({ goal, answer, url: run.url }),
+    error: error && { error: redactor.redact(error.message), code: error.code },
+    steps: run.steps.map((step) => redactStep(run, step)),
+    usage: run.usage,
+    artifacts: {},
+  };
+  for (const subscriber of subscribers) {
+    try {
+      Object.assign(outcome.artifacts, await subscriber.onEnd?.(outcome));
+    } catch (thrown) {
+      // The work is done and its outcome stands. The others must still hear of it.
+      run.notice(BrowserError.from(thrown).message);
+    }
+  }
+  return { ...outcome, answer: redactor.redactKnownFrom(goal, answer) };
+}

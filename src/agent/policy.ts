@@ -1,0 +1,103 @@
+import { BrowserError } from '../errors.js';
+import type { Action } from '../page/actions.js';
+import { matchesDomain } from '../page/domains.js';
+import type { Permissions } from './options.js';
+import type { Redactor } from './redactor.js';
+import { isWebUrl, resolveUrl } from './urls.js';
+
+/** Schemes that a web page can lead to without showing anything local. */
+const HARMLESS_PAGE = /^(?:https?:|blob:|data:|chrome-error:|about:(?:blank|srcdoc|neterror|certerror)|$)/;
+
+function refuse(message: string): never {
+  throw new BrowserError('NOT_ALLOWED', message);
+}
+
+function isPaste(chord: string): boolean {
+  const has = (key: RegExp): boolean => chord.split('+').some((part) => key.test(part.trim()));
+  return (
+    has(/^(?:paste|insert|ins)$/i) || (has(/^(?:key)?v$/i) && has(/^(?:c\w*(?:trl|trol|md|mmand)|meta|mod|super|win)/i))
+  );
+}
+
+/** What a run may do. It is enforced here, in code, whatever a page has talked the model into. */
+export class Policy {
+  /** Domain patterns for the sites where secrets may be typed. */
+  readonly secretSites: string[];
+  /** Prefixes of the local pages that the user opened. */
+  private readonly localPages: string[] = [];
+
+  constructor(
+    private readonly permissions: Permissions,
+    private readonly redactor: Redactor,
+  ) {
+    this.secretSites = (permissions.allowedDomains ?? []).filter((pattern) => pattern !== '*');
+  }
+
+  /** Notes a page that the user chose to start on. */
+  trust(address: string): void {
+    const url = URL.parse(address);
+    if (!url) return;
+    if (!isWebUrl(url)) this.allowLocal(url);
+    // With its port, a site on https cannot be swapped for the same one on http.
+    else this.secretSites.push(url.protocol === 'https:' && !url.port ? `${url.host}:443` : url.host);
+  }
+
+  /** The action as it may be sent, with URLs and files made absolute. Throws if it may not be. */
+  admit(action: Action, { byUser, currentUrl }: { byUser: boolean; currentUrl: string }): Action {
+    if (!byUser && this.redactor.usesSecret({ ...action, ...(action.action === 'type' && { text: '' }) })) {
+      refuse('A secret can only be typed into a field. Use its placeholder as the text of type.');
+    }
+    switch (action.action) {
+      case 'navigate':
+        return { ...action, url: this.admitUrl(action.url, byUser, currentUrl) };
+      case 'tabs':
+        return action.new ? { ...action, new: this.admitUrl(action.new, byUser, currentUrl) } : action;
+      case 'upload':
+        return { ...action, files: action.files.map((file) => this.admitFile(file)) };
+      case 'js':
+        if (!byUser && !this.permissions.allowScripts) refuse('Scripts are not allowed without --allow-scripts.');
+        return action;
+      case 'press':
+        // The clipboard may hold anything of the user's, or a secret copied from a field.
+        if (!byUser && isPaste(action.key)) refuse('Pasting is not allowed. Use type.');
+        return action;
+      default:
+        return action;
+    }
+  }
+
+  /** Whether the run may look at the page that a link, a redirect or the tab's history led to. */
+  mayView(url: string): boolean {
+    return HARMLESS_PAGE.test(url) || this.localPages.some((prefix) => url.startsWith(prefix));
+  }
+
+  /** Links from a local page may lead to the pages in its folder. */
+  private allowLocal(url: URL): void {
+    this.localPages.push(url.protocol === 'file:' ? new URL('.', url).href : url.href);
+  }
+
+  private admitUrl(typed: string, byUser: boolean, currentUrl: string): string {
+    const url = resolveUrl(byUser ? this.redactor.fillSecrets(typed) : typed, currentUrl);
+    if (!url) {
+      throw new BrowserError(
+        'INVALID_INPUT',
+        `${JSON.stringify(typed)} is not a URL. Write it like https://example.com.`,
+      );
+    }
+    const { allowedDomains } = this.permissions;
+    if (url.href === 'about:blank') return url.href;
+    if (allowedDomains?.length && !matchesDomain(url.href, allowedDomains)) {
+      refuse(`${url.host || url.protocol} is outside the allowed domains (${allowedDomains.join(', ')}).`);
+    }
+    if (!isWebUrl(url)) {
+      if (!byUser) refuse(`${url.protocol} URLs are not allowed: only http and https pages can be opened.`);
+      this.allowLocal(url);
+    }
+    return url.href;
+  }
+
+  private admitFile(file: string): string {
+    const named = Object.entries(this.permissions.files ?? {}).find((names) => names.includes(file));
+    return named?.[1] ?? refuse(`${JSON.stringify(file)} is not a file that the user named. Name it with --file.`);
+  }
+}

@@ -1,0 +1,107 @@
+import { BrowserError } from '../errors.js';
+import type { Action, ActionName } from '../page/actions.js';
+import type { ActionResult } from '../page/results.js';
+import type { CallOptions } from '../page/tab.js';
+import { Deadline, unlessAborted } from './deadline.js';
+import type { RunSubscriber, RunUsage, Step } from './events.js';
+import type { Image } from './model.js';
+import { type AgentOptions, type Person, RunStopped } from './options.js';
+import { Policy } from './policy.js';
+import { Redactor } from './redactor.js';
+
+/** What the parts of one run share: its tab, limits, tallies and subscribers. */
+export class RunState {
+  readonly redactor: Redactor;
+  readonly policy: Policy;
+  readonly signal: AbortSignal;
+  readonly startedAt: number;
+  /** Not redacted. */
+  readonly steps: Step[] = [];
+  readonly usage: RunUsage = { modelCalls: 0, inputTokens: 0, outputTokens: 0, modelMs: 0, browserMs: 0, totalMs: 0 };
+  /** The tab's last known URL. */
+  url = '';
+  /** The person's reply to the last hand-over. It may be a code, so it is for the model alone. */
+  personSaid = '';
+  private readonly deadline: Deadline;
+  private readonly ending = new AbortController();
+
+  constructor(readonly options: AgentOptions) {
+    this.redactor = new Redactor(options.secrets);
+    this.policy = new Policy(options, this.redactor);
+    this.startedAt = options.startedAt ?? Date.now();
+    this.deadline = new Deadline(options.timeoutMs, this.startedAt);
+    this.signal = AbortSignal.any([this.ending.signal, this.deadline.signal, options.signal ?? []].flat());
+  }
+
+  /** Ends the run with an error that no step can recover from. */
+  fail(error: BrowserError): never {
+    this.ending.abort(error);
+    throw error;
+  }
+
+  stopClock(): void {
+    this.deadline.clear();
+    this.usage.totalMs = Date.now() - this.startedAt;
+  }
+
+  async publish(tell: (subscriber: RunSubscriber) => unknown): Promise<void> {
+    try {
+      for (const subscriber of this.options.subscribers ?? []) await tell(subscriber);
+    } catch (error) {
+      this.fail(BrowserError.from(error));
+    }
+  }
+
+  notice(message: string): void {
+    for (const subscriber of this.options.subscribers ?? []) subscriber.onNotice?.(this.redactor.redact(message));
+  }
+
+  /** Resolves once no subscriber holds this password any more. */
+  async hidePassword(password: string): Promise<void> {
+    if (!this.redactor.addPassword(password)) return;
+    await this.publish((subscriber) => subscriber.onPassword?.((text) => this.redactor.redact(text)));
+  }
+
+  async timed<Value>(tally: 'modelMs' | 'browserMs', work: () => Promise<Value>): Promise<Value> {
+    this.signal.throwIfAborted();
+    const started = Date.now();
+    try {
+      return await unlessAborted(work(), this.signal);
+    } finally {
+      this.usage[tally] += Date.now() - started;
+    }
+  }
+
+  /** The one way to the tab, so that nothing from a page that is off limits gets any further. */
+  async perform<Name extends ActionName>(
+    action: Action<Name> & { action: Name },
+    call: CallOptions = {},
+  ): Promise<ActionResult<Name>> {
+    const { tab } = this.options;
+    const result = await this.timed('browserMs', () => tab.perform<Name>(action, { ...call, signal: this.signal }));
+    if (this.url && !this.policy.mayView(result.url)) {
+      const scheme = URL.parse(result.url)?.protocol;
+      this.fail(new BrowserError('NOT_ALLOWED', `The tab went to a ${scheme} page, which a run may not read.`));
+    }
+    this.url = result.url;
+    return result;
+  }
+
+  /** A screenshot, unless the page shows text that `hide` would change: pixels cannot be redacted. */
+  async capture(hide: (text: string) => string, { forModel }: { forModel: boolean }): Promise<Image | undefined> {
+    if (!this.redactor.isEmpty) {
+      const { text } = (await this.perform({ action: 'snapshot', full: true })).data;
+      const body = text.slice(text.indexOf('\n') + 1);
+      if (hide(body) !== body) return undefined;
+    }
+    const labelled = { format: 'jpeg', labels: true } as const;
+    return (await this.perform({ action: 'screenshot', ...(forModel && labelled) })).data;
+  }
+
+  /** Puts a question to the person, with the clock stopped. `need` says what for, in case nobody is there. */
+  ask<Answer>(need: string, question: (person: Person) => Promise<Answer>): Promise<Answer> {
+    const { person } = this.options;
+    if (!person) this.fail(new RunStopped(`${need}\nNobody is there to ask: run it in a terminal or the side panel.`));
+    return this.deadline.pausedFor(() => unlessAborted(question(person), this.signal));
+  }
+}
