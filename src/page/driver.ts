@@ -120,6 +120,8 @@ export interface PageDriver {
   emulate(emulation: Emulation): Promise<void>;
   responseBody(requestId: string): Promise<string>;
 
+  /** Gives up a navigation that has not committed. */
+  stopLoading(): Promise<void>;
   /** Stops a script that does not return, where the engine can. */
   interrupt(): Promise<void>;
   bringToFront(): Promise<void>;
