@@ -1,4 +1,5 @@
 import { spawnSync } from 'node:child_process';
+import { createHash } from 'node:crypto';
 import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { buildSync } from 'esbuild';
@@ -32,6 +33,17 @@ function removeOrphans(folder) {
   }
 }
 
+/** The bins read which commands the daemon serves, and the digest by which a daemon knows that it is out of date. */
+function writeBuildInfo(folders, commands) {
+  const digest = createHash('sha256');
+  for (const folder of folders) {
+    const files = readdirSync(`${folder}/dist`, { recursive: true }).filter((file) => /\.c?js$/.test(file));
+    for (const file of files.sort()) digest.update(readFileSync(`${folder}/dist/${file}`));
+  }
+  const served = commands.filter(({ runsInDaemon }) => runsInDaemon).map(({ id }) => id);
+  writeFileSync('dist/daemon/build.json', JSON.stringify({ build: digest.digest('hex'), commands: served }));
+}
+
 bundlePageScripts();
 compile('.');
 const plugins = readdirSync('plugins')
@@ -39,7 +51,9 @@ const plugins = readdirSync('plugins')
   .filter((folder) => existsSync(`${folder}/tsconfig.json`));
 if (plugins.length > 0) compile(...plugins);
 if (existsSync('extension/build.js')) node('extension/build.js');
+const commands = [];
 for (const folder of ['.', ...plugins]) {
   removeOrphans(folder);
-  await writeManifest(folder);
+  commands.push(...(await writeManifest(folder)));
 }
+writeBuildInfo(['.', ...plugins], commands);

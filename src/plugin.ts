@@ -1,5 +1,6 @@
 /** The one public API for plugins. Heavy modules behind it load only when they are used. */
-export { BaseCommand, colorsFor, type Reply } from './cli/base-command.js';
+export { BaseCommand, type Reply } from './cli/base-command.js';
+export { colorsFor } from './cli/output.js';
 export { BrowserCommand, type BrowserFlags, browserFlags, secondsFlag } from './cli/browser-command.js';
 export * from './cli/caller.js';
 export * from './cli/files.js';
@@ -9,9 +10,14 @@ export * from './cli/text.js';
 export type * from './engine/engine.js';
 export * from './engine/hooks.js';
 export { PACKAGE_ROOT } from './engine/host.js';
-export * from './engine/open.js';
+export { type OpenOptions, openBrowser, openTab } from './engine/open.js';
+export type { BrowserHandle } from './engine/handle.js';
+export { closeBrowsers, daemonStatus } from './daemon/remote.js';
+export type { BrowserFilter, RunningBrowser } from './daemon/protocol.js';
 export * from './engine/registry.js';
 export * from './errors.js';
+export * from './chrome/index.js';
+export * from './deadline.js';
 export * from './page/actions.js';
 export * from './page/results.js';
 export type * from './page/tab.js';

@@ -1,9 +1,10 @@
 import { Command, Errors, Flags, type Interfaces, Parser } from '@oclif/core';
-import { Chalk, type ChalkInstance } from 'chalk';
+import type { ChalkInstance } from 'chalk';
 import { BrowserError, type ExitCode } from '../errors.js';
-import { type Bin, type Caller, type Output, processCaller } from './caller.js';
+import { type Bin, type Caller, processCaller } from './caller.js';
 import { readSettings, type Settings } from './settings.js';
-import { plainJson, plainText } from './text.js';
+import { plainText } from './text.js';
+import { colorsFor, printJson, reportError, wantsJson } from './output.js';
 
 /** What a command's `run` returns. A failure with nothing more to report is thrown as a `BrowserError` instead. */
 export interface Reply {
@@ -45,9 +46,7 @@ export abstract class BaseCommand extends Command {
       return exitCode;
     } catch (thrown) {
       const error = thrown instanceof Errors.CLIError ? this.usageError(thrown) : BrowserError.from(thrown);
-      if (this.jsonEnabled()) this.logJson({ success: false, ...error.toJSON() });
-      else caller.stderr.write(`${colorsFor(caller, caller.stderr).red('Error:')} ${plainText(error.message)}\n`);
-      return error.exitCode;
+      return reportError(caller, this.argv, error);
     }
   }
 
@@ -65,11 +64,8 @@ export abstract class BaseCommand extends Command {
     return this.caller.bin === 'praisonai' ? 'praisonai browser' : this.caller.bin;
   }
 
-  /** Read from the raw arguments, since it must hold for errors in the others too. */
   override jsonEnabled(): boolean {
-    const end = this.argv.indexOf('--');
-    const given = this.argv.slice(0, end < 0 ? undefined : end).findLast((word) => /^--(no-)?json$/.test(word));
-    return given ? given === '--json' : this.caller.bin === 'browser';
+    return wantsJson(this.caller, this.argv);
   }
 
   /** Prints a line stripped of terminal escapes. With `--json` it prints nothing. */
@@ -95,7 +91,7 @@ export abstract class BaseCommand extends Command {
   }
 
   protected override logJson(json: unknown): void {
-    this.caller.stdout.write(`${plainJson(json, this.caller.stdout.isTTY ? 2 : undefined)}\n`);
+    printJson(this.caller, json);
   }
 
   /** Flags that are known only once the plugins are loaded. */
@@ -124,6 +120,3 @@ export abstract class BaseCommand extends Command {
   }
 }
 
-export function colorsFor({ env }: Pick<Caller, 'env'>, output: Output): ChalkInstance {
-  return new Chalk({ level: output.isTTY && !env.NO_COLOR && env.TERM !== 'dumb' ? 1 : 0 });
-}

@@ -1,15 +1,32 @@
-import { Errors, flush, handle, run } from '@oclif/core';
+import { Errors, flush, run } from '@oclif/core';
 import { loadHost } from '../engine/host.js';
+import { BrowserError, type ErrorData } from '../errors.js';
 import { BaseCommand } from './base-command.js';
-import type { Bin } from './caller.js';
+import { type Bin, processCaller } from './caller.js';
+import { reportError } from './output.js';
 
-/** Runs a command line in this process. `argv` starts with the topic, whichever bin was called. */
-export async function main(bin: Bin, argv: string[]): Promise<void> {
+/** Errors from outside our commands: an unknown command, or a failure in one of oclif's own. */
+function fromOclif(bin: Bin, error: unknown): BrowserError {
+  if (!(error instanceof Errors.CLIError)) return BrowserError.from(error);
+  const [, id] = /^command (.+) not found\.?$/i.exec(error.message) ?? [];
+  if (!id) return new BrowserError(error.oclif.exit === 1 ? 'FAILED' : 'INVALID_INPUT', error.message);
+  const words = id.split(':').slice(bin === 'praisonai' ? 0 : 1);
+  const topic = [bin, ...words.slice(0, bin === 'praisonai' && /^browser(-tool)?:/.test(id) ? 1 : 0)].join(' ');
+  return new BrowserError('INVALID_INPUT', `Unknown command: ${bin} ${words.join(' ')}\nSee: ${topic} --help`);
+}
+
+/**
+ * Runs a command line in this process; `argv` starts with the topic, whichever bin was called. With `failure`, the
+ * command went to the daemon, and only that is left to report.
+ */
+export async function main(bin: Bin, argv: string[], failure?: ErrorData): Promise<void> {
   BaseCommand.processBin = bin;
   try {
+    if (failure) throw new BrowserError(failure.code, failure.error);
     await run(argv, await loadHost());
     await flush();
   } catch (error) {
-    await handle(error instanceof Error ? error : new Errors.CLIError(String(error)));
+    if (error instanceof Errors.ExitError) process.exitCode = error.oclif.exit;
+    else process.exitCode = reportError(processCaller(bin), argv, fromOclif(bin, error));
   }
 }

@@ -1,12 +1,13 @@
 import { accessSync, constants, mkdirSync } from 'node:fs';
-import { homedir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
+import address from '../daemon/address.cjs';
 import type { BrowserRequest, Env } from '../engine/engine.js';
 import { BrowserError, messageOf } from '../errors.js';
 
 export const DEFAULT_PROFILE = 'default';
 export const DEFAULT_PAGE_ENGINE = 'cdp';
 export const DEFAULT_RUN_ENGINE = 'extension';
+export const DEFAULT_DEBUG_PORT = 9222;
 /** A day: timers overflow not far above 24 of them. */
 export const MAX_TIMEOUT_SECONDS = 86_400;
 
@@ -24,11 +25,11 @@ export interface Settings {
 }
 
 export function defaultHome(): string {
-  return join(homedir(), '.praisonai');
+  return address.stateFolder({}, '');
 }
 
 export function readSettings(env: Env, cwd: string): Settings {
-  const home = env.PRAISONAI_HOME ? resolve(cwd, env.PRAISONAI_HOME) : defaultHome();
+  const home = address.stateFolder(env, cwd);
   return {
     home,
     downloadDir: join(home, 'browser', 'downloads'),

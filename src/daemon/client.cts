@@ -1,9 +1,110 @@
-import type { Bin } from '../cli/caller.js' with { 'resolution-mode': 'import' };
+// The bins' entry point. It is CommonJS and loads little, since its start-up is most of a warm command's time.
+import fs = require('node:fs');
+import tty = require('node:tty');
+import frames = require('../frames.cjs');
+import address = require('./address.cjs');
 
-function start(bin: Bin): void {
-  const words = process.argv.slice(2);
-  const argv = bin === 'praisonai' || words[0] === '--version' ? words : ['browser', ...words];
-  void import('../cli/main.js').then(({ main }) => main(bin, argv));
+import type { Socket } from 'node:net';
+import type { Bin } from '../cli/caller.js' with { 'resolution-mode': 'import' };
+import type { ErrorData } from '../errors.js' with { 'resolution-mode': 'import' };
+import type { CommandCall, Message } from './protocol.js' with { 'resolution-mode': 'import' };
+
+/** A daemon that is on its way out hangs up without accepting, and the next attempt starts another. */
+const ATTEMPTS = 3;
+const ACCEPT_MS = 30_000;
+const LOST: ErrorData = {
+  code: 'BROWSER_LOST',
+  error: 'The daemon stopped during this command, which may or may not have taken effect. The next one starts it again.',
+};
+
+/** How a command sent to the daemon ended: an exit code, an error for this process to print, or not accepted. */
+type Outcome = number | ErrorData | undefined;
+
+/** Setting up `process.stdout` for a pipe costs a millisecond, so that is left for when the pipe is full. */
+function writerFor(name: 'stdout' | 'stderr', descriptor: number): (text: string) => void {
+  let streaming = tty.isatty(descriptor);
+  return (text) => {
+    let rest = Buffer.from(text);
+    try {
+      while (!streaming && rest.length > 0) rest = rest.subarray(fs.writeSync(descriptor, rest));
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code === 'EPIPE') return;
+      streaming = true;
+      process[name].on('error', () => {});
+    }
+    if (streaming) process[name].write(rest);
+  };
+}
+
+async function readInput(): Promise<string> {
+  const { buffer } = require('node:stream/consumers') as typeof import('node:stream/consumers');
+  return (await buffer(process.stdin)).toString('base64');
+}
+
+function converse(socket: Socket, call: CommandCall): Promise<Outcome> {
+  const writers = { stdout: writerFor('stdout', 1), stderr: writerFor('stderr', 2) };
+  let outcome: Outcome;
+  const deadline = setTimeout(() => {
+    outcome = { code: 'TIMEOUT', error: 'The daemon does not answer. Run: praisonai browser close --all' };
+    socket.destroy();
+  }, ACCEPT_MS);
+  frames.readMessages<Message>(socket, ({ id, method, params, result, error }) => {
+    if (method === 'accepted') {
+      clearTimeout(deadline);
+      outcome = LOST;
+    } else if (method === 'stdout' || method === 'stderr') writers[method](params as string);
+    else if (method === 'stdin') void readInput().then((input) => socket.write(frames.frame({ id, result: input })));
+    else if (id !== undefined) {
+      outcome = error ?? (result as number);
+      socket.destroy();
+    }
+  });
+  socket.write(frames.frame({ id: 1, method: 'command', params: call }));
+  return new Promise((resolve) =>
+    socket.once('close', () => {
+      clearTimeout(deadline);
+      resolve(outcome);
+    }),
+  );
+}
+
+async function askDaemon(bin: Bin, words: string[]): Promise<Outcome> {
+  const { build, commands } = address.readBuildInfo();
+  const length = [3, 2].find((count) => commands.includes(words.slice(0, count).join(':')));
+  const ownWords = words.includes('--') ? words.slice(0, words.indexOf('--')) : words;
+  if (!length || ownWords.includes('--help') || ownWords.includes('-h')) return undefined;
+  const env = { ...process.env };
+  const terminal = (name: 'stdout' | 'stderr', descriptor: number): CommandCall['stdout'] =>
+    tty.isatty(descriptor) ? { isTTY: true, columns: process[name].columns } : { isTTY: false };
+  const call: CommandCall = {
+    build,
+    id: words.slice(0, length).join(':'),
+    argv: words.slice(length),
+    bin,
+    cwd: process.cwd(),
+    env,
+    stdin: { isTTY: tty.isatty(0) },
+    stdout: terminal('stdout', 1),
+    stderr: terminal('stderr', 2),
+  };
+  const home = address.stateFolder(env, call.cwd);
+  for (let attempt = 0; attempt < ATTEMPTS; attempt += 1) {
+    const socket =
+      (await address.connectToDaemon(home)) ??
+      (await (require('./spawn.cjs') as typeof import('./spawn.cjs'))(home, env));
+    const outcome = await converse(socket, call);
+    if (outcome !== undefined) return outcome;
+  }
+  return undefined;
+}
+
+async function start(bin: Bin): Promise<void> {
+  const given = process.argv.slice(2);
+  const words = bin === 'praisonai' || given[0] === '--version' ? given : ['browser', ...given];
+  // Whatever keeps the daemon from starting is met again, and explained, by the command in this process.
+  const outcome = await askDaemon(bin, words).catch(() => undefined);
+  if (typeof outcome === 'number') process.exitCode = outcome;
+  else await (await import('../cli/main.js')).main(bin, words, outcome);
 }
 
 export = start;

@@ -21,7 +21,7 @@ export interface BrowserRequest {
   proxy?: string;
   /** Folders of unpacked extensions to load. */
   extensions?: string[];
-  /** Values of the flags that engines declare, by flag name. One that was not set is absent. */
+  /** Values of the flags that engines declare, by flag name. */
   options: Record<string, string | number | boolean | undefined>;
   /** The caller's environment. The daemon's own is never read. */
   env: Env;
@@ -65,7 +65,7 @@ export interface Browser {
   /** Settles when the browser is gone, for whatever reason. */
   readonly closed: Promise<void>;
   /** Lets a running browser take on a later request, or throws to say why it cannot. */
-  accept(request: BrowserRequest): Promise<void>;
+  accept(request: BrowserRequest, context: ConnectContext): Promise<void>;
   /** The `shared` tab is asked for once and kept for as long as the browser lives. */
   openTab(request: TabRequest): Promise<Tab>;
   /** Stops a browser that we started, gracefully first; lets go of any other. */
@@ -79,7 +79,7 @@ export interface ConnectContext {
   notify(text: string): void;
 }
 
-/** A flag of an engine's own. It has no default here: a later command that omits it must not contradict the first. */
+/** A flag of an engine's own. Requests that differ in its value get separate browsers. */
 export interface EngineFlag {
   description: string;
   type: 'string' | 'integer' | 'boolean';
@@ -87,6 +87,7 @@ export interface EngineFlag {
   options?: readonly string[];
   /** The environment variable that stands in for the flag. */
   env?: string;
+  default?: string | number | boolean;
 }
 
 interface EngineTraits {

@@ -1,5 +1,6 @@
 import type { Hook } from '@oclif/core';
 import type { Caller } from '../cli/caller.js';
+import type { BrowserError } from '../errors.js';
 import type { Tab } from '../page/tab.js';
 import type { BrowserRequest, Engine, Env, RunSummary } from './engine.js';
 import { loadHost } from './host.js';
@@ -25,6 +26,8 @@ export interface StartedRun extends RunPlan {
   tab: Tab;
   /** Shows the user a line beside the run's progress. */
   notify(text: string): void;
+  /** Ends the run with this error. */
+  abort(reason: BrowserError): void;
 }
 
 export interface RunObserver {

@@ -27,7 +27,7 @@ export async function findEngine(name: string): Promise<Engine> {
 
 export interface ResolvedEngine {
   engine: ConnectingEngine;
-  /** The request for that engine, with its options completed from the environment. */
+  /** The request for that engine, with its options completed from the environment and the defaults. */
   request: BrowserRequest;
 }
 
@@ -46,6 +46,7 @@ export async function resolveEngine(request: BrowserRequest, context: ConnectCon
   for (const [name, flag] of Object.entries(engine.flags ?? {})) {
     const text = flag.env && request.env[flag.env];
     if (text) options[name] ??= readOption(flag, text);
+    options[name] ??= flag.default;
   }
   return { engine, request: { ...request, engine: engine.name, options } };
 }

@@ -1,0 +1,116 @@
+import { existsSync } from 'node:fs';
+import type { Server, Socket } from 'node:net';
+import { startChromeEarly } from '../chrome/early-start.js';
+import { readSeconds } from '../cli/settings.js';
+import { settlesWithin } from '../deadline.js';
+import type { BrowserRequest } from '../engine/engine.js';
+import { BrowserError } from '../errors.js';
+import address from './address.cjs';
+import { Channel } from './channel.js';
+import { BrowserPool } from './pool.js';
+import type { ClientApi, CommandCall, DaemonApi } from './protocol.js';
+import { serveBrowser } from './serve-browser.js';
+
+const IDLE_SECONDS = 3600;
+const EMPTY_IDLE_SECONDS = 300;
+const MAX_CHECK_MS = 10_000;
+const FLUSH_MS = 1000;
+
+type Commands = typeof import('./serve-command.js');
+
+/** The warm process: it holds the browsers of one state folder, and runs page commands. */
+export class Daemon {
+  private readonly build = address.readBuildInfo().build;
+  private readonly pool: BrowserPool;
+  private readonly clients = new Set<Socket>();
+  private commands?: Promise<Commands>;
+  private lastUsed = Date.now();
+  private exiting?: Promise<void>;
+
+  constructor(
+    private readonly home: string,
+    private readonly server: Server,
+  ) {
+    this.pool = new BrowserPool(home);
+    server.on('connection', (socket) => this.serve(socket));
+    const name = 'PRAISONAI_BROWSER_IDLE_TIMEOUT';
+    const idleMs = readSeconds(name, process.env[name] || String(IDLE_SECONDS)) * 1000;
+    setInterval(() => this.exitIfIdle(idleMs), Math.min(idleMs / 4, MAX_CHECK_MS));
+  }
+
+  /** Closes every browser, gracefully, and ends the process once the answers under way are written. */
+  exit(reason = 'The daemon was told to stop'): Promise<void> {
+    this.exiting ??= (async () => {
+      // From here on a new client starts another daemon, whose Chrome waits for ours to leave the profile.
+      this.server.close();
+      await this.pool.closeForExit(reason);
+      setImmediate(async () => {
+        const ends = [...this.clients].map((socket) => new Promise<void>((resolve) => socket.end(resolve)));
+        await settlesWithin(Promise.all(ends), FLUSH_MS);
+        process.exit(0);
+      });
+    })();
+    return this.exiting;
+  }
+
+  private exitIfIdle(idleMs: number): void {
+    // With its socket deleted, nobody can reach it again.
+    if (!existsSync(address.daemonFolder(this.home)) || !address.findSocketPath(this.home)) void this.exit();
+    const limit = this.pool.isEmpty ? Math.min(idleMs, EMPTY_IDLE_SECONDS * 1000) : idleMs;
+    if (this.clients.size > 0 || this.pool.isUsedFromOutside || Date.now() - this.lastUsed < limit) return;
+    void this.exit('The browser was closed for being idle');
+  }
+
+  private serve(socket: Socket): void {
+    const channel = new Channel<ClientApi, DaemonApi>(socket, () => new BrowserError('CANCELLED', 'The caller left.'));
+    this.clients.add(socket);
+    void channel.closed.then(() => {
+      this.clients.delete(socket);
+      this.lastUsed = Date.now();
+    });
+    channel.handlers = {
+      ...serveBrowser(channel, socket, (request, context, { build, keep }) =>
+        this.admit(socket, build, request, () => this.pool.open(request, context, keep)),
+      ),
+      command: (call, signal) =>
+        this.admit(socket, call.build, call, ({ runCommand }) => runCommand(call, channel, signal)),
+      listBrowsers: () => ({ pid: process.pid, browsers: this.pool.list() }),
+      closeBrowsers: async ({ filter, exit }) => {
+        const closed = await this.pool.close(filter);
+        if (exit) await this.exit();
+        return closed;
+      },
+    };
+  }
+
+  /** Runs `work` if this daemon's code and plugins are the caller's. If not, and nothing would be lost, it makes way. */
+  private async admit<Result>(
+    socket: Socket,
+    build: string,
+    purpose: CommandCall | BrowserRequest,
+    work: (commands: Commands) => Promise<Result>,
+  ): Promise<Result> {
+    const canMakeWay = (): boolean => this.pool.isEmpty && this.clients.size === 1;
+    const makeWay = (): never => {
+      void this.exit();
+      socket.destroy();
+      throw new BrowserError('CANCELLED', 'The daemon is exiting.');
+    };
+    if (this.exiting || (build !== this.build && canMakeWay())) makeWay();
+    if (build !== this.build) {
+      throw new BrowserError(
+        'ENVIRONMENT',
+        'The running browser belongs to another version of praisonai-browser. Run "praisonai browser close --all", then try again. Logins are kept; open tabs are not.',
+      );
+    }
+    const early = this.commands ? undefined : startChromeEarly(this.home, purpose);
+    try {
+      this.commands ??= Promise.resolve(early).then(() => import('./serve-command.js'));
+      const commands = await this.commands;
+      if (commands.refreshHost(this.home, this.pool) && canMakeWay()) makeWay();
+      return await work(commands);
+    } finally {
+      await (await early)?.stopIfUnclaimed();
+    }
+  }
+}

@@ -1,0 +1,193 @@
+import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { isListening } from '../chrome/socket.js';
+import { DEFAULT_PROFILE } from '../cli/settings.js';
+import { unlessAborted } from '../deadline.js';
+import type { Browser, BrowserRequest, ConnectContext } from '../engine/engine.js';
+import { type BrowserHandle, createHandle } from '../engine/handle.js';
+import type { ResolvedEngine } from '../engine/registry.js';
+import { BrowserError } from '../errors.js';
+import address from './address.cjs';
+import type { BrowserFilter, RunningBrowser } from './protocol.js';
+
+const CONSEQUENCE = 'so its tabs, refs and logs are gone. Saved logins are kept. Connecting afresh.';
+
+interface Entry {
+  key: string;
+  /** The request that started it. */
+  request: BrowserRequest;
+  connecting: Promise<Browser>;
+  browser?: Browser;
+  controller: AbortController;
+  /** The engine that was asked for, which differs if it delegated. */
+  askedFor: Set<string>;
+  users: number;
+  /** Someone wants it to stay when its last user lets go. */
+  kept: boolean;
+  hasExtensions: boolean;
+}
+
+/** The daemon's browsers: one for each engine, profile and set of engine options. */
+export class BrowserPool {
+  private readonly entries = new Map<string, Entry>();
+  private readonly closing = new Map<string, Promise<void>>();
+  /** Why a browser is gone, until its next user has been told. */
+  private readonly losses = new Map<string, string>();
+  /** While browsers are open, this file holds what to tell the next daemon's first user. */
+  private readonly willPath: string;
+  private inheritedLoss?: string;
+  private resolve?: typeof import('../engine/registry.js').resolveEngine;
+
+  constructor(home: string) {
+    this.willPath = join(address.daemonFolder(home), 'last-words');
+    if (existsSync(this.willPath)) this.inheritedLoss = readFileSync(this.willPath, 'utf8');
+  }
+
+  get isEmpty(): boolean {
+    return this.entries.size === 0;
+  }
+
+  /** Whether a browser may be in use without our knowing: by a person, a debug port's client or an extension. */
+  get isUsedFromOutside(): boolean {
+    return [...this.entries.values()].some(
+      ({ browser, hasExtensions }) =>
+        browser?.status.owned && (!browser.status.headless || browser.status.port || hasExtensions),
+    );
+  }
+
+  async open(wanted: BrowserRequest, context: ConnectContext, keep: boolean): Promise<BrowserHandle> {
+    // A delegating engine's choice stands for as long as the browser that it chose.
+    const chosen = this.find({ profile: profileOf(wanted) }).find(({ askedFor }) => askedFor.has(wanted.engine));
+    this.resolve ??= (await import('../engine/registry.js')).resolveEngine;
+    const resolved = await this.resolve({ ...wanted, engine: chosen?.request.engine ?? wanted.engine }, context);
+    const { request } = resolved;
+    const key = await this.keyFor(resolved);
+    await unlessAborted(this.closing.get(key) ?? Promise.resolve(), context.signal);
+
+    const running = this.entries.get(key);
+    const entry = running ?? this.start(key, resolved, context);
+    const close = (): Promise<void> => this.closeEntry(entry);
+    const letGo = async (): Promise<void> => {
+      entry.users -= 1;
+      // A window that was opened only for a run would stay on the screen, and keep the daemon, for ever.
+      if (entry.users === 0 && !entry.kept && !entry.browser?.status.headless) await close();
+    };
+    entry.users += 1;
+    try {
+      const browser = await unlessAborted(entry.connecting, context.signal);
+      if (running) await browser.accept(request, context);
+      entry.kept ||= keep;
+      entry.hasExtensions ||= Boolean(request.extensions?.length);
+      if (wanted.engine !== request.engine) entry.askedFor.add(wanted.engine);
+      return createHandle(browser, { started: !running, letGo, close });
+    } catch (error) {
+      await letGo();
+      throw error;
+    }
+  }
+
+  list(): RunningBrowser[] {
+    return describe([...this.entries.values()]);
+  }
+
+  /** Never waits for a running action, nor for a browser that is still starting. */
+  async close(filter: BrowserFilter): Promise<RunningBrowser[]> {
+    const entries = this.find(filter);
+    this.inheritedLoss = undefined;
+    this.losses.clear();
+    await Promise.all([...entries.map((entry) => this.closeEntry(entry)), ...this.closing.values()]);
+    this.updateWill();
+    return describe(entries);
+  }
+
+  async closeForExit(reason: string): Promise<void> {
+    if (this.isEmpty) return;
+    const entries = [...this.entries.values()];
+    this.entries.clear();
+    this.updateWill(reason);
+    await Promise.allSettled(entries.map(stop));
+  }
+
+  private find({ engine, profile, port, cdpUrl }: BrowserFilter): Entry[] {
+    return [...this.entries.values()].filter(
+      ({ request, browser, askedFor }) =>
+        (engine === undefined || engine === request.engine || askedFor.has(engine)) &&
+        (profile === undefined || profile === profileOf(request)) &&
+        (port === undefined || port === (request.port ?? browser?.status.port)) &&
+        (cdpUrl === undefined || cdpUrl === request.cdpUrl),
+    );
+  }
+
+  private async keyFor({ engine, request }: ResolvedEngine): Promise<string> {
+    const { port } = request;
+    const onPort = (): Entry | undefined => (port ? this.find({ engine: engine.name, port })[0] : undefined);
+    const foreignPort = port && !onPort() && (await isListening(port)) ? port : undefined;
+    const known = onPort();
+    if (known && request.profile && request.profile !== known.request.profile) {
+      const holder = profileOf(known.request);
+      throw new BrowserError('ENVIRONMENT', `Port ${port} belongs to the profile ${holder}. Choose another --port.`);
+    }
+    const options = Object.keys(engine.flags ?? {}).map((name) => request.options[name]);
+    return known?.key ?? JSON.stringify([engine.name, profileOf(request), request.cdpUrl ?? foreignPort, options]);
+  }
+
+  private start(key: string, { engine, request }: ResolvedEngine, { notify }: ConnectContext): Entry {
+    const loss = this.losses.get(key) ?? this.inheritedLoss;
+    if (loss) notify(`${loss}, ${CONSEQUENCE}`);
+    this.losses.delete(key);
+    this.inheritedLoss = undefined;
+
+    // Others may come to wait for the same browser, so the first caller's signal does not end the start.
+    const controller = new AbortController();
+    const connecting = engine.connect(request, { signal: controller.signal, notify });
+    const askedFor = new Set<string>();
+    const entry: Entry = { key, request, connecting, controller, askedFor, users: 0, kept: false, hasExtensions: false };
+    this.entries.set(key, entry);
+    connecting.then(
+      async (browser) => {
+        entry.browser = browser;
+        if (this.entries.get(key) === entry) this.updateWill();
+        await browser.closed;
+        if (this.entries.get(key) !== entry) return;
+        this.losses.set(key, 'The browser was closed or crashed since it was last used');
+        await this.closeEntry(entry);
+      },
+      () => this.closeEntry(entry),
+    );
+    return entry;
+  }
+
+  private closeEntry(entry: Entry): Promise<void> {
+    const { key } = entry;
+    if (this.entries.get(key) === entry) {
+      this.entries.delete(key);
+      this.updateWill();
+      this.closing.set(
+        key,
+        stop(entry).finally(() => this.closing.delete(key)),
+      );
+    }
+    return this.closing.get(key) ?? Promise.resolve();
+  }
+
+  private updateWill(reason = this.isEmpty ? undefined : 'The daemon died and took the browser with it'): void {
+    if (!reason) rmSync(this.willPath, { force: true });
+    else if (existsSync(join(this.willPath, '..'))) writeFileSync(this.willPath, reason, { mode: 0o600 });
+  }
+}
+
+function profileOf(request: BrowserRequest): string {
+  return request.profile ?? DEFAULT_PROFILE;
+}
+
+function describe(entries: Entry[]): RunningBrowser[] {
+  return entries.flatMap(({ request, browser }) =>
+    browser ? [{ engine: request.engine, profile: profileOf(request), ...browser.status }] : [],
+  );
+}
+
+async function stop({ controller, connecting }: Entry): Promise<void> {
+  controller.abort(new BrowserError('CANCELLED', 'The browser was closed while it started.'));
+  const browser = await connecting.catch(() => undefined);
+  await browser?.close().catch((error: unknown) => console.error(error));
+}

@@ -1,0 +1,66 @@
+import type { Writable } from 'node:stream';
+import type { BrowserRequest, ConnectContext } from '../engine/engine.js';
+import type { BrowserHandle } from '../engine/handle.js';
+import { BrowserError } from '../errors.js';
+import type { Tab } from '../page/tab.js';
+import type { Channel, Handlers } from './channel.js';
+import type { ClientApi, DaemonApi } from './protocol.js';
+
+/** A client that does not read misses frames, instead of filling the daemon's memory. */
+const MAX_UNREAD_BYTES = 8_000_000;
+
+type Open = (
+  request: BrowserRequest,
+  context: ConnectContext,
+  options: { build: string; keep: boolean },
+) => Promise<BrowserHandle>;
+
+/** Serves one client's browser and tabs. Whatever it opened is released when it goes, however it goes. */
+export function serveBrowser(
+  channel: Channel<ClientApi, DaemonApi>,
+  stream: Writable,
+  open: Open,
+): Handlers<DaemonApi> {
+  const tabs = new Map<number, Tab>();
+  const casts = new Map<number, () => Promise<void>>();
+  let lastNumber = 0;
+  let handle: BrowserHandle | undefined;
+
+  const present = <Thing>(thing: Thing | undefined): Thing => {
+    if (thing) return thing;
+    throw new BrowserError('TAB_CLOSED', 'This tab has been closed.');
+  };
+
+  return {
+    async openBrowser({ request, ...options }, signal) {
+      const opened = await open(request, { signal, notify: (text) => channel.emit('notify', text) }, options);
+      handle = opened;
+      void channel.closed.then(() => opened.release());
+      return { status: opened.status, started: opened.started };
+    },
+    releaseBrowser: () => handle?.release(),
+    closeBrowser: () => handle?.close(),
+    async openTab(request) {
+      const tab = await present(handle).openTab(request);
+      tabs.set(++lastNumber, tab);
+      return lastNumber;
+    },
+    observe: ({ tab, options, call }, signal) => present(tabs.get(tab)).observe(options, { ...call, signal }),
+    perform: ({ tab, action, call }, signal) => present(tabs.get(tab)).perform(action, { ...call, signal }),
+    async startScreencast({ tab, cast }) {
+      const stop = await present(tabs.get(tab)).screencast((frame) => {
+        if (stream.writableLength < MAX_UNREAD_BYTES) channel.emit('frame', { cast, frame });
+      });
+      casts.set(cast, stop);
+    },
+    async stopScreencast({ cast }) {
+      await casts.get(cast)?.();
+      casts.delete(cast);
+    },
+    async closeTab({ tab }) {
+      const closing = tabs.get(tab)?.close();
+      tabs.delete(tab);
+      await closing;
+    },
+  };
+}

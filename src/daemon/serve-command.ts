@@ -1,0 +1,49 @@
+import type { Config } from '@oclif/core';
+import type { BaseCommand } from '../cli/base-command.js';
+import type { Caller } from '../cli/caller.js';
+import { forgetHost, loadHost, pluginStamp } from '../engine/host.js';
+import { useBrowsersOf } from '../engine/open.js';
+import type { Channel } from './channel.js';
+import type { BrowserPool } from './pool.js';
+import type { ClientApi, CommandCall, DaemonApi } from './protocol.js';
+
+type CommandClass = new (argv: string[], host: Config) => BaseCommand;
+
+const classes = new Map<string, Promise<CommandClass>>();
+let knownPlugins: string | undefined;
+
+/** Has the plugins read again if some were installed or removed since the last call, and says whether they were. */
+export function refreshHost(home: string, pool: BrowserPool): boolean {
+  useBrowsersOf(pool);
+  const plugins = pluginStamp(home);
+  const changed = plugins !== (knownPlugins ?? plugins);
+  knownPlugins = plugins;
+  if (changed) {
+    forgetHost();
+    classes.clear();
+  }
+  return changed;
+}
+
+export async function runCommand(
+  { id, argv, bin, cwd, env, stdin, stdout, stderr }: CommandCall,
+  channel: Channel<ClientApi, DaemonApi>,
+  signal: AbortSignal,
+): Promise<number> {
+  const host = await loadHost();
+  const loading = classes.get(id) ?? (host.findCommand(id, { must: true }).load() as unknown as Promise<CommandClass>);
+  classes.set(id, loading);
+  const Command = await loading;
+  const caller: Caller = {
+    bin,
+    cwd,
+    env,
+    signal,
+    stdin: { ...stdin, read: async () => Buffer.from(await channel.call('stdin', {}, signal), 'base64') },
+    stdout: { ...stdout, write: (text) => channel.emit('stdout', text) },
+    stderr: { ...stderr, write: (text) => channel.emit('stderr', text) },
+  };
+  signal.throwIfAborted();
+  channel.emit('accepted', {});
+  return new Command(argv, host).execute(caller);
+}
