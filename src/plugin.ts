@@ -1,23 +1,25 @@
 /** The one public API for plugins. Heavy modules behind it load only when they are used. */
+
+export * from './chrome/index.js';
 export { BaseCommand, type Reply } from './cli/base-command.js';
-export { colorsFor } from './cli/output.js';
 export { BrowserCommand, type BrowserFlags, browserFlags, secondsFlag } from './cli/browser-command.js';
 export * from './cli/caller.js';
 export * from './cli/files.js';
+export { colorsFor } from './cli/output.js';
 export * from './cli/page-command.js';
 export * from './cli/settings.js';
 export * from './cli/text.js';
+export type { BrowserFilter, RunningBrowser } from './daemon/protocol.js';
+export { closeBrowsers, daemonStatus } from './daemon/remote.js';
+export * from './deadline.js';
 export type * from './engine/engine.js';
+export type { BrowserHandle } from './engine/handle.js';
 export * from './engine/hooks.js';
 export { PACKAGE_ROOT } from './engine/host.js';
 export { type OpenOptions, openBrowser, openTab } from './engine/open.js';
-export type { BrowserHandle } from './engine/handle.js';
-export { closeBrowsers, daemonStatus } from './daemon/remote.js';
-export type { BrowserFilter, RunningBrowser } from './daemon/protocol.js';
 export * from './engine/registry.js';
 export * from './errors.js';
-export * from './chrome/index.js';
-export * from './deadline.js';
 export * from './page/actions.js';
 export * from './page/results.js';
 export type * from './page/tab.js';
+export * from './run/index.js';

@@ -1,11 +1,11 @@
 import type { Protocol } from 'devtools-protocol';
-import { CdpBrowser, type CdpTransport } from './pending.js';
 import { startsHeadless } from '../cli/settings.js';
 import { settlesWithin, unlessAborted } from '../deadline.js';
 import type { Browser, BrowserRequest, BrowserStatus, ConnectContext } from '../engine/engine.js';
 import { BrowserError, hasCode, messageOf } from '../errors.js';
 import { HEADLESS_VIEWPORT, proxyServer } from './arguments.js';
 import { createDownloadStore } from './downloads.js';
+import { CdpBrowser, type CdpTransport } from './pending.js';
 import { type ChromeProcess, startChromeProcess } from './process.js';
 import { isListening, socketTransport } from './socket.js';
 
@@ -127,7 +127,8 @@ export async function connectCdpUrl(cdpUrl: string, { signal }: Pick<ConnectCont
       closed: transport.closed,
       async accept(later, context) {
         if (later.proxy) throw cannot('A proxy cannot be set on a browser that was started elsewhere.');
-        if (later.port && later.port !== status.port) throw cannot(`Another browser is attached, at ${hostname}:${port}.`);
+        if (later.port && later.port !== status.port)
+          throw cannot(`Another browser is attached, at ${hostname}:${port}.`);
         await loadExtensions(later, context);
       },
       openTab: (tabRequest) => driver.openTab(tabRequest),

@@ -2,9 +2,9 @@ import { Command, Errors, Flags, type Interfaces, Parser } from '@oclif/core';
 import type { ChalkInstance } from 'chalk';
 import { BrowserError, type ExitCode } from '../errors.js';
 import { type Bin, type Caller, processCaller } from './caller.js';
+import { colorsFor, printJson, reportError, wantsJson } from './output.js';
 import { readSettings, type Settings } from './settings.js';
 import { plainText } from './text.js';
-import { colorsFor, printJson, reportError, wantsJson } from './output.js';
 
 /** What a command's `run` returns. A failure with nothing more to report is thrown as a `BrowserError` instead. */
 export interface Reply {
@@ -119,4 +119,3 @@ export abstract class BaseCommand extends Command {
     return new BrowserError('INVALID_INPUT', `${plainText(cause)}\nSee: ${command} --help`);
   }
 }
-

@@ -14,7 +14,8 @@ const ATTEMPTS = 3;
 const ACCEPT_MS = 30_000;
 const LOST: ErrorData = {
   code: 'BROWSER_LOST',
-  error: 'The daemon stopped during this command, which may or may not have taken effect. The next one starts it again.',
+  error:
+    'The daemon stopped during this command, which may or may not have taken effect. The next one starts it again.',
 };
 
 /** How a command sent to the daemon ended: an exit code, an error for this process to print, or not accepted. */

@@ -107,7 +107,7 @@ export class Daemon {
     try {
       this.commands ??= Promise.resolve(early).then(() => import('./serve-command.js'));
       const commands = await this.commands;
-      if (commands.refreshHost(this.home, this.pool) && canMakeWay()) makeWay();
+      if ((await commands.refreshHost(this.pool)) && canMakeWay()) makeWay();
       return await work(commands);
     } finally {
       await (await early)?.stopIfUnclaimed();

@@ -141,7 +141,16 @@ export class BrowserPool {
     const controller = new AbortController();
     const connecting = engine.connect(request, { signal: controller.signal, notify });
     const askedFor = new Set<string>();
-    const entry: Entry = { key, request, connecting, controller, askedFor, users: 0, kept: false, hasExtensions: false };
+    const entry: Entry = {
+      key,
+      request,
+      connecting,
+      controller,
+      askedFor,
+      users: 0,
+      kept: false,
+      hasExtensions: false,
+    };
     this.entries.set(key, entry);
     connecting.then(
       async (browser) => {

@@ -1,8 +1,10 @@
+import { statSync } from 'node:fs';
 import type { Config } from '@oclif/core';
 import type { BaseCommand } from '../cli/base-command.js';
 import type { Caller } from '../cli/caller.js';
-import { forgetHost, loadHost, pluginStamp } from '../engine/host.js';
+import { forgetHost, loadHost } from '../engine/host.js';
 import { useBrowsersOf } from '../engine/open.js';
+import { listPath } from '../hosting/installed.js';
 import type { Channel } from './channel.js';
 import type { BrowserPool } from './pool.js';
 import type { ClientApi, CommandCall, DaemonApi } from './protocol.js';
@@ -10,12 +12,12 @@ import type { ClientApi, CommandCall, DaemonApi } from './protocol.js';
 type CommandClass = new (argv: string[], host: Config) => BaseCommand;
 
 const classes = new Map<string, Promise<CommandClass>>();
-let knownPlugins: string | undefined;
+let knownPlugins: number | undefined;
 
 /** Has the plugins read again if some were installed or removed since the last call, and says whether they were. */
-export function refreshHost(home: string, pool: BrowserPool): boolean {
+export async function refreshHost(pool: BrowserPool): Promise<boolean> {
   useBrowsersOf(pool);
-  const plugins = pluginStamp(home);
+  const plugins = statSync(listPath(await loadHost()), { throwIfNoEntry: false })?.mtimeMs ?? 0;
   const changed = plugins !== (knownPlugins ?? plugins);
   knownPlugins = plugins;
   if (changed) {

@@ -58,7 +58,8 @@ export function createHandle(
     started,
     close,
     async openTab(request) {
-      const tab = request.scope === 'shared' ? borrow(await sharedTabOf(browser, request)) : await browser.openTab(request);
+      const tab =
+        request.scope === 'shared' ? borrow(await sharedTabOf(browser, request)) : await browser.openTab(request);
       if (released) {
         await tab.close();
         throw new BrowserError('TAB_CLOSED', 'The browser was released before the tab opened.');

@@ -1,11 +1,10 @@
 import type { Hook } from '@oclif/core';
+import type { RunSubscriber } from '../agent/events.js';
 import type { Caller } from '../cli/caller.js';
 import type { BrowserError } from '../errors.js';
 import type { Tab } from '../page/tab.js';
 import type { BrowserRequest, Engine, Env, RunSummary } from './engine.js';
 import { loadHost } from './host.js';
-
-type RunEvent = unknown;
 
 /** A run that is about to start. */
 export interface RunPlan {
@@ -28,12 +27,6 @@ export interface StartedRun extends RunPlan {
   notify(text: string): void;
   /** Ends the run with this error. */
   abort(reason: BrowserError): void;
-}
-
-export interface RunObserver {
-  onEvent?(event: RunEvent): void;
-  /** Awaited however the run ends, before its tab closes. Gives the files that it wrote, such as `{ video: path }`. */
-  finish?(): Promise<Record<string, string> | undefined>;
 }
 
 export interface CheckResult {
@@ -68,7 +61,7 @@ export interface BrowserHooks {
   'browser:ignored-flags': { options: { plan: RunPlan }; return: string | undefined };
   /** Throws a `BrowserError` if the environment is not ready. It is called for every engine: check `browser.engine`. */
   'browser:preflight': { options: { plan: RunPlan }; return: unknown };
-  'browser:observe-run': { options: { started: StartedRun }; return: RunObserver | undefined };
+  'browser:observe-run': { options: { started: StartedRun }; return: RunSubscriber | undefined };
   'browser:doctor': { options: { doctor: DoctorContext }; return: DoctorCheck[] };
   /** For `close --all`: stops what the plugin left running, and says what that was. */
   'browser:stop': { options: { home: string; env: Env }; return: string | undefined };
@@ -113,7 +106,7 @@ export async function preflightRun(plan: RunPlan): Promise<void> {
   await callHook('browser:preflight', { plan });
 }
 
-export function observeRun(started: StartedRun): Promise<RunObserver[]> {
+export function observeRun(started: StartedRun): Promise<RunSubscriber[]> {
   return callHook('browser:observe-run', { started });
 }
 

@@ -19,10 +19,9 @@ export async function findEngine(name: string): Promise<Engine> {
   const engine = engines.find((each) => each.name === name);
   if (engine) return engine;
   const names = engines.map((each) => each.name).join(', ');
-  throw new BrowserError(
-    'INVALID_INPUT',
-    `Unknown engine: ${name}. Use one of ${names}, or add another with: praisonai plugins install PACKAGE`,
-  );
+  const advice = `Use one of ${names}, or add another with: praisonai plugins install PACKAGE`;
+  const { problems } = await loadHost();
+  throw new BrowserError('INVALID_INPUT', [`Unknown engine: ${name}. ${advice}`, ...problems].join('\n'));
 }
 
 export interface ResolvedEngine {
