@@ -1,0 +1,98 @@
+import type { OpenAI } from 'openai';
+import { z } from 'zod';
+import type { Message, ModelReply, ModelRequest } from '../agent/model.js';
+import { newCallId, toPlainMessages } from '../agent/plain-json.js';
+
+/** The parts of a request that an endpoint may refuse, and that a run can do without. */
+export type Feature = 'images' | 'schema' | 'tools';
+
+type WireMessage = OpenAI.ChatCompletionMessageParam;
+
+function toWireMessage(message: Message, withImages: boolean): WireMessage {
+  if (message.role === 'tool') return { role: 'tool', tool_call_id: message.callId, content: message.text };
+  if (message.role === 'assistant' && message.calls?.length) {
+    return {
+      role: 'assistant',
+      content: message.text || null,
+      tool_calls: message.calls.map(({ id, name, arguments: text, extra }) => ({
+        id,
+        type: 'function',
+        // Some servers refuse a conversation that holds the broken JSON which their own model wrote.
+        function: { name, arguments: parseJson(text) ? text : '{}' },
+        extra_content: extra,
+      })),
+    };
+  }
+  if (message.role !== 'user' || !message.image) return { role: message.role, content: message.text };
+  if (!withImages) return { role: 'user', content: `${message.text} (left out: you cannot see images)` };
+  const url = `data:image/${message.image.format};base64,${message.image.base64}`;
+  return {
+    role: 'user',
+    content: [
+      { type: 'text', text: message.text },
+      { type: 'image_url', image_url: { url } },
+    ],
+  };
+}
+
+export function featuresIn({ messages, schema, tools }: ModelRequest): Feature[] {
+  const images = messages.some((message) => message.role === 'user' && message.image);
+  return [images && 'images', schema && 'schema', tools && 'tools'].filter(Boolean) as Feature[];
+}
+
+/** The least that Chat Completions needs: each optional parameter is one that some endpoint refuses. */
+export function toWire(
+  model: string,
+  request: ModelRequest,
+  features: Feature[],
+): OpenAI.ChatCompletionCreateParamsNonStreaming {
+  const tools = features.includes('tools') ? request.tools : undefined;
+  const schema = features.includes('schema') ? request.schema : undefined;
+  const messages = tools ? request.messages : toPlainMessages(request);
+  return {
+    model,
+    messages: messages.map((message) => toWireMessage(message, features.includes('images'))),
+    tools: tools?.map((tool) => ({ type: 'function', function: tool })),
+    response_format: schema && { type: 'json_schema', json_schema: { name: 'reply', schema } },
+  };
+}
+
+export function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+const toolCall = z.object({
+  id: z.string().nullish(),
+  function: z.object({ name: z.string(), arguments: z.unknown().optional() }),
+  extra_content: z.unknown().optional(),
+});
+const message = z.object({
+  content: z.union([z.string(), z.array(z.object({ text: z.string().optional() }))]).nullish(),
+  refusal: z.string().nullish(),
+  tool_calls: z.array(toolCall).nullish(),
+});
+const completion = z.object({
+  choices: z.tuple([z.object({ message })], z.unknown()),
+  usage: z.object({ prompt_tokens: z.number(), completion_tokens: z.number() }).optional().catch(undefined),
+});
+
+/** The reply in a response's body, or `undefined` if the body is not a completion. */
+export function fromWire(body: unknown): ModelReply | undefined {
+  const { data } = completion.safeParse(body);
+  if (!data) return undefined;
+  const { content, refusal, tool_calls: calls } = data.choices[0].message;
+  const ids = new Set<string>();
+  return {
+    text: (Array.isArray(content) ? content.map(({ text = '' }) => text).join('') : content) || refusal || '',
+    calls: (calls ?? []).map(({ id: given, function: { name, arguments: args }, extra_content: extra }) => {
+      const id = given && !ids.has(given) ? given : newCallId();
+      ids.add(id);
+      return { id, name, arguments: typeof args === 'string' ? args : JSON.stringify(args ?? {}), extra };
+    }),
+    usage: data.usage && { inputTokens: data.usage.prompt_tokens, outputTokens: data.usage.completion_tokens },
+  };
+}
