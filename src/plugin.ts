@@ -1,5 +1,6 @@
 /** The one public API for plugins. Heavy modules behind it load only when they are used. */
 
+export * from './bridge/index.js';
 export * from './chrome/index.js';
 export { BaseCommand, type Reply } from './cli/base-command.js';
 export { BrowserCommand, type BrowserFlags, browserFlags, secondsFlag } from './cli/browser-command.js';

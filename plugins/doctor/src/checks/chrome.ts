@@ -1,0 +1,61 @@
+import { execFile } from 'node:child_process';
+import { promisify } from 'node:util';
+import {
+  type CheckResult,
+  connectCdpUrl,
+  type DoctorCheck,
+  type DoctorContext,
+  daemonStatus,
+  messageOf,
+  requireChrome,
+} from 'praisonai-browser/plugin';
+
+const VERSION_TIMEOUT_MS = 10_000;
+/** The extension's `minimum_chrome_version`. */
+const OLDEST_CHROME = 126;
+
+async function checkInstalled({ caller: { env, signal } }: DoctorContext): Promise<CheckResult> {
+  const path = requireChrome(env);
+  // There, `--version` opens a window instead of printing.
+  if (process.platform === 'win32') return { status: 'pass', message: `Chrome is at ${path}`, details: { path } };
+  try {
+    const { stdout } = await promisify(execFile)(path, ['--version'], { timeout: VERSION_TIMEOUT_MS, signal, env });
+    const [, name, version = ''] = /^(.*?)\s*(\d+(?:\.\d+){3})/m.exec(stdout) ?? [];
+    if (!version) throw new Error('it printed no version');
+    const details = { path, version };
+    if (Number.parseInt(version, 10) >= OLDEST_CHROME)
+      return { status: 'pass', message: `${name} ${version} at ${path}`, details };
+    return {
+      status: 'fail',
+      message: `${name} ${version} is too old. Update it to ${OLDEST_CHROME} or later.`,
+      details,
+    };
+  } catch (error) {
+    const fix = 'Name another with CHROME_PATH, or run: praisonai browser chrome install';
+    return { status: 'fail', message: `${path} does not run as Chrome does: ${messageOf(error).trim()}\n${fix}` };
+  }
+}
+
+async function checkDebugPort(port: number, signal: AbortSignal): Promise<CheckResult> {
+  const browser = await connectCdpUrl(`http://127.0.0.1:${port}`, { signal });
+  await browser.close();
+  return { status: 'pass', message: `${browser.status.version} answers on debug port ${port}` };
+}
+
+async function checkRunning(home: string): Promise<CheckResult> {
+  const browsers = (await daemonStatus(home))?.browsers ?? [];
+  if (browsers.length === 0) return { status: 'skip', message: 'No browser is running; the first command starts one' };
+  const list = browsers.map(({ engine, profile }) => `${profile} (${engine})`).join(', ');
+  return { status: 'pass', message: `Running: ${list}`, details: { browsers } };
+}
+
+export function chromeChecks(context: DoctorContext): DoctorCheck[] {
+  const port = context.flags.port as number | undefined;
+  const checks = [
+    { group: 'chrome', name: 'Chrome', run: () => checkInstalled(context) },
+    { group: 'chrome', name: 'Running browsers', run: () => checkRunning(context.home) },
+  ];
+  if (port)
+    checks.push({ group: 'chrome', name: 'Debug port', run: () => checkDebugPort(port, context.caller.signal) });
+  return checks;
+}

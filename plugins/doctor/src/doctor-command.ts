@@ -1,0 +1,80 @@
+import { Flags } from '@oclif/core';
+import {
+  BaseCommand,
+  type CheckResult,
+  DEFAULT_BRIDGE_PORT,
+  DEFAULT_DEBUG_PORT,
+  type DoctorCheck,
+  listDoctorChecks,
+  messageOf,
+  plainText,
+  type Reply,
+} from 'praisonai-browser/plugin';
+
+const port = { helpValue: 'PORT', min: 1, max: 65_535 };
+
+const serverPort = {
+  description: `The bridge's port (default: the one that it last had, else ${DEFAULT_BRIDGE_PORT})`,
+  ...port,
+};
+
+/** Where the bridge's is the only port, `--port` and `-p` mean it too. */
+export const bridgePortFlag = Flags.integer({ ...serverPort, char: 'p', aliases: ['port'] });
+
+export const doctorFlags = {
+  port: Flags.integer({ char: 'p', description: `Chrome's debug port (default ${DEFAULT_DEBUG_PORT})`, ...port }),
+  'server-port': Flags.integer(serverPort),
+  model: Flags.string({ char: 'm', description: 'The model to check', helpValue: 'NAME' }),
+};
+
+const MARKS: Record<CheckResult['status'], string> = { pass: '✅', fail: '❌', warn: '⚠️', skip: 'ℹ️' };
+/** Causes come before their consequences. Other plugins' groups follow. */
+const GROUP_ORDER = ['env', 'chrome', 'db', 'api-keys', 'server', 'bridge', 'extension'];
+
+type NamedResult = CheckResult & { name: string };
+
+const rankOf = ({ group }: DoctorCheck): number => GROUP_ORDER.indexOf(group) + 1 || GROUP_ORDER.length + 1;
+
+/** A check that throws has failed, and its error names the fix. */
+async function resultOf({ name, run }: DoctorCheck): Promise<NamedResult> {
+  try {
+    const { status, message, details = {} } = await run();
+    return { name, status, message, details };
+  } catch (error) {
+    return { name, status: 'fail', message: messageOf(error), details: {} };
+  }
+}
+
+export abstract class DoctorCommand extends BaseCommand {
+  static override examples = ['<%= config.bin %> <%= command.id %>', '<%= config.bin %> <%= command.id %> --json'];
+
+  /** Absent: every check that costs nothing. */
+  protected abstract readonly group: string | undefined;
+
+  async run(): Promise<Reply> {
+    const { flags } = await this.parse();
+    const checks = await listDoctorChecks({ home: this.settings.home, caller: this.caller, flags });
+    const chosen = checks.filter(({ group, costly }) => (this.group ? group === this.group : !costly));
+    const pending = chosen.sort((a, b) => rankOf(a) - rankOf(b)).map(resultOf);
+    const results: NamedResult[] = [];
+    for (const coming of pending) {
+      const result = await coming;
+      this.print(result, results);
+      results.push(result);
+    }
+    const count = (status: CheckResult['status']): number => results.filter((each) => each.status === status).length;
+    const [passed, failed, warned, skipped] = [count('pass'), count('fail'), count('warn'), count('skip')];
+    return {
+      text: `\n${passed} passed, ${failed} failed, ${warned} with a warning, ${skipped} skipped`,
+      json: { results, summary: { total: results.length, passed, failed, warned, skipped, all_pass: failed === 0 } },
+      exitCode: failed === 0 ? 0 : 1,
+    };
+  }
+
+  private print({ name, status, message }: NamedResult, earlier: NamedResult[]): void {
+    const twin = status === 'fail' ? earlier.find((each) => each.message === message) : undefined;
+    const [headline = '', ...advice] = plainText(twin ? `${name}: see ${twin.name}, above` : message).split('\n');
+    this.logStyled(`${MARKS[status]} ${status === 'fail' ? this.colors.red(headline) : headline}`);
+    for (const line of advice) this.log(line && `   ${line}`);
+  }
+}

@@ -1,0 +1,15 @@
+import { type BridgeAddress, healthUrl } from 'praisonai-browser/plugin';
+
+/** How to load the extension by hand. Without a bridge, starting one is part of it. */
+export function manualLoadSteps(folder: string, bridge: BridgeAddress | undefined): string {
+  const steps = [
+    ...(bridge ? [] : ['Start the bridge: praisonai browser start']),
+    'In your everyday Chrome, open chrome://extensions and turn on Developer mode.',
+    `Click "Load unpacked" and choose ${folder}`,
+    bridge
+      ? `Verify: curl ${healthUrl(bridge)} (expect extension_connections >= 1)`
+      : 'Verify: praisonai browser doctor extension',
+  ];
+  const list = steps.map((step, index) => `  ${index + 1}. ${step}`).join('\n');
+  return `${list}\nWhere Developer mode is forbidden, --engine cdp needs no extension.`;
+}

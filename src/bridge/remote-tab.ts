@@ -1,0 +1,124 @@
+import { existsSync } from 'node:fs';
+import { basename } from 'node:path';
+import { mapStrings } from '../agent/text.js';
+import { moveToNewFile } from '../chrome/downloads.js';
+import { BrowserError } from '../errors.js';
+import type { Action, ActionName } from '../page/actions.js';
+import type { ActionResult, Snapshot } from '../page/results.js';
+import type { CallOptions, ScreenFrame, SnapshotOptions, Tab } from '../page/tab.js';
+import { type DownloadedFile, errorFrom, type Incoming } from './protocol.js';
+
+const DEFAULT_TIMEOUT_MS = 30_000;
+/** The extension keeps the deadline and can say what it was waiting for. Ours is for when it says nothing. */
+const GRACE_MS = 2000;
+/** A Chrome that we started saves into a temporary folder, under names like this. */
+const STAGED_NAME = /^[\da-f-]{36}$/;
+
+export interface TabChannel {
+  sessionId: string;
+  downloadDir: string;
+  /** Leaves files in the user's own download folder, as a person who started the goal in Chrome expects. */
+  leavesDownloads?: boolean;
+  send(message: Incoming<'action' | 'abort'>): void;
+  close(): Promise<void>;
+}
+
+interface PendingCall {
+  resolve(observation: Incoming<'observation'>): void;
+  reject(error: BrowserError): void;
+}
+
+/** The `Tab` that lives in the extension: each call is one `action`, and its result one `observation`. */
+export class RemoteTab implements Tab {
+  readonly #pending = new Map<number, PendingCall>();
+  readonly #viewers = new Set<(frame: ScreenFrame) => void>();
+  #calls = 0;
+  #ended?: BrowserError;
+
+  constructor(private readonly channel: TabChannel) {}
+
+  get isEnded(): boolean {
+    return this.#ended !== undefined;
+  }
+
+  observe(options: SnapshotOptions = {}, call?: CallOptions): Promise<Snapshot> {
+    return this.#call('observe', options, call);
+  }
+
+  perform<Name extends ActionName>(
+    { action, ...args }: Action<Name> & { action: Name },
+    call?: CallOptions,
+  ): Promise<ActionResult<Name>> {
+    return this.#call(action, args, call);
+  }
+
+  async screencast(onFrame: (frame: ScreenFrame) => void): Promise<() => Promise<void>> {
+    this.#viewers.add(onFrame);
+    await this.#call('screencast', { on: true });
+    return async () => {
+      this.#viewers.delete(onFrame);
+      if (this.#viewers.size === 0 && !this.#ended) await this.#call('screencast', { on: false });
+    };
+  }
+
+  async close(): Promise<void> {
+    this.end(new BrowserError('TAB_CLOSED', 'The session is closed.'));
+    await this.channel.close();
+  }
+
+  receive(message: Incoming<'observation' | 'frame'>): void {
+    if (message.type === 'frame') {
+      for (const viewer of this.#viewers) viewer(message.frame);
+      return;
+    }
+    const call = this.#pending.get(message.step_number);
+    if (message.failure) call?.reject(errorFrom(message.failure));
+    else call?.resolve(message);
+  }
+
+  /** Fails the calls under way, and all later ones, with this error. */
+  end(error: BrowserError): void {
+    this.#ended ??= error;
+    for (const call of this.#pending.values()) call.reject(this.#ended);
+  }
+
+  /** An extension cannot choose where Chrome saves a file, so it is moved here and the result is told. */
+  async #collect(result: unknown, files: DownloadedFile[], folder: string): Promise<unknown> {
+    let told = result;
+    for (const { path, name } of files) {
+      if (!existsSync(path) || (this.channel.leavesDownloads && !STAGED_NAME.test(basename(path)))) continue;
+      const moved = await moveToNewFile(folder, name, path);
+      told = mapStrings(told, (text) => text.split(path).join(moved));
+    }
+    return told;
+  }
+
+  async #call<Result>(action: string, args: object, { signal, ...options }: CallOptions = {}): Promise<Result> {
+    if (this.#ended) throw this.#ended;
+    if (signal?.aborted) throw BrowserError.from(signal.reason);
+    const address = { session_id: this.channel.sessionId, step_number: ++this.#calls };
+    const observed = new Promise<Incoming<'observation'>>((resolve, reject) =>
+      this.#pending.set(address.step_number, { resolve, reject }),
+    );
+    const giveUp = (error: BrowserError): void => {
+      this.channel.send({ type: 'abort', ...address });
+      this.#pending.get(address.step_number)?.reject(error);
+    };
+    const onAbort = (): void => giveUp(BrowserError.from(signal?.reason));
+    const onSilence = (): void =>
+      giveUp(new BrowserError('TIMEOUT', `The extension did not answer ${action}. Try: praisonai browser reload`));
+    // `wait` and `console` last as long as they were asked to, on top of the deadline.
+    const { seconds = 0 } = args as { seconds?: number };
+    const timer = setTimeout(onSilence, (options.timeoutMs ?? DEFAULT_TIMEOUT_MS) + seconds * 1000 + GRACE_MS);
+    signal?.addEventListener('abort', onAbort);
+    try {
+      this.channel.send({ type: 'action', ...address, action, args: { ...args }, options, done: false });
+      const { result, files = [] } = await observed;
+      return (await this.#collect(result, files, options.downloadDir ?? this.channel.downloadDir)) as Result;
+    } finally {
+      clearTimeout(timer);
+      signal?.removeEventListener('abort', onAbort);
+      this.#pending.delete(address.step_number);
+    }
+  }
+}
