@@ -4,7 +4,7 @@ import { Plugin, settings } from '@oclif/core';
 
 settings.enableAutoTranspile = false;
 
-/** Writes a package's oclif manifest, which spares each start from importing every command. Gives its commands. */
+/** Writes a package's oclif manifest, which spares each start from importing every command. Gives their classes. */
 export async function writeManifest(folder) {
   const path = join(folder, 'oclif.manifest.json');
   const { oclif } = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
@@ -24,5 +24,5 @@ export async function writeManifest(folder) {
     commands: Object.fromEntries(commands.map((it) => [it.id, it])),
   };
   writeFileSync(path, `${JSON.stringify(manifest, null, 2)}\n`);
-  return commands;
+  return Promise.all(commands.map(({ id }) => plugin.findCommand(id, { must: true })));
 }

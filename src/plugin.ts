@@ -2,12 +2,15 @@
 
 export * from './bridge/index.js';
 export * from './chrome/index.js';
-export { BaseCommand, type Reply } from './cli/base-command.js';
-export { BrowserCommand, type BrowserFlags, browserFlags, secondsFlag } from './cli/browser-command.js';
+export { BaseCommand, examplesOf, type Reply } from './cli/base-command.js';
+export { BrowserCommand, type BrowserFlags, browserFlags, secondsFlag, varyFlag } from './cli/browser-command.js';
 export * from './cli/caller.js';
 export * from './cli/files.js';
+export * from './cli/login-state.js';
 export { colorsFor } from './cli/output.js';
 export * from './cli/page-command.js';
+export { describeBrowser } from './cli/running-browsers.js';
+export * from './cli/screenshots.js';
 export * from './cli/settings.js';
 export * from './cli/text.js';
 export type { BrowserFilter, RunningBrowser } from './daemon/protocol.js';
@@ -20,6 +23,7 @@ export { PACKAGE_ROOT } from './engine/host.js';
 export { type OpenOptions, openBrowser, openTab } from './engine/open.js';
 export * from './engine/registry.js';
 export * from './errors.js';
+export * from './library/options.js';
 export * from './page/actions.js';
 export * from './page/results.js';
 export type * from './page/tab.js';

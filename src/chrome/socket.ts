@@ -83,3 +83,10 @@ export async function socketTransport(cdpUrl: string, signal: AbortSignal): Prom
     close: () => client.close().then(markClosed),
   };
 }
+
+/** The version of the browser on a loopback debug port, if what listens there is one. */
+export async function debugPortVersion(port: number): Promise<string | undefined> {
+  const asking = fetch(`http://127.0.0.1:${port}/json/version`, { signal: AbortSignal.timeout(2000) });
+  const reply = await asking.then((response) => response.json()).catch(() => undefined);
+  return typeof reply?.Browser === 'string' ? reply.Browser : undefined;
+}

@@ -45,8 +45,7 @@ export abstract class BaseCommand extends Command {
       else if (text !== undefined) this.log(text);
       return exitCode;
     } catch (thrown) {
-      const error = thrown instanceof Errors.CLIError ? this.usageError(thrown) : BrowserError.from(thrown);
-      return reportError(caller, this.argv, error);
+      return reportError(caller, this.argv, this.explain(thrown));
     }
   }
 
@@ -110,7 +109,9 @@ export abstract class BaseCommand extends Command {
     return Parser.parse(argv, { args: Object.fromEntries(ownArgs), flags: allFlags, strict, context: this });
   }
 
-  private usageError(error: Error): BrowserError {
+  /** What this command threw, as an error for users. */
+  explain(error: unknown): BrowserError {
+    if (!(error instanceof Errors.CLIError)) return BrowserError.from(error);
     const cause = error.message.replace(/\s*See more help with --help/, '').replace(/\.?$/, '.');
     const words = (this.id ?? '').replaceAll(':', ' ');
     const command = words.startsWith('browser ')
@@ -118,4 +119,9 @@ export abstract class BaseCommand extends Command {
       : `praisonai ${words}`;
     return new BrowserError('INVALID_INPUT', `${plainText(cause)}\nSee: ${command} --help`);
   }
+}
+
+/** Examples for a command's help, from what follows its name in each. */
+export function examplesOf(...lines: string[]): Command.Example[] {
+  return lines.map((line) => `<%= config.bin %> <%= command.id %> ${line}`.trim());
 }

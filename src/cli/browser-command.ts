@@ -34,11 +34,10 @@ export const secondsFlag = Flags.custom<number>({
 /** A command that chooses a browser. It accepts the shared browser flags, and those that engines declare. */
 export abstract class BrowserCommand extends BaseCommand {
   static override baseFlags = { ...BaseCommand.baseFlags, ...browserFlags };
-  /** Tells the help that this command also takes the engines' flags. */
   static takesEngineFlags = true;
 
-  protected override lateFlags(): Promise<Interfaces.FlagInput> {
-    return engineFlags();
+  protected override async lateFlags(): Promise<Interfaces.FlagInput> {
+    return (this.ctor as typeof BrowserCommand).takesEngineFlags ? engineFlags() : {};
   }
 
   /** The last argument of `openTab`, `openBrowser` and `resolveEngine`. */
@@ -89,4 +88,12 @@ function toFlag({ type, description, options }: EngineFlag, engine: string): Int
   const help = { description: `${description} (${engine} engine)`, helpGroup };
   if (type === 'boolean') return Flags.boolean(help);
   return type === 'integer' ? Flags.integer(help) : Flags.string({ ...help, options });
+}
+
+/** A shared flag with another letter, description or default. */
+export function varyFlag<Flag extends object>(
+  flag: Flag,
+  changes: { char?: Interfaces.AlphabetLowercase; description?: string; default?: unknown },
+): Flag {
+  return { ...flag, ...changes };
 }

@@ -1,11 +1,20 @@
+import { isUtf8 } from 'node:buffer';
 import { accessSync, constants, statSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { chmod, mkdir, readFile, writeFile } from 'node:fs/promises';
+import { dirname, resolve } from 'node:path';
 import { BrowserError, messageOf } from '../errors.js';
 import { type Action, definitionOf } from '../page/actions.js';
 
+/** A command may run in the daemon, where these names mean the daemon's descriptors and not the caller's. */
+function resolveUserPath(path: string, cwd: string): string {
+  const file = resolve(cwd, path);
+  if (!/^\/(dev\/(std(in|out|err)$|fd\/)|proc\/self\/)/.test(file)) return file;
+  throw new BrowserError('INVALID_INPUT', `${file} is a stream. Name a file.`);
+}
+
 /** The absolute path of a file that the user named, once it is known to be readable. */
 export function resolveInputFile(path: string, cwd: string): string {
-  const file = resolve(cwd, path);
+  const file = resolveUserPath(path, cwd);
   try {
     accessSync(file, constants.R_OK);
   } catch (error) {
@@ -23,4 +32,42 @@ export function resolveActionPaths<Given extends Action>(action: Given, cwd: str
     resolved[field] = (resolved[field] as string[]).map((path) => resolveInputFile(path, cwd));
   }
   return resolved as Given;
+}
+
+export const MAX_INPUT_BYTES = 20_000_000;
+
+function checkSize(bytes: number, source: string): void {
+  if (bytes <= MAX_INPUT_BYTES) return;
+  throw new BrowserError('INVALID_INPUT', `${source} is larger than the limit of ${MAX_INPUT_BYTES / 1e6} MB.`);
+}
+
+/** UTF-8 input as text, without its byte order mark. `source` names it in an error. */
+export function decodeText(bytes: Uint8Array, source: string): string {
+  checkSize(bytes.length, source);
+  if (isUtf8(bytes) && !bytes.includes(0)) return new TextDecoder().decode(bytes);
+  throw new BrowserError('INVALID_INPUT', `${source} is not UTF-8 text. Save it with the encoding UTF-8.`);
+}
+
+export async function readTextFile(path: string, cwd: string): Promise<string> {
+  const file = resolveInputFile(path, cwd);
+  checkSize(statSync(file).size, file);
+  return decodeText(await readFile(file), file);
+}
+
+/** Writes a file that the user named, creating its folder. A `secret` one is readable by the user alone. */
+export async function writeOutputFile(
+  path: string,
+  cwd: string,
+  content: Uint8Array | string,
+  { secret = false } = {},
+): Promise<string> {
+  const file = resolveUserPath(path, cwd);
+  try {
+    await mkdir(dirname(file), { recursive: true });
+    if (secret && statSync(file, { throwIfNoEntry: false })?.isFile()) await chmod(file, 0o600);
+    await writeFile(file, content, { mode: secret ? 0o600 : 0o666 });
+    return file;
+  } catch (error) {
+    throw new BrowserError('ENVIRONMENT', `Cannot write ${file} (${messageOf(error)}). Choose another path.`);
+  }
 }

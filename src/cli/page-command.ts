@@ -2,7 +2,8 @@ import { join, resolve } from 'node:path';
 import { Flags, type Interfaces } from '@oclif/core';
 import { openTab } from '../engine/open.js';
 import type { CallOptions, Tab } from '../page/tab.js';
-import { BrowserCommand, type BrowserFlags, secondsFlag } from './browser-command.js';
+import { BrowserCommand, type BrowserFlags, browserFlags, secondsFlag, varyFlag } from './browser-command.js';
+import type { Caller } from './caller.js';
 
 const helpGroup = 'BROWSER';
 
@@ -30,8 +31,23 @@ export abstract class PageCommand extends BrowserCommand {
   static override baseFlags = { ...BrowserCommand.baseFlags, ...pageFlags };
   static override runsInDaemon = true;
 
+  private batchFlags: PageFlags = {};
+
+  /** Makes this a step of a batch, whose flags hold where the step has none of its own. */
+  joinBatch(caller: Caller, batchFlags: PageFlags): void {
+    this.caller = caller;
+    this.batchFlags = batchFlags;
+  }
+
+  /** Throws if the command line is wrong. It touches no browser. */
+  async check(): Promise<void> {
+    await this.parse();
+  }
+
   /** Starts the browser if need be, and lends its shared tab to `use`. */
-  protected async withPage<Result>(flags: PageFlags, use: (page: SharedPage) => Promise<Result>): Promise<Result> {
+  protected async withPage<Result>(own: PageFlags, use: (page: SharedPage) => Promise<Result>): Promise<Result> {
+    const given = Object.entries(own).filter(([, value]) => value !== undefined);
+    const flags: PageFlags = { ...this.batchFlags, ...Object.fromEntries(given) };
     const { bin, cwd, signal } = this.caller;
     const { downloadDir, timeoutMs } = this.settings;
     const ownFolder = flags['download-dir'] ?? (bin === 'browser' ? join('agent', 'downloads') : undefined);
@@ -49,3 +65,9 @@ export abstract class PageCommand extends BrowserCommand {
     }
   }
 }
+
+/** In the `browser-tool` topic, `-p` is the profile. */
+export const toolFlags = {
+  profile: varyFlag(browserFlags.profile, { char: 'p' }),
+  port: varyFlag(browserFlags.port, { char: undefined }),
+};

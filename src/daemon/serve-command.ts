@@ -1,17 +1,14 @@
 import { statSync } from 'node:fs';
-import type { Config } from '@oclif/core';
 import type { BaseCommand } from '../cli/base-command.js';
 import type { Caller } from '../cli/caller.js';
-import { forgetHost, loadHost } from '../engine/host.js';
+import { forgetHost, loadCommand, loadHost } from '../engine/host.js';
 import { useBrowsersOf } from '../engine/open.js';
+import { BrowserError } from '../errors.js';
 import { listPath } from '../hosting/installed.js';
 import type { Channel } from './channel.js';
 import type { BrowserPool } from './pool.js';
 import type { ClientApi, CommandCall, DaemonApi } from './protocol.js';
 
-type CommandClass = new (argv: string[], host: Config) => BaseCommand;
-
-const classes = new Map<string, Promise<CommandClass>>();
 let knownPlugins: number | undefined;
 
 /** Has the plugins read again if some were installed or removed since the last call, and says whether they were. */
@@ -20,10 +17,7 @@ export async function refreshHost(pool: BrowserPool): Promise<boolean> {
   const plugins = statSync(listPath(await loadHost()), { throwIfNoEntry: false })?.mtimeMs ?? 0;
   const changed = plugins !== (knownPlugins ?? plugins);
   knownPlugins = plugins;
-  if (changed) {
-    forgetHost();
-    classes.clear();
-  }
+  if (changed) forgetHost();
   return changed;
 }
 
@@ -33,9 +27,8 @@ export async function runCommand(
   signal: AbortSignal,
 ): Promise<number> {
   const host = await loadHost();
-  const loading = classes.get(id) ?? (host.findCommand(id, { must: true }).load() as unknown as Promise<CommandClass>);
-  classes.set(id, loading);
-  const Command = await loading;
+  const Command = await loadCommand(host, id);
+  if (!Command) throw new BrowserError('INVALID_INPUT', `Unknown command: ${id.replaceAll(':', ' ')}`);
   const caller: Caller = {
     bin,
     cwd,
@@ -47,5 +40,5 @@ export async function runCommand(
   };
   signal.throwIfAborted();
   channel.emit('accepted', {});
-  return new Command(argv, host).execute(caller);
+  return (new Command(argv, host) as BaseCommand).execute(caller);
 }

@@ -1,5 +1,5 @@
 import { fileURLToPath } from 'node:url';
-import { settings } from '@oclif/core';
+import { type Command, type Config, settings } from '@oclif/core';
 import { Host } from '../hosting/index.js';
 
 export const PACKAGE_ROOT: string = fileURLToPath(new URL('../..', import.meta.url));
@@ -17,4 +17,17 @@ export function loadHost(): Promise<Host> {
 /** Makes the next `loadHost` read the list of plugins again. */
 export function forgetHost(): void {
   loaded = undefined;
+}
+
+type CommandClass = new (argv: string[], host: Config) => Command;
+
+const commandClasses = new WeakMap<Command.Loadable, Promise<Command.Class>>();
+
+/** A command's class. oclif's own `load` looks for the file again on every call. */
+export async function loadCommand(host: Config, id: string): Promise<CommandClass | undefined> {
+  const command = host.findCommand(id);
+  if (!command) return undefined;
+  const loading = commandClasses.get(command) ?? command.load();
+  commandClasses.set(command, loading);
+  return (await loading) as unknown as CommandClass;
 }

@@ -1,0 +1,93 @@
+import { Args, type Config, type Interfaces } from '@oclif/core';
+import { type Action, type ActionName, definitionOf, parseAction } from '../page/actions.js';
+import { type ActionResult, renderResult } from '../page/results.js';
+import { type InputChoices, inputOf, valuesOf } from './action-input.js';
+import { examplesOf, type Reply, type Values } from './base-command.js';
+import { resolveActionPaths } from './files.js';
+import { PageCommand, type PageFlags, type SharedPage } from './page-command.js';
+
+/** A command's parsed arguments and flags together. */
+export type Given = PageFlags & Values;
+
+export interface CommandChoices extends InputChoices {
+  /** In place of the action's own. */
+  description?: string;
+  /** What follows the command's name in each example. */
+  examples: string[];
+  /** Arguments before the action's own. */
+  args?: Interfaces.ArgInput;
+  /** Flags beside the action's own, or in their place. */
+  flags?: Interfaces.FlagInput;
+  /** The key under which `--json` gives the result's data. Without one, the data's own fields are given. */
+  dataKey?: string;
+}
+
+/** Performs one action of the table on the shared tab. Make one with `actionCommand`. */
+export class ActionCommand<Name extends ActionName> extends PageCommand {
+  protected readonly action!: Name;
+  protected readonly choices!: CommandChoices;
+
+  override async check(): Promise<void> {
+    const given = await this.given();
+    parseAction({ ...this.fields(given), action: this.action });
+  }
+
+  override async run(): Promise<Reply> {
+    const given = await this.given();
+    const action = resolveActionPaths(parseAction({ ...this.fields(given), action: this.action }), this.caller.cwd);
+    return this.withPage(this.pageFlags(given), async (page) => {
+      const result = await page.tab.perform(action as Action<Name> & { action: Name }, page.call);
+      return this.reply(result as ActionResult<Name>, given, page);
+    });
+  }
+
+  /** The action's fields. */
+  protected fields(given: Given): Values {
+    return valuesOf(this.action, given, this.choices);
+  }
+
+  /** The tab, timeout and browser to use. A `page` argument stands for `--tab`. */
+  protected pageFlags(given: Given): PageFlags {
+    return given.page ? { ...given, tab: String(given.page) } : given;
+  }
+
+  protected async reply(result: ActionResult<Name>, _given: Given, _page: SharedPage): Promise<Reply> {
+    const { message, effects, url, data } = result;
+    const { dataKey } = this.choices;
+    // The message of an action that only reads repeats its data.
+    const said = data === undefined || definitionOf(this.action).changesPage ? { message } : {};
+    const details = dataKey ? { [dataKey]: data } : (data as object | undefined);
+    return { text: renderResult(result), json: { ...said, ...details, ...effects, url } };
+  }
+
+  protected async given(): Promise<Given> {
+    const { args, flags } = await this.parse();
+    return { ...flags, ...args };
+  }
+}
+
+export type ActionCommandClass<Name extends ActionName> = Omit<typeof ActionCommand, 'prototype'> &
+  (new (
+    argv: string[],
+    config: Config,
+  ) => ActionCommand<Name>);
+
+/** The command for an action, with the arguments, flags and help that the action table gives it. */
+export function actionCommand<Name extends ActionName>(
+  action: Name,
+  choices: CommandChoices,
+): ActionCommandClass<Name> {
+  const { args, flags } = inputOf(action, choices);
+  return class extends ActionCommand<Name> {
+    static override summary = choices.description ?? definitionOf(action).description;
+    static override examples = examplesOf(...choices.examples);
+    static override args = { ...choices.args, ...args };
+    static override flags = { ...flags, ...choices.flags };
+    protected override readonly action = action;
+    protected override readonly choices = choices;
+  };
+}
+
+export const pageArg = {
+  page: Args.string({ description: 'A page id, or a prefix of one (default: the current page)' }),
+};

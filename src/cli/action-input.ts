@@ -1,0 +1,74 @@
+import { Args, Flags, type Interfaces } from '@oclif/core';
+import { z } from 'zod';
+import { type ActionName, definitionOf } from '../page/actions.js';
+import type { Values } from './base-command.js';
+
+interface Field {
+  name: string;
+  /** Of the value, or of each value if there may be several. */
+  schema: z.ZodType;
+  description?: string;
+  required: boolean;
+  multiple: boolean;
+  options?: string[];
+}
+
+function fieldsOf(action: ActionName): Field[] {
+  return Object.entries<z.ZodType>(definitionOf(action).schema.shape).map(([name, declared]) => {
+    const value = (declared instanceof z.ZodOptional ? declared.unwrap() : declared) as z.ZodType;
+    const list = (value instanceof z.ZodUnion ? value.options : [value]).find((each) => each instanceof z.ZodArray);
+    const schema = (list?.element ?? value) as z.ZodType;
+    return {
+      name,
+      schema,
+      description: declared.description ?? value.description,
+      required: value === declared,
+      multiple: Boolean(list),
+      options: schema instanceof z.ZodEnum ? schema.options.map(String) : undefined,
+    };
+  });
+}
+
+function flagName(field: string): string {
+  return field.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`);
+}
+
+export interface InputChoices {
+  /** Fields that the command fills in itself, or does not offer. */
+  omit?: readonly string[];
+  /** One-letter forms of flags, by field. */
+  chars?: Record<string, Interfaces.AlphabetLowercase>;
+}
+
+/** An action's arguments and flags, from the action table. */
+export function inputOf(
+  action: ActionName,
+  { omit = [], chars = {} }: InputChoices,
+): { args: Interfaces.ArgInput; flags: Interfaces.FlagInput } {
+  const { positional = [] } = definitionOf(action);
+  const fields = fieldsOf(action).filter(({ name }) => !omit.includes(name));
+  const args: Interfaces.ArgInput = {};
+  const flags: Interfaces.FlagInput = {};
+  fields.sort((a, b) => positional.indexOf(a.name) - positional.indexOf(b.name));
+  for (const { name, schema, description, required, multiple, options } of fields) {
+    const help = { description, char: chars[name] };
+    const several = { multiple: true, multipleNonGreedy: true, delimiter: ',' } as const;
+    const helpValue =
+      schema instanceof z.ZodNumber ? 'N' : options ? undefined : /target|scope/.test(name) ? 'TARGET' : 'TEXT';
+    if (positional.includes(name)) args[name] = Args.string({ description, required, options, multiple } as Values);
+    else if (schema instanceof z.ZodBoolean) flags[flagName(name)] = Flags.boolean(help);
+    else flags[flagName(name)] = Flags.string({ ...help, options, helpValue, ...(multiple && several) } as Values);
+  }
+  return { args, flags };
+}
+
+/** The action's fields among parsed arguments and flags. What is not a number stays text, for the schema to refuse. */
+export function valuesOf(action: ActionName, parsed: Values, { omit = [] }: InputChoices): Values {
+  const values: Values = {};
+  for (const { name, schema } of fieldsOf(action)) {
+    const value = parsed[flagName(name)];
+    if (value === undefined || omit.includes(name)) continue;
+    values[name] = schema instanceof z.ZodNumber && /^-?\d*\.?\d+$/.test(String(value)) ? Number(value) : value;
+  }
+  return values;
+}

@@ -1,0 +1,32 @@
+import { existsSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { BaseCommand, examplesOf, type Reply } from '../../cli/base-command.js';
+import { DEFAULT_PROFILE, profilesFolder } from '../../cli/settings.js';
+import { daemonStatus } from '../../daemon/remote.js';
+
+function foldersIn(folder: string): string[] {
+  const entries = existsSync(folder) ? readdirSync(folder, { withFileTypes: true }) : [];
+  return entries.filter((entry) => entry.isDirectory()).map(({ name }) => name);
+}
+
+export default class Profiles extends BaseCommand {
+  static override summary = 'List the profiles';
+  static override description = 'A profile is created the first time that --profile names it.';
+  static override examples = examplesOf('', '--json');
+
+  override async run(): Promise<Reply> {
+    await this.parse(Profiles);
+    const { home } = this.settings;
+    const running = (await daemonStatus(home))?.browsers.map(({ profile }) => profile) ?? [];
+    const kinds = foldersIn(join(profilesFolder(home), '..'));
+    const stored = kinds.flatMap((kind) => foldersIn(profilesFolder(home, kind))).sort();
+    const profiles = [...new Set([DEFAULT_PROFILE, ...stored])].map((name) => ({
+      name,
+      running: running.includes(name),
+    }));
+    return {
+      text: profiles.map(({ name, running }) => (running ? `${name} (running)` : name)).join('\n'),
+      json: { profiles },
+    };
+  }
+}

@@ -1,0 +1,37 @@
+import { findChrome } from '../../../chrome/find.js';
+import { debugPortVersion } from '../../../chrome/socket.js';
+import { BaseCommand, examplesOf, type Reply } from '../../../cli/base-command.js';
+import { browserFlags, varyFlag } from '../../../cli/browser-command.js';
+import { describeBrowser } from '../../../cli/running-browsers.js';
+import { DEFAULT_DEBUG_PORT, defaultHome } from '../../../cli/settings.js';
+import { daemonStatus } from '../../../daemon/remote.js';
+
+export default class Status extends BaseCommand {
+  static override description = 'Show which browser is installed and which are running';
+  static override examples = examplesOf('', '--port 9333 --json');
+  static override flags = {
+    port: varyFlag(browserFlags.port, { description: 'Also look for a browser on this debug port' }),
+  };
+
+  override async run(): Promise<Reply> {
+    const { flags } = await this.parse(Status);
+    const { home } = this.settings;
+    const path = findChrome(this.caller.env);
+    const { pid, browsers = [] } = (await daemonStatus(home)) ?? {};
+    const port = flags.port ?? (home === defaultHome() ? DEFAULT_DEBUG_PORT : undefined);
+    const version = port && !browsers.some((browser) => browser.port === port) && (await debugPortVersion(port));
+    const running = browsers.length > 0 || Boolean(version);
+    const lines = [
+      path ? `Installed: ${path}` : `Not installed. Run: ${this.invocation} chrome install`,
+      ...browsers.map((browser) => `Running: ${describeBrowser(browser)}`),
+      version && `Running: ${version} (started elsewhere, debug port ${port})`,
+      !running && 'No browser is running.',
+      pid && `Daemon: process ${pid}`,
+    ];
+    const elsewhere = version ? { version, port } : null;
+    return {
+      text: lines.filter(Boolean).join('\n'),
+      json: { path: path ?? null, running, browsers, elsewhere, daemonPid: pid ?? null },
+    };
+  }
+}

@@ -1,0 +1,27 @@
+import { Flags } from '@oclif/core';
+import { writeNewFile } from '../../chrome/downloads.js';
+import { actionCommand, type Given } from '../../cli/action-command.js';
+import type { Reply } from '../../cli/base-command.js';
+import { writeOutputFile } from '../../cli/files.js';
+import type { SharedPage } from '../../cli/page-command.js';
+import { fileTimestamp } from '../../cli/screenshots.js';
+import type { ActionResult } from '../../page/results.js';
+
+export default class Pdf extends actionCommand('pdf', {
+  flags: {
+    output: Flags.string({
+      char: 'o',
+      description: 'The file to write (default: a new one among the downloads)',
+      helpValue: 'FILE',
+    }),
+  },
+  examples: ['--output invoice.pdf', '--landscape'],
+}) {
+  protected override async reply({ data }: ActionResult<'pdf'>, { output }: Given, page: SharedPage): Promise<Reply> {
+    const bytes = Buffer.from(data.base64, 'base64');
+    const pdf = output
+      ? await writeOutputFile(String(output), this.caller.cwd, bytes)
+      : await writeNewFile(page.call.downloadDir ?? this.settings.downloadDir, `page-${fileTimestamp()}.pdf`, bytes);
+    return { text: `PDF saved to: ${pdf}`, json: { pdf } };
+  }
+}

@@ -1,0 +1,33 @@
+import { Flags } from '@oclif/core';
+import { actionCommand, type Given } from '../../cli/action-command.js';
+import type { Reply, Values } from '../../cli/base-command.js';
+import { writeOutputFile } from '../../cli/files.js';
+import { MODEL_IMAGE_SIZE, saveScreenshot } from '../../cli/screenshots.js';
+import type { ActionResult } from '../../page/results.js';
+
+export default class Screenshot extends actionCommand('screenshot', {
+  flags: {
+    output: Flags.string({ char: 'o', description: 'The file to write (default: a new one)', helpValue: 'FILE' }),
+    'full-page': Flags.boolean({
+      char: 'f',
+      aliases: ['fullpage'],
+      description: 'The whole page, not just the viewport',
+    }),
+  },
+  examples: ['', '--output page.png --full-page', 'e12 --output chart.jpg', '--labels'],
+}) {
+  protected override fields(given: Given): Values {
+    return {
+      ...(/\.jpe?g$/i.test(String(given.output)) && { format: 'jpeg' }),
+      ...(this.caller.bin === 'browser' && { maxSize: MODEL_IMAGE_SIZE }),
+      ...super.fields(given),
+    };
+  }
+
+  protected override async reply({ data }: ActionResult<'screenshot'>, { output }: Given): Promise<Reply> {
+    const screenshot = output
+      ? await writeOutputFile(String(output), this.caller.cwd, Buffer.from(data.base64, 'base64'))
+      : await saveScreenshot(this.caller, data);
+    return { text: `Screenshot saved to: ${screenshot}`, json: { screenshot } };
+  }
+}

@@ -1,0 +1,19 @@
+import { Args } from '@oclif/core';
+import { actionCommand, type Given } from '../../../cli/action-command.js';
+import type { Reply } from '../../../cli/base-command.js';
+import { writeOutputFile } from '../../../cli/files.js';
+import { describeState } from '../../../cli/login-state.js';
+import type { ActionResult } from '../../../page/results.js';
+
+export default class SaveState extends actionCommand('saveState', {
+  description: "Save cookies and local storage in Playwright's storageState format",
+  args: { file: Args.string({ description: 'The file to write; only you can read it', required: true }) },
+  examples: ['login.json', 'work.json --profile work'],
+}) {
+  protected override async reply({ data }: ActionResult<'saveState'>, given: Given): Promise<Reply> {
+    const content = `${JSON.stringify(data, null, 2)}\n`;
+    const file = await writeOutputFile(String(given.file), this.caller.cwd, content, { secret: true });
+    const json = { file, cookies: data.cookies.length, origins: data.origins.length };
+    return { text: `Saved ${describeState(data)} to ${file}`, json };
+  }
+}

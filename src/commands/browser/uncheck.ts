@@ -1,0 +1,3 @@
+import { actionCommand } from '../../cli/action-command.js';
+
+export default actionCommand('uncheck', { examples: ['e3'] });

@@ -1,0 +1,93 @@
+import { resolve } from 'node:path';
+import { resolveActionPaths } from '../cli/files.js';
+import { readSettings } from '../cli/settings.js';
+import type { TabRequest } from '../engine/engine.js';
+import { openTab as openEngineTab } from '../engine/open.js';
+import { ACTIONS, type Action, type ActionArgs, type ActionName, definitionOf, parseAction } from '../page/actions.js';
+import type { ActionResult } from '../page/results.js';
+import type { CallOptions, Tab } from '../page/tab.js';
+import { type BrowserOptions, libraryRequest } from './options.js';
+
+type FieldsOf<Name extends ActionName> = string extends keyof ActionArgs<Name> ? object : ActionArgs<Name>;
+type PositionalOf<Name extends ActionName> = (typeof ACTIONS)[Name] extends { positional: infer Names } ? Names : [];
+
+/** Any number of the positional fields in order, and then one object with the other fields and the call's options. */
+type Arguments<Fields, Positional> =
+  | (object extends Fields ? [options?: Fields & CallOptions] : [options: Fields & CallOptions])
+  | (Positional extends readonly [infer First extends keyof Fields, ...infer Others]
+      ? [Exclude<Fields[First], undefined>, ...Arguments<Omit<Fields, First>, Others>]
+      : never);
+
+export type ActionMethods = {
+  [Name in ActionName]: (...args: Arguments<FieldsOf<Name>, PositionalOf<Name>>) => Promise<ActionResult<Name>>;
+};
+
+/** A tab with a method for each action, such as `tab.type('#search', 'maps', { submit: true })`. */
+export interface BrowserTab extends Tab, ActionMethods, AsyncDisposable {}
+
+export interface TabOptions extends BrowserOptions {
+  /** `own` (the default) is a new tab, `isolated` one with cookies of its own, `shared` the page commands' tab. */
+  scope?: TabRequest['scope'];
+  downloadDir?: string;
+  /** Requests to any other host are blocked. */
+  allowedDomains?: string[];
+  /** The deadline of each call that gives none. */
+  timeoutMs?: number;
+  /** Ends the wait for the browser. */
+  signal?: AbortSignal;
+  /** Told what the command line would print as a warning, such as that the browser had been lost. */
+  onNotice?(text: string): void;
+}
+
+function splitArguments(name: ActionName, args: unknown[]): [Action, CallOptions] {
+  const { positional = [], schema } = definitionOf(name);
+  const last = args.at(-1);
+  const hasOptions = typeof last === 'object' && last !== null && !Array.isArray(last);
+  const values = (hasOptions ? args.slice(0, -1) : args).map((value, index) => [positional[index] ?? index, value]);
+  const options = Object.entries(hasOptions ? last : {});
+  // A key that is neither stays with the action, whose schema refuses it.
+  const isCallOption = ([key]: unknown[]): boolean => String(key) in CALL_OPTIONS && !(String(key) in schema.shape);
+  const fields = [...values.filter(([, value]) => value !== undefined), ...options.filter((it) => !isCallOption(it))];
+  return [{ ...Object.fromEntries(fields), action: name }, Object.fromEntries(options.filter(isCallOption))];
+}
+
+const CALL_OPTIONS: Record<keyof CallOptions, true> = {
+  signal: true,
+  timeoutMs: true,
+  patienceMs: true,
+  budget: true,
+  downloadDir: true,
+  tab: true,
+  typeOnlyOn: true,
+};
+
+/**
+ * Opens a tab; close it with `await using` or `close()`. Unless the options name a profile, a port, an address or the
+ * shared scope, it is in a browser of its own, on a profile that is deleted afterwards.
+ */
+export async function openTab(options: TabOptions = {}): Promise<BrowserTab> {
+  const { scope = 'own', allowedDomains, signal, onNotice: notify } = options;
+  const request = libraryRequest(options, { temporaryByDefault: scope !== 'shared' });
+  const settings = readSettings({ ...request.env, PRAISONAI_HOME: request.home }, process.cwd());
+  const tabRequest = { scope, allowedDomains, downloadDir: settings.downloadDir };
+  const tab = await openEngineTab(request, tabRequest, { signal, notify });
+
+  const complete = (call: CallOptions = {}): CallOptions => {
+    const downloadDir = call.downloadDir ?? options.downloadDir;
+    const timeoutMs = call.timeoutMs ?? options.timeoutMs ?? settings.timeoutMs;
+    return { ...call, timeoutMs, downloadDir: downloadDir && resolve(downloadDir) };
+  };
+  const perform = async (action: Action, call?: CallOptions): Promise<ActionResult> =>
+    tab.perform(resolveActionPaths(parseAction(action), process.cwd()), complete(call));
+  const methods = (Object.keys(ACTIONS) as ActionName[]).map((name) => [
+    name,
+    (...args: unknown[]) => perform(...splitArguments(name, args)),
+  ]);
+  return {
+    ...(Object.fromEntries(methods) as ActionMethods),
+    ...tab,
+    observe: (snapshotOptions, call) => tab.observe(snapshotOptions, complete(call)),
+    perform: perform as Tab['perform'],
+    [Symbol.asyncDispose]: tab.close,
+  };
+}
