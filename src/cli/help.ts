@@ -1,6 +1,6 @@
 import { type Command, Help, type Interfaces } from '@oclif/core';
 import { BaseCommand } from './base-command.js';
-import { type BrowserCommand, engineFlags } from './browser-command.js';
+import { engineFlags } from './browser-command.js';
 
 /** The other bins stand for the `browser` topic, so their lists leave that word out. */
 function shorten(id: string): string {
@@ -10,7 +10,7 @@ function shorten(id: string): string {
 /** Adds what no manifest can know: the flags of the installed engines, and the bin that was called. */
 export default class BrowserHelp extends Help {
   override async showCommandHelp(command: Command.Loadable): Promise<void> {
-    const { takesEngineFlags } = (await command.load()) as Partial<typeof BrowserCommand>;
+    const { takesEngineFlags } = (await command.load()) as { takesEngineFlags?: boolean };
     const late = takesEngineFlags ? Object.entries(await engineFlags()) : [];
     const named = late.map(([name, flag]) => [name, { ...flag, name }]);
     await super.showCommandHelp({
