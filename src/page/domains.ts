@@ -1,15 +1,3 @@
-export interface DomainPattern {
-  host: string;
-  port?: string;
-  subdomains: boolean;
-}
-
-export function parseDomainPattern(pattern: string): DomainPattern | undefined {
-  const [, wildcard, name = '', port] = /^(\*\.)?(.*?)(?::(\d+))?$/.exec(pattern) ?? [];
-  const host = URL.parse(`http://${name}`)?.hostname.replace(/\.$/, '');
-  return host ? { host, port, subdomains: Boolean(wildcard) } : undefined;
-}
-
 /**
  * Whether a URL's host matches a pattern: `example.com` is that host alone, `*.example.com` is it and its
  * subdomains, `*` is any host. A pattern with a port matches only that port.
@@ -21,8 +9,9 @@ export function matchesDomain(url: string, patterns: readonly string[]): boolean
   const port = address.port || (/s:$/.test(address.protocol) ? '443' : '80');
   return patterns.some((pattern) => {
     if (pattern === '*') return true;
-    const wanted = parseDomainPattern(pattern);
-    if (!wanted || (wanted.port && wanted.port !== port)) return false;
-    return host === wanted.host || (wanted.subdomains && host.endsWith(`.${wanted.host}`));
+    const [, wildcard, name = '', wantedPort] = /^(\*\.)?(.*?)(?::(\d+))?$/.exec(pattern) ?? [];
+    const wanted = URL.parse(`http://${name}`)?.hostname.replace(/\.$/, '');
+    if (!wanted || (wantedPort && wantedPort !== port)) return false;
+    return host === wanted || (Boolean(wildcard) && host.endsWith(`.${wanted}`));
   });
 }
