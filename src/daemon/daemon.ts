@@ -56,7 +56,7 @@ export class Daemon {
   private exitIfIdle(idleMs: number): void {
     // With its socket deleted, nobody can reach it again.
     if (!existsSync(address.daemonFolder(this.home)) || !address.findSocketPath(this.home)) void this.exit();
-    const limit = this.pool.isEmpty ? Math.min(idleMs, EMPTY_IDLE_SECONDS * 1000) : idleMs;
+    const limit = this.pool.holdsState ? idleMs : Math.min(idleMs, EMPTY_IDLE_SECONDS * 1000);
     if (this.clients.size > 0 || this.pool.isUsedFromOutside || Date.now() - this.lastUsed < limit) return;
     void this.exit('The browser was closed for being idle');
   }
@@ -90,7 +90,7 @@ export class Daemon {
     purpose: CommandCall | BrowserRequest,
     work: (commands: Commands) => Promise<Result>,
   ): Promise<Result> {
-    const canMakeWay = (): boolean => this.pool.isEmpty && this.clients.size === 1;
+    const canMakeWay = (): boolean => !this.pool.holdsState && this.clients.size === 1;
     const makeWay = (): never => {
       void this.exit();
       socket.destroy();

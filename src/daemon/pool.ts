@@ -43,8 +43,9 @@ export class BrowserPool {
     if (existsSync(this.willPath)) this.inheritedLoss = readFileSync(this.willPath, 'utf8');
   }
 
-  get isEmpty(): boolean {
-    return this.entries.size === 0;
+  /** False if its browsers, if any, only stay warm after a run, so that closing them loses nothing. */
+  get holdsState(): boolean {
+    return [...this.entries.values()].some(({ kept, users }) => kept || users > 0);
   }
 
   /** Whether a browser may be in use without our knowing: by a person, a debug port's client or an extension. */
@@ -101,10 +102,10 @@ export class BrowserPool {
   }
 
   async closeForExit(reason: string): Promise<void> {
-    if (this.isEmpty) return;
+    if (this.holdsState) this.updateWill(reason);
+    else if (this.entries.size > 0) rmSync(this.willPath, { force: true });
     const entries = [...this.entries.values()];
     this.entries.clear();
-    this.updateWill(reason);
     await Promise.allSettled(entries.map(stop));
   }
 
@@ -179,7 +180,9 @@ export class BrowserPool {
     return this.closing.get(key) ?? Promise.resolve();
   }
 
-  private updateWill(reason = this.isEmpty ? undefined : 'The daemon died and took the browser with it'): void {
+  private updateWill(
+    reason = this.entries.size === 0 ? undefined : 'The daemon died and took the browser with it',
+  ): void {
     if (!reason) rmSync(this.willPath, { force: true });
     else if (existsSync(join(this.willPath, '..'))) writeFileSync(this.willPath, reason, { mode: 0o600 });
   }
