@@ -24,6 +24,9 @@ export interface CommandChoices extends InputChoices {
 
 /** Performs one action of the table on the shared tab. Make one with `actionCommand`. */
 export class ActionCommand<Name extends ActionName> extends PageCommand {
+  // oclif stops collecting inherited flags at a class with no static member of its own.
+  static override baseFlags = PageCommand.baseFlags;
+
   protected readonly action!: Name;
   protected readonly choices!: CommandChoices;
 

@@ -87,7 +87,7 @@ export async function engineFlags(): Promise<Interfaces.FlagInput> {
 function toFlag({ type, description, options }: EngineFlag, engine: string): Interfaces.FlagInput[string] {
   const help = { description: `${description} (${engine} engine)`, helpGroup };
   if (type === 'boolean') return Flags.boolean(help);
-  return type === 'integer' ? Flags.integer(help) : Flags.string({ ...help, options });
+  return type === 'integer' ? Flags.integer({ ...help, helpValue: 'N' }) : Flags.string({ ...help, options });
 }
 
 /** A shared flag with another letter, description or default. */

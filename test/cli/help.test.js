@@ -24,7 +24,7 @@ describe('help', () => {
     assert.match((await cli.run('praisonai-browser', [])).stdout, /\$ praisonai-browser COMMAND.*\n {2}click +Click/s);
   });
 
-  it('lists the flags that engines add', async () => {
-    assert.match((await cli.ok('navigate', '--help')).stdout, /--browser=/);
+  it('lists the shared flags and those that engines add', async () => {
+    assert.match((await cli.ok('navigate', '--help')).stdout, /--profile=.*--server-port=/s);
   });
 });

@@ -93,7 +93,7 @@ describe('the daemon', () => {
   });
 
   it('closes a page in an endless loop, and keeps the logins', async () => {
-    const page = site.route('/busy', '<script>document.cookie ||= `login=${Date.now()}; max-age=999`</script>');
+    const page = site.route('/busy', '<script>document.cookie ||= "login=" + Date.now() + "; max-age=999"</script>');
     await cli.ok('navigate', page);
     const cookie = (await cli.ok('js', 'document.cookie')).stdout;
     const stuck = cli.browser('js', 'report("looping"); for (;;);', '--timeout', '600');
