@@ -1,5 +1,5 @@
 import type { Protocol } from 'devtools-protocol';
-import { startsHeadless } from '../cli/settings.js';
+import { downloadsFolder, startsHeadless } from '../cli/settings.js';
 import { settlesWithin, unlessAborted } from '../deadline.js';
 import type { Browser, BrowserRequest, BrowserStatus, ConnectContext } from '../engine/engine.js';
 import { BrowserError, hasCode, messageOf } from '../errors.js';
@@ -51,8 +51,8 @@ function extensionLoader(transport: CdpTransport): (request: BrowserRequest, con
   };
 }
 
-async function drive(transport: CdpTransport): Promise<CdpBrowser> {
-  const downloads = createDownloadStore();
+async function drive(transport: CdpTransport, strayDir?: string): Promise<CdpBrowser> {
+  const downloads = createDownloadStore(strayDir);
   void transport.closed.then(downloads.dispose).catch(() => {});
   return CdpBrowser.connect(transport, { downloads });
 }
@@ -82,7 +82,8 @@ export async function launchChrome(request: BrowserRequest, context: ConnectCont
   const { transport } = chrome;
   const loadExtensions = extensionLoader(transport);
   try {
-    const ready = Promise.all([drive(transport), headless && fitViewport(transport).catch(() => {})]);
+    const strayDir = headless ? downloadsFolder(request.home) : undefined;
+    const ready = Promise.all([drive(transport, strayDir), headless && fitViewport(transport).catch(() => {})]);
     const [driver] = await unlessAborted(ready, AbortSignal.any([context.signal, AbortSignal.timeout(READY_MS)]));
     if (request.port && !(await isListening(request.port))) {
       throw new BrowserError(

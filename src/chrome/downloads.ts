@@ -1,6 +1,6 @@
 import { constants, mkdtempSync, rmSync } from 'node:fs';
 import { chmod, copyFile, mkdir, rm, writeFile } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
+import { homedir, tmpdir } from 'node:os';
 import { basename, join, parse, win32 } from 'node:path';
 import type { DownloadStore } from './pending.js';
 
@@ -48,11 +48,17 @@ export async function moveToNewFile(folder: string, name: string, source: string
   return path;
 }
 
-/** The browser downloads into a private folder, from which finished files are moved out. */
-export function createDownloadStore(): DownloadStore & { dispose(): void } {
+/**
+ * The browser downloads into a private folder, from which finished files are moved out. What a person downloads in a
+ * tab that we do not drive goes to `strayDir`, by default where they would look for it.
+ */
+export function createDownloadStore(
+  strayDir: string = join(homedir(), 'Downloads'),
+): DownloadStore & { strayDir: string; dispose(): void } {
   const stagingDir = mkdtempSync(join(tmpdir(), 'praisonai-downloads-'));
   return {
     stagingDir,
+    strayDir,
     keep: (stagedName, name, folder) => moveToNewFile(folder, name, join(stagingDir, basename(stagedName))),
     write: (base64, name, folder) => writeNewFile(folder, name, Buffer.from(base64, 'base64')),
     dispose: () => rmSync(stagingDir, { recursive: true, force: true, maxRetries: 3 }),

@@ -28,11 +28,15 @@ export function defaultHome(): string {
   return address.stateFolder({}, '');
 }
 
+export function downloadsFolder(home: string): string {
+  return join(home, 'browser', 'downloads');
+}
+
 export function readSettings(env: Env, cwd: string): Settings {
   const home = address.stateFolder(env, cwd);
   return {
     home,
-    downloadDir: join(home, 'browser', 'downloads'),
+    downloadDir: downloadsFolder(home),
     engine: env.PRAISONAI_BROWSER_ENGINE || undefined,
     headless: env.BROWSER_HEADLESS ? readSwitch('BROWSER_HEADLESS', env.BROWSER_HEADLESS) : undefined,
     timeoutMs: env.BROWSER_TIMEOUT ? readSeconds('BROWSER_TIMEOUT', env.BROWSER_TIMEOUT) * 1000 : undefined,
