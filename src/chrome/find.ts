@@ -1,6 +1,6 @@
 import { accessSync, constants, existsSync, readdirSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { delimiter, join } from 'node:path';
+import { basename, delimiter, isAbsolute, join, resolve } from 'node:path';
 import type { Env } from '../engine/engine.js';
 import { BrowserError } from '../errors.js';
 
@@ -17,6 +17,13 @@ const PLAYWRIGHT_PROGRAMS = [
   'Google Chrome for Testing.app/Contents/MacOS/Google Chrome for Testing',
 ];
 
+function onPath(name: string, env: Env): string[] {
+  return (env.PATH ?? '/usr/bin')
+    .split(delimiter)
+    .filter(isAbsolute)
+    .map((folder) => join(folder, name));
+}
+
 function installedCandidates(env: Env, platform: NodeJS.Platform): string[] {
   if (platform === 'darwin') {
     const folders = ['/Applications', join(env.HOME ?? homedir(), 'Applications')];
@@ -27,8 +34,7 @@ function installedCandidates(env: Env, platform: NodeJS.Platform): string[] {
     const folders = Object.entries(env).flatMap(([name, folder]) => (folder && isProgramFolder(name) ? [folder] : []));
     return WINDOWS_PATHS.flatMap((parts) => folders.map((folder) => join(folder, ...parts)));
   }
-  const folders = (env.PATH ?? '/usr/bin').split(delimiter).filter(Boolean);
-  return LINUX_NAMES.flatMap((name) => folders.map((folder) => join(folder, name)));
+  return LINUX_NAMES.flatMap((name) => onPath(name, env));
 }
 
 /** What `playwright install chromium` left, newest first. Asking Playwright would cost a quarter of a second. */
@@ -60,7 +66,10 @@ function isProgram(path: string): boolean {
 
 /** The path of Chrome, Chromium or Edge. When `CHROME_PATH` is set, nothing else is considered. */
 export function findChrome(env: Env, platform: NodeJS.Platform = process.platform): string | undefined {
-  if (env.CHROME_PATH) return [env.CHROME_PATH].find(isProgram);
+  const named = env.CHROME_PATH;
+  // The daemon's folder is not the caller's, so a relative path starts from the shell's.
+  if (named)
+    return [resolve(env.PWD ?? '', named), ...(basename(named) === named ? onPath(named, env) : [])].find(isProgram);
   return installedCandidates(env, platform).find(isProgram) ?? downloadedCandidates(env, platform).find(isProgram);
 }
 

@@ -1,6 +1,6 @@
-import { buffer } from 'node:stream/consumers';
 import type { Env } from '../engine/engine.js';
 import { BrowserError } from '../errors.js';
+import input from './stdin.cjs';
 
 export type Bin = 'praisonai' | 'praisonai-browser' | 'browser';
 
@@ -45,7 +45,7 @@ export function processCaller(bin: Bin = 'praisonai', signal?: AbortSignal): Cal
     stdout: process.stdout,
     stderr: process.stderr,
     get stdin() {
-      return { isTTY: Boolean(process.stdin.isTTY), read: () => buffer(process.stdin) };
+      return { isTTY: Boolean(process.stdin.isTTY), read: input.readStdin };
     },
     get signal() {
       if (signal) return signal;

@@ -4,6 +4,7 @@ import { chmod, mkdir, readFile, writeFile } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
 import { BrowserError, messageOf } from '../errors.js';
 import { type Action, definitionOf } from '../page/actions.js';
+import input from './stdin.cjs';
 
 /** A command may run in the daemon, where these names mean the daemon's descriptors and not the caller's. */
 function resolveUserPath(path: string, cwd: string): string {
@@ -34,7 +35,7 @@ export function resolveActionPaths<Given extends Action>(action: Given, cwd: str
   return resolved as Given;
 }
 
-export const MAX_INPUT_BYTES = 20_000_000;
+export const { MAX_INPUT_BYTES } = input;
 
 function checkSize(bytes: number, source: string): void {
   if (bytes <= MAX_INPUT_BYTES) return;

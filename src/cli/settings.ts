@@ -22,6 +22,8 @@ export interface Settings {
   headless?: boolean;
   /** `BROWSER_TIMEOUT` */
   timeoutMs?: number;
+  /** `PRAISONAI_BROWSER_IDLE_TIMEOUT` */
+  idleMs?: number;
 }
 
 export function defaultHome(): string {
@@ -34,12 +36,14 @@ export function downloadsFolder(home: string): string {
 
 export function readSettings(env: Env, cwd: string): Settings {
   const home = address.stateFolder(env, cwd);
+  const duration = (name: string): number | undefined => (env[name] ? readSeconds(name, env[name]) * 1000 : undefined);
   return {
     home,
     downloadDir: downloadsFolder(home),
     engine: env.PRAISONAI_BROWSER_ENGINE || undefined,
     headless: env.BROWSER_HEADLESS ? readSwitch('BROWSER_HEADLESS', env.BROWSER_HEADLESS) : undefined,
-    timeoutMs: env.BROWSER_TIMEOUT ? readSeconds('BROWSER_TIMEOUT', env.BROWSER_TIMEOUT) * 1000 : undefined,
+    timeoutMs: duration('BROWSER_TIMEOUT'),
+    idleMs: duration('PRAISONAI_BROWSER_IDLE_TIMEOUT'),
   };
 }
 

@@ -38,8 +38,8 @@ function writerFor(name: 'stdout' | 'stderr', descriptor: number): (text: string
 }
 
 async function readInput(): Promise<string> {
-  const { buffer } = require('node:stream/consumers') as typeof import('node:stream/consumers');
-  return (await buffer(process.stdin)).toString('base64');
+  const { readStdin } = require('../cli/stdin.cjs') as typeof import('../cli/stdin.cjs');
+  return (await readStdin()).toString('base64');
 }
 
 function converse(socket: Socket, call: CommandCall): Promise<Outcome> {

@@ -1,7 +1,6 @@
-import { existsSync } from 'node:fs';
 import type { Server, Socket } from 'node:net';
 import { startChromeEarly } from '../chrome/early-start.js';
-import { readSeconds } from '../cli/settings.js';
+import { readSettings } from '../cli/settings.js';
 import { settlesWithin } from '../deadline.js';
 import type { BrowserRequest } from '../engine/engine.js';
 import { BrowserError } from '../errors.js';
@@ -11,8 +10,8 @@ import { BrowserPool } from './pool.js';
 import type { ClientApi, CommandCall, DaemonApi } from './protocol.js';
 import { serveBrowser } from './serve-browser.js';
 
-const IDLE_SECONDS = 3600;
-const EMPTY_IDLE_SECONDS = 300;
+const IDLE_MS = 3_600_000;
+const STATELESS_IDLE_MS = 300_000;
 const MAX_CHECK_MS = 10_000;
 const FLUSH_MS = 1000;
 
@@ -33,8 +32,7 @@ export class Daemon {
   ) {
     this.pool = new BrowserPool(home);
     server.on('connection', (socket) => this.serve(socket));
-    const name = 'PRAISONAI_BROWSER_IDLE_TIMEOUT';
-    const idleMs = readSeconds(name, process.env[name] || String(IDLE_SECONDS)) * 1000;
+    const { idleMs = IDLE_MS } = readSettings(process.env, home);
     setInterval(() => this.exitIfIdle(idleMs), Math.min(idleMs / 4, MAX_CHECK_MS));
   }
 
@@ -55,8 +53,8 @@ export class Daemon {
 
   private exitIfIdle(idleMs: number): void {
     // With its socket deleted, nobody can reach it again.
-    if (!existsSync(address.daemonFolder(this.home)) || !address.findSocketPath(this.home)) void this.exit();
-    const limit = this.pool.holdsState ? idleMs : Math.min(idleMs, EMPTY_IDLE_SECONDS * 1000);
+    if (!address.findSocketPath(this.home)) void this.exit();
+    const limit = this.pool.holdsState ? idleMs : Math.min(idleMs, STATELESS_IDLE_MS);
     if (this.clients.size > 0 || this.pool.isUsedFromOutside || Date.now() - this.lastUsed < limit) return;
     void this.exit('The browser was closed for being idle');
   }

@@ -1,5 +1,4 @@
 // The daemon's entry point: `node main.js HOME`. It listens before it loads anything heavy.
-import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { chmodSync, mkdirSync, rmSync, writeFileSync, writeSync } from 'node:fs';
 import { createServer } from 'node:net';
@@ -11,7 +10,7 @@ const [, , home = ''] = process.argv;
 
 /** For a state folder whose path is too long, and for Windows, where sockets are named pipes. */
 function publishSocketPath(): string {
-  const name = `praisonai-${randomUUID()}`;
+  const name = `praisonai-${crypto.randomUUID()}`;
   const socketPath = process.platform === 'win32' ? `\\\\.\\pipe\\${name}` : join('/tmp', name, 'socket');
   if (process.platform !== 'win32') {
     mkdirSync(dirname(socketPath), { mode: 0o700 });

@@ -102,10 +102,11 @@ export class BrowserPool {
   }
 
   async closeForExit(reason: string): Promise<void> {
-    if (this.holdsState) this.updateWill(reason);
-    else if (this.entries.size > 0) rmSync(this.willPath, { force: true });
+    const [untold = this.inheritedLoss] = this.losses.values();
+    const loss = this.holdsState ? reason : untold;
     const entries = [...this.entries.values()];
     this.entries.clear();
+    this.updateWill(loss);
     await Promise.allSettled(entries.map(stop));
   }
 
@@ -159,7 +160,7 @@ export class BrowserPool {
         if (this.entries.get(key) === entry) this.updateWill();
         await browser.closed;
         if (this.entries.get(key) !== entry) return;
-        this.losses.set(key, 'The browser was closed or crashed since it was last used');
+        if (entry.kept) this.losses.set(key, 'The browser was closed or crashed since it was last used');
         await this.closeEntry(entry);
       },
       () => this.closeEntry(entry),

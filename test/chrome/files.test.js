@@ -30,6 +30,7 @@ describe("Chrome's files", () => {
       const installed = install(path);
       assert.equal(findChrome(env, 'linux'), installed);
     }
+    assert.equal(findChrome({ ...env, CHROME_PATH: 'chromium' }, 'linux'), join(folder, 'bin/chromium'));
     assert.equal(findChrome({ ...env, CHROME_PATH: join(folder, 'absent') }, 'linux'), undefined);
   });
 
