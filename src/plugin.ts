@@ -1,6 +1,7 @@
 /** The one public API for plugins. Heavy modules behind it load only when they are used. */
 
 export * from './bridge/index.js';
+export * from './cdp/index.js';
 export * from './chrome/index.js';
 export { BaseCommand, examplesOf, type Reply } from './cli/base-command.js';
 export { BrowserCommand, type BrowserFlags, browserFlags, secondsFlag, varyFlag } from './cli/browser-command.js';
@@ -24,7 +25,5 @@ export { type OpenOptions, openBrowser, openTab } from './engine/open.js';
 export * from './engine/registry.js';
 export * from './errors.js';
 export * from './library/options.js';
-export * from './page/actions.js';
-export * from './page/results.js';
-export type * from './page/tab.js';
+export * from './page/index.js';
 export * from './run/index.js';

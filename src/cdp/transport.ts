@@ -11,6 +11,8 @@ export interface CdpTransport {
 export interface DownloadStore {
   /** Where Chrome writes a download until it is finished. */
   readonly stagingDir: string;
+  /** Where a download goes that no tab of ours started. */
+  readonly strayDir: string;
   /** Moves a finished download into a folder, and gives its path. */
   keep(stagedName: string, suggestedName: string, folder: string): Promise<string>;
   write(base64: string, suggestedName: string, folder: string): Promise<string>;

@@ -2,7 +2,7 @@ import { constants, mkdtempSync, rmSync } from 'node:fs';
 import { chmod, copyFile, mkdir, rm, writeFile } from 'node:fs/promises';
 import { homedir, tmpdir } from 'node:os';
 import { basename, join, parse, win32 } from 'node:path';
-import type { DownloadStore } from './pending.js';
+import type { DownloadStore } from '../cdp/index.js';
 
 const MAX_STEM_LENGTH = 50;
 

@@ -3,12 +3,12 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Readable, Writable } from 'node:stream';
+import type { CdpTransport } from '../cdp/index.js';
 import { profileFolder } from '../cli/settings.js';
 import { settlesWithin } from '../deadline.js';
 import type { BrowserRequest } from '../engine/engine.js';
 import { chromeArguments } from './arguments.js';
 import { requireChrome } from './find.js';
-import type { CdpTransport } from './pending.js';
 import { pipeTransport } from './pipe.js';
 import { awaitFreeProfile } from './profile-lock.js';
 

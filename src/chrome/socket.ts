@@ -1,9 +1,9 @@
 import { once } from 'node:events';
 import { connect } from 'node:net';
 import type CDP from 'chrome-remote-interface';
+import type { CdpTransport } from '../cdp/index.js';
 import { unlessAborted } from '../deadline.js';
 import { BrowserError, messageOf } from '../errors.js';
-import type { CdpTransport } from './pending.js';
 import { browserLost } from './pipe.js';
 
 export interface SocketTransport extends CdpTransport {

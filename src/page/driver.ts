@@ -48,6 +48,8 @@ export type PageEvent =
   | { type: 'request'; request: RequestInfo }
   | { type: 'response'; id: string; status: number }
   | { type: 'requestEnded'; id: string; failure?: string }
+  /** A request was stopped because its domain is not allowed. */
+  | { type: 'blocked'; url: string }
   | { type: 'console'; entry: ConsoleEntry }
   | { type: 'scriptError'; text: string }
   | { type: 'dialog'; dialog: DialogInfo }

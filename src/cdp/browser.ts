@@ -1,0 +1,174 @@
+import type { Protocol } from 'devtools-protocol';
+import type { TabRequest } from '../engine/engine.js';
+import { BrowserError } from '../errors.js';
+import { createTab } from '../page/executor.js';
+import type { Tab } from '../page/tab.js';
+import { CdpContext, pageIdOf } from './context.js';
+import { type CdpPage, pageCrashed } from './page.js';
+import { Session } from './session.js';
+import type { CdpTransport, DownloadStore } from './transport.js';
+
+/** The extension, working in the same browser, gets this long to claim a download as its own. */
+const UNCLAIMED_MS = 3000;
+const PAGES = [{ type: 'page' }];
+
+/** A whole browser: it deals tabs, popups and downloads out to the contexts that they belong to. */
+export class CdpBrowser {
+  version = '';
+  private readonly root: Session;
+  private readonly contexts = new Set<CdpContext>();
+  /** In the order in which they appeared. */
+  private readonly targets = new Map<string, Protocol.Target.TargetInfo>();
+  private readonly downloadEnds = new Map<string, (state: string) => void>();
+
+  private constructor(
+    private readonly transport: CdpTransport,
+    private readonly downloads: DownloadStore,
+  ) {
+    const root = new Session(transport, undefined);
+    this.root = root;
+    root.on('Target.targetCreated', ({ targetInfo }) => this.targets.set(targetInfo.targetId, targetInfo));
+    root.on('Target.attachedToTarget', (event) => event.waitingForDebugger && this.dealOut(event));
+    root.on('Target.targetDestroyed', ({ targetId }) => {
+      this.targets.delete(targetId);
+      for (const context of this.contexts)
+        context.lose(pageIdOf(targetId), new BrowserError('TAB_CLOSED', 'The tab was closed.'));
+    });
+    root.on('Target.targetCrashed', ({ targetId }) => this.replaceCrashed(targetId));
+    root.on('Browser.downloadWillBegin', (event) => this.noteDownload(event));
+    root.on(
+      'Browser.downloadProgress',
+      ({ guid, state }) => state !== 'inProgress' && this.downloadEnds.get(guid)?.(state),
+    );
+    void transport.closed.then(() => {
+      const error = new BrowserError(
+        'BROWSER_LOST',
+        'The browser closed or crashed, and its tabs are lost. The next command starts a new one.',
+      );
+      root.end(error);
+      for (const end of this.downloadEnds.values()) end('the browser closed');
+      for (const context of this.contexts) for (const id of [...context.pages.keys()]) context.lose(id, error);
+    });
+  }
+
+  static async connect(transport: CdpTransport, { downloads }: { downloads: DownloadStore }): Promise<CdpBrowser> {
+    const browser = new CdpBrowser(transport, downloads);
+    const { root } = browser;
+    const [{ product }] = await Promise.all([
+      root.send('Browser.getVersion'),
+      root.send('Target.setDiscoverTargets', { discover: true, filter: PAGES }),
+      // A popup waits until it is hooked and fenced. The pages that are there already get a session that is never used.
+      root.send('Target.setAutoAttach', {
+        autoAttach: true,
+        waitForDebuggerOnStart: true,
+        flatten: true,
+        filter: PAGES,
+      }),
+      browser.stageDownloads(),
+    ]);
+    browser.version = product;
+    return browser;
+  }
+
+  async openTab({
+    scope,
+    downloadDir,
+    allowedDomains,
+  }: Pick<TabRequest, 'scope' | 'downloadDir' | 'allowedDomains'>): Promise<Tab> {
+    const { transport, root, downloads } = this;
+    const { browserContextId } =
+      scope === 'isolated'
+        ? await root.send('Target.createBrowserContext', { disposeOnDetach: true })
+        : { browserContextId: undefined };
+    const sharedPages = scope === 'shared' ? (): Protocol.Target.TargetInfo[] => this.unclaimedPages() : undefined;
+    const onClose = (): boolean => this.contexts.delete(context);
+    const context: CdpContext = new CdpContext({
+      transport,
+      root,
+      downloads,
+      sharedPages,
+      browserContextId,
+      allowedDomains,
+      downloadDir,
+      onClose,
+    });
+    this.contexts.add(context);
+    const [pageId] = await Promise.all([
+      scope === 'shared' ? undefined : context.open(),
+      browserContextId && this.stageDownloads(browserContextId),
+    ]);
+    return createTab(context, { pageId, downloadDir, allowedDomains });
+  }
+
+  private stageDownloads(browserContextId?: string): Promise<unknown> {
+    const downloadPath = this.downloads.stagingDir;
+    return this.root.send('Browser.setDownloadBehavior', {
+      behavior: 'allowAndName',
+      downloadPath,
+      eventsEnabled: true,
+      browserContextId,
+    });
+  }
+
+  /** The tabs that page commands see: not those of a run, and not the browser's own panels. */
+  private unclaimedPages(): Protocol.Target.TargetInfo[] {
+    const runs = [...this.contexts].filter(({ setup }) => !setup.sharedPages);
+    return [...this.targets.values()].filter(
+      ({ targetId, url, subtype }) =>
+        !subtype && !/^(devtools|chrome-extension):/.test(url) && !runs.some(({ own }) => own.has(pageIdOf(targetId))),
+    );
+  }
+
+  private dealOut({
+    sessionId,
+    targetInfo: { targetId, openerId, subtype },
+  }: Protocol.Target.AttachedToTargetEvent): void {
+    const byOpener = [...this.contexts].filter(({ pages }) => openerId && pages.has(pageIdOf(openerId)));
+    const context = byOpener[0] ?? [...this.contexts].find(({ popupExpectedFrom }) => popupExpectedFrom);
+    const opener = openerId ? context?.pages.get(pageIdOf(openerId)) : context?.popupExpectedFrom;
+    if (context && opener && !subtype) {
+      context.popupExpectedFrom = undefined;
+      context.adopt(targetId, sessionId);
+      opener.emit({ type: 'popup', pageId: pageIdOf(targetId) });
+      return;
+    }
+    // Letting go of it lets it run.
+    this.root.notify('Target.detachFromTarget', { sessionId });
+  }
+
+  /** A crashed tab stays open and answers nothing, so it is closed. */
+  private replaceCrashed(targetId: string): void {
+    if (![...this.contexts].some(({ used }) => used.has(pageIdOf(targetId)))) return;
+    for (const context of this.contexts) context.lose(pageIdOf(targetId), pageCrashed());
+    this.targets.delete(targetId);
+    if (this.targets.size === 0) this.root.notify('Target.createTarget', { url: 'about:blank' });
+    this.root.notify('Target.closeTarget', { targetId });
+  }
+
+  private pageWithFrame(frameId: string): [CdpContext, CdpPage] | undefined {
+    const pairs = [...this.contexts].flatMap((context) =>
+      [...context.pages.values()].map((page): [CdpContext, CdpPage] => [context, page]),
+    );
+    // A popup that turns out to be a download closes, so its opener reports the file.
+    const popup = this.targets.get(frameId);
+    const wanted = popup?.openerId && !popup.url.replace('about:blank', '') ? popup.openerId : frameId;
+    return pairs.find(([, page]) => page.frames().some(({ id }) => id === wanted));
+  }
+
+  private noteDownload({ guid, frameId, suggestedFilename: name }: Protocol.Browser.DownloadWillBeginEvent): void {
+    const ended = new Promise<string>((resolve) => this.downloadEnds.set(guid, resolve)).finally(() =>
+      this.downloadEnds.delete(guid),
+    );
+    const [context, page] = this.pageWithFrame(frameId) ?? [];
+    let kept: Promise<string> | undefined;
+    const save = (folder = context?.setup.downloadDir ?? this.downloads.strayDir): Promise<string> => {
+      kept ??= ended.then((state) =>
+        state === 'completed' ? this.downloads.keep(guid, name, folder) : Promise.reject(new Error(state)),
+      );
+      return kept;
+    };
+    page?.emit({ type: 'download', name, save });
+    // A download that no action has claimed, such as one that the user started, is kept all the same.
+    if (!page) void ended.then(() => setTimeout(() => save().catch(() => {}), UNCLAIMED_MS));
+  }
+}

@@ -1,0 +1,87 @@
+// What changed between two captures of the same document.
+import type { Capture, Line } from './capture.js';
+import { shorten } from './injected/protocol.js';
+import type { ElementAddress, Refs } from './refs.js';
+import { defuse, elementsIn, mapElements, plainText, renderInOrder } from './render.js';
+
+const SHOWN_REMOVALS = 6;
+
+export interface Difference {
+  added: Line[];
+  removed: Line[];
+  /** The lines that stayed are in another order; `added` then holds the whole stretch. */
+  reordered: boolean;
+  dialogClosed: boolean;
+}
+
+/** Splits lines into those that the other side has too, counting repeats, and the rest. */
+function partition(lines: Line[], others: Line[], keyOf: (line: Line) => string): { common: string[]; only: Line[] } {
+  const counts = new Map<string, number>();
+  for (const key of others.map(keyOf)) counts.set(key, (counts.get(key) ?? 0) + 1);
+  const common: string[] = [];
+  const only = lines.filter((line) => {
+    const key = keyOf(line);
+    const left = counts.get(key) ?? 0;
+    counts.set(key, left - 1);
+    if (left > 0) common.push(key);
+    return left <= 0;
+  });
+  return { common, only };
+}
+
+/** `known` are elements whose new value the result states anyway. */
+export function compare(before: Capture, after: Capture, known: ElementAddress[] = []): Difference {
+  const keyOf = ({ text, document }: Line): string => {
+    const own = known.filter(({ documentId }) => documentId === document.documentId);
+    const blanked =
+      own.length === 0
+        ? text
+        : mapElements(text, ({ id }, marked) => (own.some((it) => it.id === id) ? `#${id}` : marked));
+    return document.documentId + blanked;
+  };
+  const isSame = (a: Line | undefined, b: Line | undefined): boolean =>
+    a !== undefined && b !== undefined && keyOf(a) === keyOf(b);
+  const shorter = Math.min(before.lines.length, after.lines.length);
+  let start = 0;
+  while (start < shorter && isSame(before.lines[start], after.lines[start])) start++;
+  let end = 0;
+  while (start + end < shorter && isSame(before.lines.at(-1 - end), after.lines.at(-1 - end))) end++;
+  const old = before.lines.slice(start, before.lines.length - end);
+  const now = after.lines.slice(start, after.lines.length - end);
+
+  const gone = partition(old, now, keyOf);
+  const come = partition(now, old, keyOf);
+  // Only lines that occur once can show an order: of two equal lines, nobody can say which one went.
+  const repeated = new Set([...gone.only, ...come.only].map(keyOf));
+  const orderOf = (keys: string[]): string => keys.filter((key) => !repeated.has(key)).join('\n');
+  const reordered = orderOf(gone.common) !== orderOf(come.common);
+  const inReach = (line: Line): boolean => line.place !== 'm';
+  return {
+    added: (reordered ? now : come.only).filter(inReach),
+    removed: gone.only.filter(inReach),
+    reordered,
+    dialogClosed: !before.lines.every(inReach) && after.lines.every(inReach),
+  };
+}
+
+export function renderDifference(
+  { added, removed, reordered, dialogClosed }: Difference,
+  refs: Refs,
+  budget: number,
+): string {
+  const idsOf = (line: Line): string[] => elementsIn(line).map(({ id }) => `${line.document.documentId} ${id}`);
+  const stillThere = new Set(added.flatMap(idsOf));
+  // A line whose elements are all in the new lines has merely changed, and the new line says how.
+  const gone = removed.filter((line) => idsOf(line).length === 0 || !idsOf(line).every((id) => stillThere.has(id)));
+  const goneText = gone
+    .map((line) => defuse(shorten(plainText(line.text).trim().replace(/^- /, ''), 80)))
+    .filter(Boolean);
+  const lines = [
+    dialogClosed && 'The dialog closed.',
+    ...(dialogClosed ? [] : goneText.slice(0, SHOWN_REMOVALS).map((text) => `- ${text}`)),
+    !dialogClosed && goneText.length > SHOWN_REMOVALS && `- (and ${goneText.length - SHOWN_REMOVALS} more lines)`,
+    reordered && 'In a new order:',
+    renderInOrder(added, refs, budget, '+ ').text,
+  ];
+  return lines.filter(Boolean).join('\n');
+}

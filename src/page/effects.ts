@@ -1,0 +1,122 @@
+// Gathers what followed from an action.
+import { BrowserError } from '../errors.js';
+import { type Capture, capture, isPartial } from './capture.js';
+import { compare, renderDifference } from './diff.js';
+import { shorten } from './injected/protocol.js';
+import type { Page } from './page.js';
+import { headerOf, renderInOrder, renderView } from './render.js';
+import type { Effects, PageInfo } from './results.js';
+import { DialogOpened, Turn } from './turn.js';
+import { navigationFailure } from './watch.js';
+
+const DEFAULT_BUDGET = 1000;
+/** About what a screen of prose costs. */
+const TOKENS_PER_SCREEN = 600;
+
+export const screensFor = (budget: number): number => Math.ceil(budget / TOKENS_PER_SCREEN);
+const budgetOf = (turn: Turn): number => turn.options.budget ?? DEFAULT_BUDGET;
+
+async function freshView(turn: Turn, taken?: Capture): Promise<string> {
+  const captured = taken && !isPartial(taken) ? taken : await capture(turn, { extent: screensFor(budgetOf(turn)) });
+  turn.page.baseline = captured;
+  return `${headerOf(captured)}\n${renderView(captured, turn.pages.refs, budgetOf(turn)).text}`;
+}
+
+/** What changed since the caller last looked; or, if that is most of the page, the page. */
+async function describeChanges(turn: Turn, scrolled = false): Promise<Pick<Effects, 'page' | 'changes'>> {
+  const { page, pages } = turn;
+  const before = page.baseline;
+  if (!before || turn.watch?.commit) return { page: await freshView(turn) };
+  const jumped = page.url !== turn.startUrl && page.url.split('#')[0] === turn.startUrl.split('#')[0];
+  const after = await capture(turn, { extent: scrolled || jumped ? 0 : 'same' });
+  if (after.documentId !== before.documentId) return { page: await freshView(turn, after) };
+  page.baseline = after;
+  const difference = compare(before, after, turn.stated);
+  const { added, removed } = difference;
+  if (scrolled || (jumped && (isPartial(after) || added.length + removed.length === 0))) {
+    const onScreen = after.lines.filter(({ place }) => place === 's');
+    return { changes: `On screen now:\n${renderInOrder(onScreen, pages.refs, budgetOf(turn)).text}` };
+  }
+  const isReplaced =
+    removed.length > 5 && removed.length > before.lines.length / 2 && added.length > after.lines.length / 2;
+  if (isReplaced) return { page: await freshView(turn, after) };
+  return { changes: renderDifference(difference, pages.refs, budgetOf(turn)) || undefined };
+}
+
+/** Makes another page the current one, lets it load, and shows it. */
+export async function enter(
+  from: Pick<Turn, 'pages' | 'deadline' | 'options'>,
+  page: Page,
+): Promise<{ tab: PageInfo; effects: Effects }> {
+  const turn = new Turn(from.pages, page, from.deadline, from.options);
+  if (!from.options.tab) from.pages.switchTo(page.id);
+  const effects: Effects = {};
+  try {
+    if (!page.dialog) {
+      await turn.ask(() => turn.driver.bringToFront());
+      await turn.settle();
+      effects.page = await freshView(turn);
+    }
+  } catch (error) {
+    if (!(error instanceof DialogOpened)) throw error;
+  } finally {
+    turn.dispose();
+  }
+  const tab = { id: page.id, url: page.url, title: page.baseline?.title ?? '' };
+  return { tab, effects: { ...effects, ...(await takeNotices(turn)) } };
+}
+
+/** What the page has to report whatever the action was. */
+async function takeNotices({ page, deadline, watch }: Turn): Promise<Effects> {
+  const errors = [...(watch?.errors ?? [])];
+  const downloads: string[] = [];
+  for (const download of page.downloads.splice(0)) {
+    deadline.waitingFor = `downloading ${download.name}. It goes on, and will be put in the downloads folder.`;
+    const saved = await deadline.run(() => download.saved);
+    if (typeof saved === 'string') downloads.push(saved);
+    else errors.push(`Download failed: ${download.name} (${saved.message})`);
+  }
+  const alerts = page.alerts.splice(0).map((text) => shorten(text, 1000));
+  const dialog = page.dialog && { ...page.dialog, message: shorten(page.dialog.message, 1000) };
+  const lists = Object.entries({ alerts, downloads, errors, pending: watch?.pending ?? [] }).filter(
+    ([, list]) => list.length > 0,
+  );
+  return { ...Object.fromEntries(lists), ...(dialog && { dialog }) };
+}
+
+async function followPopup(turn: Turn, pageId: string): Promise<Effects | undefined> {
+  try {
+    const { tab, effects } = await enter(turn, await turn.deadline.run(() => turn.pages.get(pageId)));
+    return { ...effects, newTab: tab };
+  } catch (error) {
+    // A tab that was opened only to start a download closes at once.
+    if (!(error instanceof BrowserError && error.code === 'TAB_CLOSED')) throw error;
+    turn.pages.switchTo(turn.page.id);
+    await turn.settle();
+    return undefined;
+  }
+}
+
+export async function gatherEffects(turn: Turn, look: 'changes' | 'screen' | 'none'): Promise<Effects> {
+  const { page, watch } = turn;
+  const commit = watch?.commit;
+  if (commit?.failure) {
+    page.baseline = undefined;
+    throw navigationFailure(commit.url, commit.status ? `HTTP ${commit.status}` : commit.failure);
+  }
+  const effects: Effects = {};
+  const popup = watch?.popups.at(-1);
+  const inPopup = popup && !page.dialog ? await followPopup(turn, popup) : undefined;
+  const isFrozen = watch?.pending.some((what) => what.includes('does not respond'));
+  if (look !== 'none' && !page.dialog && !isFrozen && !inPopup) {
+    try {
+      Object.assign(effects, await describeChanges(turn, look === 'screen'));
+    } catch (error) {
+      if (!(error instanceof DialogOpened)) throw error;
+    }
+  }
+  if (look !== 'none' && !inPopup && (commit || page.url !== turn.startUrl))
+    Object.assign(effects, { url: page.url, status: commit?.status });
+  const all = { ...effects, ...(await takeNotices(turn)), ...inPopup };
+  return Object.fromEntries(Object.entries(all).filter(([, value]) => value !== undefined));
+}

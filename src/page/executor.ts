@@ -1,0 +1,249 @@
+// The one way in which every action runs: validate, lock the page, act, settle, read back, report.
+import { BrowserError, hasCode } from '../errors.js';
+import { type Action, type ActionName, definitionOf, parseAction } from './actions.js';
+import { Deadline } from './deadline.js';
+import { type ContextDriver, DocumentGone } from './driver.js';
+import { enter, gatherEffects } from './effects.js';
+import * as checking from './handlers/checking.js';
+import * as debugging from './handlers/debugging.js';
+import type { Handler, Outcome } from './handlers/handler.js';
+import * as inspecting from './handlers/inspecting.js';
+import * as logins from './handlers/logins.js';
+import * as navigation from './handlers/navigation.js';
+import * as pictures from './handlers/pictures.js';
+import * as pointer from './handlers/pointer.js';
+import { select } from './handlers/selecting.js';
+import * as snapshots from './handlers/snapshot.js';
+import * as typing from './handlers/typing.js';
+import { upload } from './handlers/upload.js';
+import { wait } from './handlers/waiting.js';
+import type { Page } from './page.js';
+import { Pages } from './pages.js';
+import { Refs } from './refs.js';
+import { defuse } from './render.js';
+import { type ActionResult, describeDialog, type Effects, renderResult, type Snapshot } from './results.js';
+import { followScreen } from './screencast.js';
+import type { CallOptions, ScreenFrame, SnapshotOptions, Tab } from './tab.js';
+import { parseTarget } from './target.js';
+import { DialogOpened, type TabSettings, Turn } from './turn.js';
+
+const DEFAULT_TIMEOUT_MS = 30_000;
+
+type PageActionName = Exclude<ActionName, 'tabs'>;
+
+const HANDLERS: { [Name in PageActionName]: Handler<Name> } = {
+  ...{
+    ...navigation,
+    ...pointer,
+    ...typing,
+    ...checking,
+    ...snapshots,
+    ...inspecting,
+    ...pictures,
+    ...debugging,
+    ...logins,
+  },
+  select,
+  upload,
+  wait,
+};
+
+/** These do not queue: another caller's action may be what they wait for, or the page may be stuck. */
+const UNQUEUED: ActionName[] = ['wait', 'console', 'network', 'cookies', 'saveState', 'loadState'];
+const DESPITE_DIALOG: ActionName[] = ['dialog', 'navigate', 'back', 'forward', 'refresh', 'console', 'cookies'];
+/** With these, the changes are the only sign that anything came of it. */
+const UNCHECKED: ActionName[] = ['click', 'press', 'hover'];
+
+export interface TabOptions extends TabSettings {
+  /** The page to start in, and to stay with. Without one, any of the context's pages will do. */
+  pageId?: string;
+  /** For a tab that takes over from another, so that the two never give out the same ref. */
+  refs?: Refs;
+}
+
+class Executor implements Tab {
+  private readonly pages: Pages;
+  private readonly running = new Set<Deadline>();
+
+  constructor(
+    context: ContextDriver,
+    private readonly options: TabOptions,
+  ) {
+    this.pages = new Pages(context, options.refs ?? new Refs(), options.pageId, options.pageId === undefined);
+  }
+
+  async observe(options: SnapshotOptions = {}, call?: CallOptions): Promise<Snapshot> {
+    return (await this.perform({ action: 'snapshot', ...options }, call)).data;
+  }
+
+  async perform<Name extends ActionName>(
+    given: Action<Name> & { action: Name },
+    call: CallOptions = {},
+  ): Promise<ActionResult<Name>> {
+    const action = parseAction(given);
+    const extraMs = 'seconds' in action ? (action.seconds ?? 0) * 1000 : 0;
+    const deadline = new Deadline((call.timeoutMs ?? DEFAULT_TIMEOUT_MS) + extraMs, call.signal);
+    const options = {
+      ...call,
+      downloadDir: call.downloadDir ?? this.options.downloadDir,
+      allowedDomains: this.options.allowedDomains,
+    };
+    this.running.add(deadline);
+    try {
+      const result =
+        action.action === 'tabs'
+          ? this.manageTabs(action, deadline, options)
+          : this.performOn(await deadline.run(() => this.pageFor(action, call)), action, deadline, options);
+      return (await result) as ActionResult<Name>;
+    } catch (error) {
+      if (hasCode(error, 'TAB_CLOSED', 'BROWSER_LOST')) this.pages.noteLossReported();
+      if (error instanceof DocumentGone)
+        throw new BrowserError('FAILED', 'The page kept navigating. Wait for it, then try again.');
+      throw BrowserError.from(error);
+    } finally {
+      this.running.delete(deadline);
+      deadline.dispose();
+    }
+  }
+
+  screencast(onFrame: (frame: ScreenFrame) => void): Promise<() => Promise<void>> {
+    return followScreen(this.pages, onFrame);
+  }
+
+  async close(): Promise<void> {
+    for (const deadline of this.running)
+      deadline.abort(new BrowserError('TAB_CLOSED', 'The tab was closed during the action.'));
+    await this.pages.context.close();
+  }
+
+  /** A ref leads to its own tab, which becomes the current one. */
+  private async pageFor(action: Action, call: CallOptions): Promise<Page> {
+    const { pages } = this;
+    if (call.tab) return pages.get(await pages.withPrefix(call.tab));
+    const text =
+      'target' in action
+        ? action.target
+        : 'from' in action
+          ? action.from
+          : 'scope' in action
+            ? action.scope
+            : undefined;
+    const target = text === undefined || action.action === 'wait' ? undefined : parseTarget(text);
+    const pageId = target?.kind === 'ref' ? pages.refs.find(target.ref).pageId : undefined;
+    if (!pageId || pages.isCurrent(pageId)) return pages.current();
+    const page = await pages.get(pageId);
+    pages.switchTo(pageId);
+    await page.driver.bringToFront();
+    return page;
+  }
+
+  private async performOn(
+    page: Page,
+    action: Action<PageActionName>,
+    deadline: Deadline,
+    options: Turn['options'],
+  ): Promise<ActionResult> {
+    const place = UNQUEUED.includes(action.action) ? undefined : page.enqueue();
+    let turn: Turn | undefined;
+    try {
+      if (place) await deadline.run(() => place.turn);
+      if (page.dialog && !DESPITE_DIALOG.includes(action.action))
+        throw new BrowserError('DIALOG_OPEN', describeDialog(page.dialog));
+      turn = new Turn(this.pages, page, deadline, options);
+      return await this.play(turn, action);
+    } finally {
+      turn?.dispose();
+      place?.release();
+    }
+  }
+
+  private async play(turn: Turn, action: Action<PageActionName>): Promise<ActionResult> {
+    const { page, pages } = turn;
+    const handler = HANDLERS[action.action] as (turn: Turn, args: unknown) => Promise<Outcome<ActionName>>;
+    let outcome: Outcome<ActionName> | undefined;
+    let effects: Effects;
+    try {
+      outcome = await handler(turn, action).catch((error) => this.salvage(turn, error));
+      const look = outcome.look ?? (definitionOf(action.action).changesPage ? 'changes' : 'none');
+      effects = await gatherEffects(turn, look);
+    } catch (error) {
+      // A popup that closes itself after a click, as sign-in windows do, has done its job.
+      const opener = page.closedBy && turn.done && hasCode(error, 'TAB_CLOSED') && pages.openerOf(page.id);
+      if (!opener) throw error;
+      const back = await enter(turn, await pages.get(opener));
+      effects = { ...back.effects, returnedTo: back.tab };
+    }
+    const isQuiet = UNCHECKED.includes(action.action) && Object.keys(effects).length === 0;
+    const message = (outcome?.message ?? turn.done ?? '') + (isQuiet ? ' Nothing on the page changed.' : '');
+    return { message, effects, data: outcome?.data, url: (effects.newTab ?? effects.returnedTo ?? page).url };
+  }
+
+  /** A dialog after input is a result and not a failure. A failure after input says what else came of it. */
+  private async salvage(turn: Turn, error: unknown): Promise<Outcome<ActionName>> {
+    const { dialog } = turn.page;
+    if (error instanceof DialogOpened) {
+      if (turn.done !== undefined) return { message: turn.done } as Outcome<ActionName>;
+      throw new BrowserError(
+        'DIALOG_OPEN',
+        dialog ? describeDialog(dialog) : 'A dialog opened and closed again. Try once more.',
+      );
+    }
+    if (error instanceof DocumentGone && turn.done !== undefined) {
+      await turn.settle();
+      throw new BrowserError(
+        'NOT_APPLIED',
+        `The page navigated to ${turn.page.url} in the middle of the action. Take a snapshot to see how far it got.`,
+      );
+    }
+    if (hasCode(error, 'NOT_APPLIED') && turn.done !== undefined) {
+      throw new BrowserError(
+        error.code,
+        renderResult({ message: error.message, effects: await gatherEffects(turn, 'changes') }),
+      );
+    }
+    throw error;
+  }
+
+  private async manageTabs(
+    action: Action<'tabs'>,
+    deadline: Deadline,
+    options: Turn['options'],
+  ): Promise<ActionResult<'tabs'>> {
+    const { pages } = this;
+    const messages: string[] = [];
+    let effects: Effects = {};
+    const { close, focus } = action;
+    if (close !== undefined) {
+      const id = await deadline.run(() => pages.withPrefix(close));
+      await deadline.run(() => pages.close(id));
+      messages.push(`Closed tab ${id}.`);
+    }
+    if (action.new !== undefined) {
+      const url = navigation.allowedAddress({ options }, action.new);
+      const page = await deadline.run(async () => pages.get(await pages.context.open()));
+      pages.switchTo(page.id);
+      const opened = await this.performOn(page, { action: 'navigate', url }, deadline, options);
+      messages.push(`Opened tab ${page.id}. ${opened.message}`);
+      effects = opened.effects;
+    }
+    if (focus !== undefined) {
+      const page = await deadline.run(async () => pages.get(await pages.withPrefix(focus)));
+      effects = (await enter({ pages, deadline, options }, page)).effects;
+      messages.push(`Switched to tab ${page.id}.`);
+    }
+    const data = await deadline.run(() => pages.list());
+    const list = data
+      .map(({ id, title, url, current }) => `${current ? '*' : ' '} ${id} ${defuse(title)} | ${url}`)
+      .join('\n');
+    return {
+      message: messages.join(' ') || list || 'No tabs are open.',
+      effects,
+      data,
+      url: data.find(({ current }) => current)?.url ?? '',
+    };
+  }
+}
+
+export function createTab(context: ContextDriver, options: TabOptions = {}): Tab {
+  return new Executor(context, options);
+}

@@ -1,0 +1,42 @@
+import { BrowserError } from '../../errors.js';
+import { find, type Located, whenReady } from '../locate.js';
+import type { Turn } from '../turn.js';
+import { readField } from '../typist.js';
+import type { Handler, Outcome } from './handler.js';
+import { clickOn } from './pointer.js';
+
+async function setChecked(turn: Turn, target: string, wanted: boolean): Promise<Outcome<'check'>> {
+  const word = wanted ? 'checked' : 'unchecked';
+  const clickIfNeeded = async (given: Located): Promise<{ toggle: Located; clicked: boolean }> => {
+    const id = await turn.call(given.frameId, 'toggleFor', given.id);
+    if (id === undefined)
+      throw new BrowserError('NOT_APPLIED', `${given.label} is not a checkbox, radio or switch. Use click.`);
+    const toggle = id === given.id ? given : await find(turn, turn.pages.refs.of({ ...given, id }));
+    if ((await turn.call(toggle.frameId, 'readField', id))?.checked === wanted) return { toggle, clicked: false };
+    if (!wanted && toggle.role.endsWith('radio'))
+      throw new BrowserError('NOT_APPLIED', `${toggle.label} cannot be unchecked. Check another in its group.`);
+    await clickOn(
+      turn,
+      toggle.shown ? toggle : given,
+      `Clicked ${toggle.label}; the page moved on before it could be read back.`,
+    );
+    return { toggle, clicked: true };
+  };
+  const { toggle, clicked } = await whenReady(turn, target, 'check', clickIfNeeded);
+  if (!clicked) return { message: `${toggle.label} was already ${word}.`, look: 'none' };
+  await turn.settle();
+  const state = await readField(turn, toggle.frameId, toggle.id);
+  if (!state) return { message: turn.done as string };
+  if (state.checked !== wanted) {
+    const now = state.checked === 'mixed' ? 'mixed' : state.checked ? 'checked' : 'unchecked';
+    throw new BrowserError(
+      'NOT_APPLIED',
+      `Clicked ${toggle.label}, but it is ${now}. The page did not let it be ${word}.`,
+    );
+  }
+  turn.stated.push(toggle);
+  return { message: `${wanted ? 'Checked' : 'Unchecked'} ${toggle.label}.` };
+}
+
+export const check: Handler<'check'> = (turn, { target }) => setChecked(turn, target, true);
+export const uncheck: Handler<'uncheck'> = (turn, { target }) => setChecked(turn, target, false);

@@ -1,0 +1,54 @@
+import { capture } from '../capture.js';
+import { find, locate } from '../locate.js';
+import type { ElementAddress } from '../refs.js';
+import { defuse, elementsIn } from '../render.js';
+import type { DomNode, ElementInfo } from '../results.js';
+import type { Turn } from '../turn.js';
+import type { Handler } from './handler.js';
+
+function outlineOf({ name, attributes = {}, text, children = [], omitted }: DomNode, indent: string): string[] {
+  const pairs = Object.entries(attributes).map(([key, value]) => ` ${key}=${JSON.stringify(value)}`);
+  const own = `${indent}<${name}${pairs.join('')}>${text ? ` ${text}` : ''}${omitted ? ` (${omitted} more inside)` : ''}`;
+  return [own, ...children.flatMap((child) => outlineOf(child, `${indent}  `))];
+}
+
+export const dom: Handler<'dom'> = async (turn, { depth = 4 }) => {
+  const data = await turn.acrossNavigation(() => turn.call(turn.page.mainFrame, 'domTree', depth));
+  return { message: outlineOf(data, '').join('\n'), data };
+};
+
+async function describeAll(turn: Turn, addresses: ElementAddress[]): Promise<ElementInfo[]> {
+  const described = new Map<ElementAddress, ElementInfo>();
+  for (const frameId of new Set(addresses.map((address) => address.frameId))) {
+    const own = addresses.filter((address) => address.frameId === frameId);
+    const infos = await turn.call(
+      frameId,
+      'describe',
+      own.map(({ id }) => id),
+    );
+    own.forEach((address, index) => {
+      described.set(address, { ref: turn.pages.refs.of(address), ...(infos[index] as Omit<ElementInfo, 'ref'>) });
+    });
+  }
+  return addresses.flatMap((address) => described.get(address) ?? []);
+}
+
+export const inspect: Handler<'inspect'> = async (turn, { target, purpose }) => {
+  const element = await locate(turn, target, purpose);
+  const [data] = (await describeAll(turn, [element])) as [ElementInfo];
+  return { message: element.label, data };
+};
+
+export const elements: Handler<'elements'> = async (turn, { refs }) => {
+  const everyControl = async (): Promise<ElementAddress[]> => {
+    const { lines } = await capture(turn, { extent: 'whole' });
+    return lines.flatMap((line) =>
+      line.place === 'm' ? [] : elementsIn(line).map(({ id }) => ({ ...line.document, id })),
+    );
+  };
+  const data = await describeAll(
+    turn,
+    refs ? await Promise.all(refs.map((ref) => find(turn, ref))) : await everyControl(),
+  );
+  return { message: data.map(({ ref, target }) => `${ref} ${defuse(target)}`).join('\n'), data };
+};

@@ -1,0 +1,76 @@
+import { BrowserError } from '../../errors.js';
+import { parseAddress } from '../address.js';
+import { matchesDomain } from '../domains.js';
+import { DocumentGone } from '../driver.js';
+import type { Turn } from '../turn.js';
+import type { Handler } from './handler.js';
+
+/** A page that does not answer within this is stuck in a script, and would never let go. */
+const FROZEN_AFTER_MS = 2000;
+
+export function allowedAddress({ options: { allowedDomains } }: Pick<Turn, 'options'>, address: string): string {
+  const url = parseAddress(address);
+  if (!allowedDomains || url === 'about:blank' || matchesDomain(url, allowedDomains)) return url;
+  throw new BrowserError('NOT_ALLOWED', `Blocked ${url}: only ${allowedDomains.join(', ')} may be visited.`);
+}
+
+/** Gets the page ready to be left: no dialog open, no script stuck. */
+async function prepareToLeave(turn: Turn): Promise<void> {
+  if (turn.page.dialog) await turn.ask(() => turn.driver.answerDialog(false));
+  const answers = (): Promise<boolean> =>
+    turn.call(turn.page.mainFrame, 'begin').then(
+      () => true,
+      (error) => error instanceof DocumentGone || Promise.reject(error),
+    );
+  if (!(await turn.deadline.within(FROZEN_AFTER_MS, answers))) {
+    await turn.ask(() => Promise.all([turn.driver.stopLoading(), turn.driver.interrupt()]));
+  }
+  turn.follow();
+}
+
+function arrival(turn: Turn, verb: string): { message: string } {
+  const status = turn.watch?.commit?.status;
+  return { message: `${verb} ${turn.page.url}${status ? ` (HTTP ${status})` : ''}` };
+}
+
+export const navigate: Handler<'navigate'> = async (turn, args) => {
+  const url = allowedAddress(turn, args.url);
+  await prepareToLeave(turn);
+  await turn.loading(url, () => turn.send(`Asked for ${url}.`, () => turn.driver.navigate(url)));
+  await turn.settle(!turn.watch?.commit);
+  const stayed = !turn.watch?.commit && turn.page.url !== url && turn.page.url === turn.startUrl;
+  if (!stayed) return arrival(turn, 'Navigated to');
+  if (turn.page.downloads.length > 0) return { message: `${url} is a file.`, look: 'none' };
+  throw new BrowserError('NAVIGATION_FAILED', `${url} gave no page to show, so the tab is still at ${turn.page.url}.`);
+};
+
+export const refresh: Handler<'refresh'> = async (turn) => {
+  await prepareToLeave(turn);
+  await turn.loading(turn.page.url, () => turn.send('Asked for a reload.', () => turn.driver.reload()));
+  await turn.settle();
+  return arrival(turn, 'Reloaded');
+};
+
+async function traverse(turn: Turn, way: 'back' | 'forward'): Promise<{ message: string }> {
+  await prepareToLeave(turn);
+  const go = (): Promise<boolean> => turn.driver.traverse(way === 'back' ? -1 : 1);
+  const moved = await turn.loading('the page', () => turn.send(`Asked to go ${way}.`, go));
+  if (!moved) throw new BrowserError('NAVIGATION_FAILED', `There is no page to go ${way} to.`);
+  await turn.settle(!turn.watch?.commit);
+  return arrival(turn, `Went ${way} to`);
+}
+
+export const back: Handler<'back'> = (turn) => traverse(turn, 'back');
+export const forward: Handler<'forward'> = (turn) => traverse(turn, 'forward');
+
+export const dialog: Handler<'dialog'> = async (turn, { response, text }) => {
+  const open = turn.page.dialog;
+  if (!open) throw new BrowserError('NOT_FOUND', 'No dialog is open. Alerts are dismissed as they appear.');
+  if (text !== undefined && open.type !== 'prompt')
+    throw new BrowserError('INVALID_INPUT', `A ${open.type} dialog takes no text.`);
+  const message = `${response === 'accept' ? 'Accepted' : 'Dismissed'} the ${open.type} dialog.`;
+  turn.follow();
+  await turn.send(message, () => turn.driver.answerDialog(response === 'accept', text));
+  await turn.settle(open.type === 'beforeunload');
+  return { message };
+};

@@ -1,0 +1,94 @@
+import { BrowserError } from '../../errors.js';
+import { capture } from '../capture.js';
+import { DEVICES, type Emulation } from '../devices.js';
+import type { Box } from '../driver.js';
+import { aimAt, whenReady } from '../locate.js';
+import { elementsIn } from '../render.js';
+import type { Point } from '../results.js';
+import type { Turn } from '../turn.js';
+import type { Handler } from './handler.js';
+
+/** A browser draws nothing larger in one piece, so a longer page is scaled down to this. */
+const MAX_PIXELS = 16_384;
+
+/** The element's box in the main viewport. */
+function boxOfTarget(turn: Turn, target: string): Promise<Box> {
+  return whenReady(turn, target, undefined, async (element) => {
+    if (!element.shown) await aimAt(turn, element);
+    await turn.call(element.frameId, 'bringIntoView', element.id);
+    await turn.call(element.frameId, 'nextFrame');
+    const { x, y, width, height } = await turn.call(element.frameId, 'bringIntoView', element.id);
+    let corners: (Point | undefined)[] = [
+      { x, y },
+      { x: x + width, y: y + height },
+    ];
+    const chain = turn.page.chainOf(element.frameId);
+    for (const [index, frameId] of chain.slice(1).entries()) {
+      corners = await Promise.all(
+        corners.map((corner) => corner && turn.call(frameId, 'liftPoint', chain[index] as string, corner)),
+      );
+    }
+    const [from, to] = corners;
+    if (!from || !to) throw new BrowserError('NOT_OPERABLE', `${element.label} is in a frame that is not visible.`);
+    return { ...from, width: to.x - from.x, height: to.y - from.y };
+  });
+}
+
+/** Marks the controls on screen with their refs, and gives the frames that were marked. */
+async function showLabels(turn: Turn): Promise<string[]> {
+  const { lines } = await capture(turn, { extent: 0 });
+  const byFrame = new Map<string, [number, string][]>();
+  for (const line of lines.filter(({ place }) => place === 's')) {
+    const labels = elementsIn(line).map(({ id }): [number, string] => [
+      id,
+      turn.pages.refs.of({ ...line.document, id }),
+    ]);
+    byFrame.set(line.document.frameId, [...(byFrame.get(line.document.frameId) ?? []), ...labels]);
+  }
+  await Promise.all([...byFrame].map(([frameId, labels]) => turn.call(frameId, 'showLabels', labels)));
+  if (byFrame.size > 1) await Promise.all([...byFrame.keys()].map((frameId) => turn.call(frameId, 'nextFrame')));
+  return [...byFrame.keys()];
+}
+
+export const screenshot: Handler<'screenshot'> = async (
+  turn,
+  { target, fullPage, format = 'png', labels, maxSize = MAX_PIXELS },
+) => {
+  const box = target === undefined ? undefined : await boxOfTarget(turn, target);
+  const { pageWidth, pageHeight, pixelRatio, ...screen } = await turn.acrossNavigation(() =>
+    turn.call(turn.page.mainFrame, 'viewport'),
+  );
+  const clip = box
+    ? { ...box, x: box.x + screen.x, y: box.y + screen.y }
+    : fullPage
+      ? { x: 0, y: 0, width: pageWidth, height: pageHeight }
+      : screen;
+  const scale = Math.min(1, Math.min(maxSize, MAX_PIXELS) / Math.max(clip.width, clip.height));
+  const beyondViewport = clip.width > screen.width || clip.height > screen.height;
+  const labelled = labels ? await showLabels(turn) : [];
+  try {
+    const base64 = await turn.ask(() => turn.driver.screenshot({ format, clip, scale, beyondViewport, pixelRatio }));
+    const size = `${Math.round(clip.width * scale)} by ${Math.round(clip.height * scale)}`;
+    return {
+      message: `Took a screenshot, ${size} pixels${scale < 1 ? ' (scaled down)' : ''}.`,
+      data: { base64, format },
+    };
+  } finally {
+    for (const frameId of labelled) turn.driver.call(frameId, 'hideLabels').catch(() => {});
+  }
+};
+
+export const pdf: Handler<'pdf'> = async (turn, { landscape = false }) => {
+  const base64 = await turn.ask(() => turn.driver.pdf({ landscape }));
+  return { message: 'Printed the page as a PDF.', data: { base64 } };
+};
+
+export const viewport: Handler<'viewport'> = async (turn, { width = 0, height = 0, device }) => {
+  const emulation: Emulation = device ? DEVICES[device] : { width, height };
+  const reload = emulation.userAgent ? ' Refresh for the site to see the new device.' : '';
+  const message = `The viewport is ${emulation.width} by ${emulation.height}${device ? ` (${device})` : ''}.${reload}`;
+  await turn.begin(turn.page.mainFrame);
+  await turn.send(message, () => turn.driver.emulate(emulation));
+  await turn.settle(true);
+  return { message };
+};

@@ -1,0 +1,78 @@
+import { BrowserError } from '../../errors.js';
+import { matchesDomain } from '../domains.js';
+import type { Field } from '../injected/fields.js';
+import { parseChord } from '../keys.js';
+import { aimAt, type Located, refuse, whenReady } from '../locate.js';
+import { defuse, quote } from '../render.js';
+import type { Turn } from '../turn.js';
+import { plainKey, Typist } from '../typist.js';
+import type { Handler } from './handler.js';
+
+async function prepare(turn: Turn, element: Located, text: string): Promise<{ element: Located; field: Field }> {
+  await aimAt(turn, element, { forKeys: true });
+  await turn.begin(element.frameId);
+  const field = await turn.call(element.frameId, 'prepareField', element.id, text);
+  if ('refused' in field) {
+    const error = refuse(element, field.refused);
+    // Waiting helps a field that is read-only for now, and not one that cannot hold such text.
+    throw field.forNow ? error : new BrowserError('NOT_APPLIED', error.message);
+  }
+  const { typeOnlyOn } = turn.options;
+  if (typeOnlyOn && !matchesDomain(field.origin, typeOnlyOn)) {
+    const sites = typeOnlyOn.join(', ') || 'a site that was named with --url or --allow-domain';
+    throw new BrowserError(
+      'NOT_ALLOWED',
+      `${element.label} is on ${field.origin}. A secret is typed only on ${sites}.`,
+    );
+  }
+  return { element, field };
+}
+
+export const type: Handler<'type'> = async (turn, { target, text, submit }) => {
+  const { element, field } = await whenReady(turn, target, 'type', (it) => prepare(turn, it, text));
+  const { password } = field;
+  // A secret may not be given back, even in part or as the page has reshaped it.
+  const isSecret = password || turn.options.typeOnlyOn !== undefined;
+  const typist = new Typist(turn, element, field, text);
+  const state = await typist.enter();
+  if (!state) return { message: turn.done as string, data: { password } };
+  turn.stated.push(...field.ids.map((id) => ({ ...element, id })));
+  if (!typist.isTaken(state)) {
+    const holds = isSecret ? 'something else' : quote(state.value);
+    throw new BrowserError(
+      'NOT_APPLIED',
+      `${element.label} did not take the text: it holds ${holds}. The page may want another format.`,
+    );
+  }
+  const formatted = !isSecret && state.value.trim() !== text.trim() ? ` It reads ${quote(state.value)}.` : '';
+  const complaint =
+    state.complaint && !isSecret && text ? ` The browser finds it invalid: ${defuse(state.complaint)}` : '';
+  const message = `${text ? 'Typed into' : 'Cleared'} ${element.label}${submit ? ' and pressed Enter' : ''}.${formatted}${complaint}`;
+  if (submit) {
+    await turn.send(message, () => turn.driver.press([plainKey('Enter')]));
+    await turn.settle();
+  }
+  return { message, data: { value: isSecret ? undefined : state.value, password } };
+};
+
+async function frameWithFocus(turn: Turn, frameId: string): Promise<string> {
+  const inner = await turn.call(frameId, 'focusedFrame');
+  return inner ? frameWithFocus(turn, inner) : frameId;
+}
+
+export const press: Handler<'press'> = async (turn, { key, target }) => {
+  const chord = parseChord(key, /mod|controlormeta/i.test(key) && (await turn.call(turn.page.mainFrame, 'isMac')));
+  const focusOn = async (element: Located): Promise<Located> => {
+    await aimAt(turn, element, { forKeys: true });
+    if (await turn.call(element.frameId, 'focus', element.id)) return element;
+    throw refuse(element, 'cannot take the keyboard focus. Click it, then press the key with no target.');
+  };
+  const element = target === undefined ? undefined : await whenReady(turn, target, 'click', focusOn);
+  const message = `Pressed ${key}${element ? ` in ${element.label}` : ''}.`;
+  await turn.begin(turn.page.mainFrame);
+  const frameId = element?.frameId ?? (await frameWithFocus(turn, turn.page.mainFrame));
+  if (frameId !== turn.page.mainFrame) await turn.begin(frameId);
+  await turn.send(message, () => turn.driver.press([chord]));
+  await turn.settle(/^(Page|Arrow|Home|End| )/.test(chord.key));
+  return { message };
+};

@@ -1,0 +1,54 @@
+import { BrowserError } from '../../errors.js';
+import { type Located, locate, whenReady } from '../locate.js';
+import type { Turn } from '../turn.js';
+import type { Handler } from './handler.js';
+import { clickOn } from './pointer.js';
+
+interface FileInput {
+  frameId: string;
+  id: number;
+}
+
+/** Clicks the button, and catches the input behind it as it asks for the file chooser. */
+async function inputBehind(turn: Turn, target: string, button: Located): Promise<FileInput> {
+  let opened = (_: FileInput): void => {};
+  const input = new Promise<FileInput>((resolve) => {
+    opened = resolve;
+  });
+  const stop = await turn.ask(() => turn.driver.interceptFileChooser((frameId, id) => opened({ frameId, id })));
+  try {
+    await whenReady(turn, target, 'upload', (it) =>
+      clickOn(turn, it, `Clicked ${it.label}; no file has been given yet.`),
+    );
+    const found = await turn.deadline.within(turn.patienceMs, () => turn.ask(() => input));
+    if (found) return found;
+    throw new BrowserError(
+      'NOT_APPLIED',
+      `Clicked ${button.label}, but it did not ask for a file. Target the file input, or the button that opens the file chooser.`,
+    );
+  } finally {
+    stop().catch(() => {});
+  }
+}
+
+export const upload: Handler<'upload'> = async (turn, { target, files }) => {
+  const element = await locate(turn, target, 'upload');
+  const ownId = await turn.call(element.frameId, 'fileInputFor', element.id);
+  const { frameId, id } =
+    ownId === undefined ? await inputBehind(turn, target, element) : { frameId: element.frameId, id: ownId };
+  const { multiple, disabled } = await turn.call(frameId, 'expectFiles', id);
+  if (disabled) throw new BrowserError('NOT_OPERABLE', `${element.label} is disabled.`);
+  if (files.length > 1 && !multiple)
+    throw new BrowserError('NOT_APPLIED', `${element.label} takes one file, and ${files.length} were given.`);
+  const message = `Gave ${files.map((path) => JSON.stringify(path.split(/[\\/]/).pop())).join(', ')} to ${element.label}.`;
+  await turn.begin(frameId);
+  await turn.send(message, () => turn.driver.setFiles(frameId, id, files));
+  await turn.settle();
+  if (!turn.watch?.commit && (await turn.call(frameId, 'countFiles', id)) === 0) {
+    throw new BrowserError(
+      'NOT_APPLIED',
+      `${element.label} did not take the files. Check that the browser can read them.`,
+    );
+  }
+  return { message };
+};

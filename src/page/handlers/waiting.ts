@@ -1,0 +1,60 @@
+import { hasCode } from '../../errors.js';
+import { capture } from '../capture.js';
+import { find } from '../locate.js';
+import { plainText } from '../render.js';
+import type { Turn } from '../turn.js';
+import type { Handler } from './handler.js';
+
+const squeeze = (text: string): string => text.replace(/\s+/g, ' ').toLowerCase();
+
+async function showsText(turn: Turn, text: string): Promise<boolean> {
+  const { lines } = await capture(turn, { extent: 'whole' });
+  return squeeze(lines.map((line) => plainText(line.text).replace(/^(#+|-) /, '')).join(' ')).includes(
+    squeeze(text.trim()),
+  );
+}
+
+async function showsTarget(turn: Turn, target: string, gone: boolean): Promise<boolean> {
+  try {
+    return (await turn.acrossNavigation(() => find(turn, target))).shown;
+  } catch (error) {
+    if (hasCode(error, 'AMBIGUOUS_TARGET')) return true;
+    if (hasCode(error, 'NO_MATCH', 'NOT_OPERABLE') || (gone && hasCode(error, 'STALE_REF'))) return false;
+    throw error;
+  }
+}
+
+function matchesUrl(url: string, pattern: string): boolean {
+  let from = 0;
+  return pattern.split('*').every((part) => {
+    const at = url.indexOf(part, from);
+    from = at + part.length;
+    return at >= 0;
+  });
+}
+
+export const wait: Handler<'wait'> = async (turn, { target, text, url, seconds, gone = false }) => {
+  const look = turn.page.baseline ? 'changes' : 'none';
+  if (seconds !== undefined) {
+    await turn.deadline.pause(seconds * 1000);
+    return { message: `Waited ${seconds} s.`, look };
+  }
+  const subject =
+    url !== undefined ? `a URL with ${url}` : text !== undefined ? `the text ${JSON.stringify(text)}` : target;
+  if (subject === undefined) {
+    await turn.settle(true);
+    return { message: turn.watch?.pending.length ? 'The page is still busy.' : 'The page has settled.', look };
+  }
+  const isThere = async (): Promise<boolean> =>
+    url !== undefined
+      ? matchesUrl(turn.page.url, url)
+      : text !== undefined
+        ? showsText(turn, text)
+        : showsTarget(turn, subject, gone);
+  const { waitingFor } = turn.deadline;
+  turn.deadline.waitingFor = `waiting for ${subject}${gone ? ' to go' : ''}. Take a snapshot to see what is there.`;
+  while ((await isThere()) === gone) await turn.acrossNavigation(() => turn.call(turn.page.mainFrame, 'nextChange'));
+  turn.deadline.waitingFor = waitingFor;
+  if (url !== undefined) await turn.settle();
+  return { message: gone ? `Gone: ${subject}.` : `Found ${subject}.`, look };
+};

@@ -1,0 +1,17 @@
+export * from './actions.js';
+export { parseAddress } from './address.js';
+export * from './devices.js';
+export * from './domains.js';
+export * from './driver.js';
+export { Emitter } from './events.js';
+export { createTab, type TabOptions } from './executor.js';
+export type { PageScript } from './injected/index.js';
+export { PAGE_SCRIPT_GLOBAL } from './injected/protocol.js';
+export { Refs } from './refs.js';
+export { estimateTokens } from './render.js';
+export * from './results.js';
+export * from './scripts.generated.js';
+export * from './storage-state.js';
+export * from './tab.js';
+export * from './target.js';
+export { navigationFailure } from './watch.js';

@@ -1,0 +1,55 @@
+// Keeps track of whether, and where, the DOM has changed.
+import type { Root } from './tree.js';
+
+const MAX_TOUCHED = 200;
+const roots = new Set<WeakRef<Root>>();
+const observed = new WeakSet<Root>();
+const listeners = new Set<() => void>();
+let touched = new Set<Element>();
+let count = 0;
+
+function note(records: MutationRecord[]): void {
+  count += records.length;
+  for (const { type, target, addedNodes } of records) {
+    if (touched.size >= MAX_TOUCHED) break;
+    for (const node of type === 'childList' ? addedNodes : [target]) {
+      const element = node instanceof Element ? node : node.parentElement;
+      // A class on a large container says too little about where to look.
+      if (element && (type !== 'attributes' || element.childElementCount < 4)) touched.add(element);
+    }
+  }
+  if (records.length > 0) for (const listener of listeners) listener();
+}
+
+const observer = new MutationObserver(note);
+
+export function observe(root: Root): void {
+  if (observed.has(root)) return;
+  observed.add(root);
+  roots.add(new WeakRef(root));
+  observer.observe(root, { subtree: true, childList: true, attributes: true, characterData: true });
+}
+
+export function observedRoots(): Root[] {
+  for (const root of roots) if (!root.deref()?.isConnected) roots.delete(root);
+  return [...roots].flatMap((root) => root.deref() ?? []);
+}
+
+/** Goes up with every change. */
+export function changeCount(): number {
+  note(observer.takeRecords());
+  return count;
+}
+
+/** The elements that were added or rewritten since the last call. */
+export function takeTouched(): Element[] {
+  changeCount();
+  const taken = [...touched];
+  touched = new Set();
+  return taken.filter((element) => element.isConnected);
+}
+
+export function onChange(listener: () => void): () => void {
+  listeners.add(listener);
+  return () => listeners.delete(listener);
+}

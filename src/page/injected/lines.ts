@@ -1,0 +1,50 @@
+import { FRAME, type Place } from './protocol.js';
+
+/** Gathers running text into lines, each led by its place. */
+export class Lines {
+  readonly done: string[] = [];
+  /** The list dash or heading marks for the line being written. */
+  prefix = '';
+  private text = '';
+  private textPlace: Place | undefined;
+
+  write(text: string, place: Place): void {
+    if (!this.textPlace && text.trim() === '') return;
+    // A line is on screen if any of it is.
+    if (!this.textPlace || place === 's') this.textPlace = place;
+    this.text += text;
+  }
+
+  end(): void {
+    if (!this.textPlace) return;
+    const text = this.text
+      .replace(/\s+/g, ' ')
+      .trim()
+      .replace(/( ?\|)+$/, '');
+    if (text) this.done.push(this.textPlace + this.prefix + text);
+    this.prefix = '';
+    this.text = '';
+    this.textPlace = undefined;
+  }
+
+  /** Adds a line as it is, spacing included. */
+  add(text: string, place: Place): void {
+    this.end();
+    if (text.trim()) this.done.push(place + text.trimEnd());
+  }
+
+  /** Goes on with what was gathered apart: a single line continues the current one. */
+  append(other: Lines): void {
+    other.end();
+    const [first] = other.done;
+    if (first && other.done.length === 1 && first[1] !== FRAME) {
+      this.write(` ${first.slice(1)} `, first[0] as Place);
+      return;
+    }
+    for (const line of other.done) this.add(line.slice(1), line[0] as Place);
+  }
+
+  toString(): string {
+    return `${this.done.map((line) => line.slice(1)).join(' ')} ${this.text}`.replace(/\s+/g, ' ').trim();
+  }
+}

@@ -1,0 +1,62 @@
+import type { Target } from '../target.js';
+import { matchesOf, nearMisses, type Purpose } from './find.js';
+import { nameOf } from './names.js';
+import { shorten } from './protocol.js';
+import { documentId, register, resolve } from './registry.js';
+import { roleOf } from './roles.js';
+import { contextOf } from './rows.js';
+import { isShown } from './surface.js';
+
+const MAX_LISTED = 10;
+
+export interface Found {
+  documentId: string;
+  id: number;
+  role: string;
+  name: string;
+  context: string | undefined;
+  shown: boolean;
+}
+
+export interface Search {
+  /** The first few, or as many as a position needs. */
+  found: Found[];
+  count: number;
+  rank: number;
+}
+
+function present(element: Element, knownId?: number): Found {
+  const role = roleOf(element);
+  const name = nameOf(element, role);
+  const id = knownId ?? register(element, role, name);
+  return {
+    documentId,
+    id,
+    role,
+    name: shorten(name, 60),
+    context: contextOf(element, name)?.label,
+    shown: isShown(element),
+  };
+}
+
+export function follow(ownDocument: string, id: number): Found | { stale: string } {
+  const element = ownDocument === documentId ? resolve(id) : 'it is from a page that is no longer open';
+  return typeof element === 'string' ? { stale: element } : present(element, id);
+}
+
+export function search(target: Exclude<Target, { kind: 'ref' }>, purpose?: Purpose): Search | 'invalid' {
+  try {
+    if (target.kind === 'css') document.createDocumentFragment().querySelector(target.selector);
+  } catch {
+    return 'invalid';
+  }
+  const { elements, rank } = matchesOf(target, purpose);
+  const wanted = Math.max(MAX_LISTED, (target.kind === 'named' && target.position) || 0);
+  return { found: elements.slice(0, wanted).map((element) => present(element)), count: elements.length, rank };
+}
+
+export function suggest(name: string, purpose?: Purpose): Found[] {
+  return nearMisses(name, purpose)
+    .slice(0, MAX_LISTED / 2)
+    .map((element) => present(element));
+}

@@ -1,0 +1,159 @@
+// The options of native and custom dropdowns.
+import { announceChange } from './fields.js';
+import { withText } from './find.js';
+import { spokenText } from './names.js';
+import { simplify } from './protocol.js';
+import { elementOf, register, resolve } from './registry.js';
+import { isDisabled } from './roles.js';
+
+import { movePane, paneAround } from './scroll.js';
+import { checkedState, fieldValue, isReadOnly } from './states.js';
+import { focusedElement, holds, lineage, queryAll, referencedBy } from './tree.js';
+import { isRendered, isSeen, oneLine, renderedText } from './visibility.js';
+
+const OPTION = '[role=option], [role=menuitem], [role=menuitemradio], [role=menuitemcheckbox], [role=treeitem]';
+const WIDGET_HEIGHT = 160;
+
+function nativeSelectFor(element: Element): HTMLSelectElement | undefined {
+  const select = element instanceof HTMLLabelElement ? element.control : element;
+  return select instanceof HTMLSelectElement ? select : undefined;
+}
+
+export function dropdownKind(id: number): 'native' | 'suggestions' | 'custom' | 'none' {
+  const element = elementOf(id);
+  if (nativeSelectFor(element)) return 'native';
+  // Opening these to look for options would follow a link, submit a form or flip a switch.
+  const { form, type } = element as HTMLButtonElement;
+  const acts =
+    element.matches('a[href]:not([href^="#"]), input[type=checkbox], input[type=radio]') || (form && type === 'submit');
+  if (acts && !element.matches('[role=combobox], [aria-haspopup], [aria-expanded]')) return 'none';
+  return element instanceof HTMLInputElement && element.list ? 'suggestions' : 'custom';
+}
+
+export type NativeChoice =
+  { id: number; labels: string[] } | { missing: string; available: string[] } | { refused: string };
+
+export function chooseNative(id: number, wanted: string[]): NativeChoice {
+  const select = nativeSelectFor(elementOf(id)) as HTMLSelectElement;
+  if (wanted.length > 1 && !select.multiple) return { refused: 'takes one option only.' };
+  const options = [...select.options];
+  const chosen: HTMLOptionElement[] = [];
+  for (const text of wanted) {
+    const tests = [
+      (option: HTMLOptionElement) => oneLine(option.label) === oneLine(text),
+      (option: HTMLOptionElement) => option.value === text,
+      (option: HTMLOptionElement) => simplify(option.label) === simplify(text),
+    ];
+    const matches = tests.map((test) => options.filter(test)).find((found) => found.length > 0) ?? [];
+    const [option] = matches.filter((each) => !each.matches(':disabled'));
+    if (matches.length === 0) return { missing: text, available: options.map(({ label }) => oneLine(label)) };
+    if (!option) return { refused: `has the option ${JSON.stringify(text)}, but it is disabled.` };
+    const values = [...new Set(matches.map(({ value }) => value))];
+    if (values.length > 1)
+      return { refused: `has several options ${JSON.stringify(text)}. Give the value: ${values.join(', ')}.` };
+    chosen.push(option);
+  }
+  select.focus({ preventScroll: true });
+  for (const option of options)
+    if (select.multiple || chosen.includes(option)) option.selected = chosen.includes(option);
+  const labels = [...select.selectedOptions].map(({ label }) => label);
+  const selectId = register(select);
+  announceChange(select);
+  return { id: selectId, labels };
+}
+
+/** What was on the page before the dropdown opened, and so is not among its options. */
+let alreadyThere = new Set<Element>();
+/** The dropdown and its wrappers, which outlast a re-render of the dropdown itself. */
+let widget: Element[] = [];
+
+export function noteClosedState(id: number, wanted: string): void {
+  const element = elementOf(id);
+  const isOpen = element.getAttribute('aria-expanded') === 'true';
+  alreadyThere = new Set(isOpen ? [] : [...queryAll(OPTION), ...withText(wanted)].filter(isSeen));
+  widget = lineage(element)
+    .slice(0, 5)
+    .filter(
+      (each) =>
+        each === element || (each.getBoundingClientRect().height < WIDGET_HEIGHT && !each.matches('body, html, form')),
+    );
+}
+
+function shownOptions(element: Element): Element[] {
+  const lists = [element, ...referencedBy(element, 'aria-controls'), ...referencedBy(element, 'aria-owns')];
+  const own = lists.flatMap((list) => queryAll(OPTION, list)).filter(isRendered);
+  if (own.length > 0) return [...new Set(own)];
+  return queryAll(OPTION).filter((option) => !alreadyThere.has(option) && isSeen(option));
+}
+
+export interface OptionSearch {
+  /** The options that match. */
+  found: { id: number; label: string; selected: boolean; toggles: boolean; disabled: boolean }[];
+  available: string[];
+  /** A focused field that filters the list. */
+  filter: { id: number; value: string } | undefined;
+}
+
+const isChosen = (option: Element): boolean =>
+  option.getAttribute('aria-selected') === 'true' || checkedState(option) === true;
+
+export function searchOptions(id: number, wanted: string): OptionSearch {
+  const options = shownOptions(elementOf(id));
+  const isWanted = (text: string): boolean => simplify(text) === simplify(wanted);
+  const tiers = [
+    () => options.filter((option) => spokenText(option) === oneLine(wanted)),
+    () => options.filter((option) => isWanted(spokenText(option))),
+    // An option may have a second line or a badge. Pieces that merely highlight what was typed are not lines.
+    () => options.filter((option) => renderedText(option).split('\n').some(isWanted)),
+    () =>
+      options.length > 0
+        ? []
+        : withText(wanted).filter(
+            (each) =>
+              !alreadyThere.has(each) &&
+              isSeen(each) &&
+              isWanted(spokenText(lineage(each).find((it) => getComputedStyle(it).display !== 'inline') ?? each)),
+          ),
+  ];
+  const found = tiers.reduce<Element[]>((matches, tier) => (matches.length > 0 ? matches : tier()), []);
+  const focused = focusedElement();
+  const canFilter = focused instanceof HTMLInputElement && /^(text|search)$/.test(focused.type) && !isReadOnly(focused);
+  return {
+    found: found.map((option) => ({
+      id: register(option),
+      label: spokenText(option),
+      selected: isChosen(option),
+      toggles: option.matches('[aria-multiselectable=true] *, [role=menuitemcheckbox]'),
+      disabled: isDisabled(option),
+    })),
+    available: options.map((option) => spokenText(option)),
+    filter: canFilter ? { id: register(focused), value: focused.value } : undefined,
+  };
+}
+
+/** A long list may render only what is in view. Says whether it moved. */
+export function scrollOptions(id: number, direction: 'top' | 'down'): boolean {
+  const [option] = shownOptions(elementOf(id));
+  const pane = option && paneAround(option, 'y');
+  return Boolean(pane && pane !== document.scrollingElement && movePane(pane, direction) > 0);
+}
+
+/** Whether the dropdown took the option: it shows it, or marks it as chosen. */
+export function tookOption(id: number, optionId: number, label: string): boolean {
+  const option = resolve(optionId);
+  const isListed = typeof option !== 'string' && isSeen(option);
+  if (isListed && isChosen(option)) return true;
+  const dropdown = elementOf(id);
+  const value = dropdown.isConnected ? simplify(fieldValue(dropdown)) : '';
+  // Text typed to filter the list proves nothing while the list is still open.
+  if (
+    !isListed &&
+    value &&
+    (value.includes(simplify(label)) || (dropdown instanceof HTMLInputElement && simplify(label).includes(value)))
+  )
+    return true;
+  const around = widget.filter((each) => each.isConnected && !(isListed && holds(each, option)));
+  if (around.some((each) => simplify(spokenText(each, { decorations: true })).includes(simplify(label)))) return true;
+  // A menu of commands shows nothing of the choice, and a dropdown may go away with it.
+  return !isListed && (!dropdown.isConnected || /^menuitem/.test(elementOf(optionId).role ?? ''));
+}

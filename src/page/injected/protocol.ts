@@ -1,0 +1,42 @@
+// What the page layer, its script in the page and the activity hook must agree on.
+
+export const PAGE_SCRIPT_GLOBAL = '__praisonai';
+
+/** The script asks the hook through the first event, and the hook answers through the second. */
+export const ACTIVITY_REQUEST = 'praisonai:activity';
+export const ACTIVITY_REPORT = 'praisonai:pending';
+export type ActivityRequest = 'begin' | 'ask' | 'end';
+
+export interface ActivityReport {
+  pending: string[];
+  /** The hook came after the page's scripts, which may hold a `fetch` that it does not see. */
+  late: boolean;
+}
+
+// Control characters never survive in page text, so a page cannot forge what they frame.
+/** An element is `OPEN id FIELD role FIELD name FIELD states CLOSE`. */
+export const OPEN = '\x01';
+export const CLOSE = '\x02';
+export const FIELD = '\x03';
+/** A line that begins with this stands for the frame whose id follows. */
+export const FRAME = '\x04';
+
+/** A line's first character: above, on or below the screen, or out of reach behind a modal. */
+export type Place = 'a' | 's' | 'b' | 'm';
+
+/** A name without its case, spacing and punctuation. */
+export function simplify(text: string): string {
+  const lower = text.normalize('NFKC').toLowerCase().trim();
+  // Signs next to digits carry meaning: 1.5 is not 15, and +1 is not -1. So do those of C++ and C#.
+  return lower.replace(/[^\p{L}\p{M}\p{N}+#.,-]|(?<!\d)[.,]|[.,](?!\d)|-(?!\d)|^[+#](?!\d)/gu, '') || lower;
+}
+
+export function shorten(text: string, length: number): string {
+  return text.length > length
+    ? `${text
+        .slice(0, length - 1)
+        .toWellFormed()
+        .replace(/\uFFFD$/, '')
+        .trimEnd()}…`
+    : text;
+}

@@ -1,0 +1,119 @@
+// Ten "Delete" buttons differ only in the row or card that they are in. This finds that row, and the text that names it.
+import { memo } from './memo.js';
+import { forEachChild, parentOf } from './tree.js';
+import { oneLine } from './visibility.js';
+
+const MAX_PIECES = 8;
+const MAX_LEVELS = 10;
+const LISTED = 'tr, li, article, [role=row], [role=listitem], [role=article], [role=treeitem]';
+const DIALOG = 'dialog, [role=dialog], [role=alertdialog]';
+/** Text that says nothing of which row this is. */
+const NOT_IDENTITY = new Set(['button', 'select', 'textarea', 'script', 'style', 'output', 'time', 'svg', 'template']);
+
+const TIMES = /\d+\s*[a-z]+ ago|just now|\d{1,2}:\d\d(:\d\d)?(\s?[ap]m)?/gi;
+/** A number before a word, in brackets or after a colon is a count. One after a word, as in "Order 17", is a name. */
+const COUNTS = /(?<![\d#])\d{1,3}(?= ?[\p{L}%])|(?<=\()\d+(?=\))|(?<=: ?)\d{1,3}(?!\d)/gu;
+
+export interface RowContext {
+  row: Element;
+  /** The pieces of text that must stay for it to be the same row. */
+  keys: string[];
+  /** The first key as the page shows it. */
+  label: string;
+  /** Whether the page marks it as one of a list. */
+  listed: boolean;
+}
+
+const steady = (piece: string): string =>
+  /\d|just now/i.test(piece) ? piece.replace(TIMES, '').replace(COUNTS, '#').trim() : piece;
+const isWordy = (piece: string): boolean => /\p{L}/u.test(piece) && !piece.endsWith(':');
+
+/** The first few runs of text in an element. */
+export const piecesOf = memo((element: Element): string[] => {
+  const pieces: string[] = [];
+  const visit = (node: Node): void => {
+    if (pieces.length >= MAX_PIECES) return;
+    if (node instanceof Text) {
+      if (/[\p{L}\p{N}]/u.test(node.data)) pieces.push(oneLine(node.data.slice(0, 400)).slice(0, 80));
+    } else if (node instanceof Element && !NOT_IDENTITY.has(node.localName)) {
+      if (
+        !/^(alert|status|timer|button|textbox)$/.test(node.getAttribute('role') ?? '') &&
+        !node.hasAttribute('contenteditable')
+      ) {
+        if (node.checkVisibility() || node.localName === 'slot') forEachChild(node, visit);
+      }
+    }
+  };
+  forEachChild(element, visit);
+  return pieces;
+});
+
+function alikeNeighbours(element: Element, listed: boolean): Element[] {
+  const isAlike = (other: Element | null): other is Element =>
+    other?.localName === element.localName &&
+    (listed ||
+      (other.classList[0] === element.classList[0] &&
+        other.firstElementChild?.localName === element.firstElementChild?.localName &&
+        other.lastElementChild?.localName === element.lastElementChild?.localName));
+  return [element.previousElementSibling, element.nextElementSibling].filter(isAlike);
+}
+
+function keysAmong(pieces: string[], neighbours: Element[]): string[] {
+  const others = neighbours.flatMap(piecesOf);
+  const steadyOthers = others.map(steady);
+  const telling = pieces.filter((piece) => !others.includes(piece) && steady(piece) !== '');
+  const wordy = telling.find((piece) => isWordy(steady(piece)));
+  if (wordy === undefined) return telling.slice(0, 1);
+  const key = steadyOthers.includes(steady(wordy)) ? wordy : steady(wordy);
+  const [first = ''] = pieces;
+  return /^#\d+$|^\d{3,}$/.test(first) ? [key, first] : [key];
+}
+
+function findKeys(element: Element): { keys: string[]; listed: boolean } | undefined {
+  if (/^(td|th|tbody|label|main|body|html)$/.test(element.localName)) return undefined;
+  const wordsOf = (source: Element, count: number): string[] =>
+    piecesOf(source).map(steady).filter(isWordy).slice(0, count);
+  if (element.matches(DIALOG)) return { keys: wordsOf(element, 2), listed: false };
+  const listed = element.matches(LISTED);
+  const neighbours = alikeNeighbours(element, listed);
+  if (listed || neighbours.length > 0) return { keys: keysAmong(piecesOf(element), neighbours), listed };
+  // A card that stands alone goes by its heading, or by its first words if its class says what it is.
+  const first = element.firstElementChild;
+  if (first && /^h[1-6]$/.test(first.localName)) return { keys: wordsOf(first, 1), listed };
+  return /(^|[\s_-])(card|item)(\s|$)/i.test(element.getAttribute('class') ?? '')
+    ? { keys: wordsOf(element, 1), listed }
+    : undefined;
+}
+
+const asRow = memo((row: Element): RowContext | undefined => {
+  const found = findKeys(row);
+  const key = found?.keys[0];
+  if (!found || key === undefined) return undefined;
+  return { row, ...found, label: piecesOf(row).find((piece) => piece === key || steady(piece) === key) ?? key };
+});
+
+/** The rows and cards around an element, nearest first. */
+export function* rowsAround(element: Element): Generator<RowContext> {
+  let around = parentOf(element);
+  for (let level = 0; around && level < MAX_LEVELS; level++, around = parentOf(around)) {
+    const context = asRow(around);
+    if (context) yield context;
+  }
+}
+
+/** The nearest row that is named by something other than the element itself. */
+export function contextOf(element: Element, name: string): RowContext | undefined {
+  for (const context of rowsAround(element)) if (!name.includes(context.label)) return context;
+  return undefined;
+}
+
+/** Whether the element is still in a row with these keys. Neighbours come and go, so the row is sought afresh. */
+export function isInRow(element: Element, name: string, keys: string[]): boolean {
+  if (keys.length === 0) return true;
+  const row = contextOf(element, name)?.row;
+  // With no row, the last of a list may be all that is left: its nearest text stands in for the row.
+  let around = row ?? parentOf(element);
+  while (!row && around && piecesOf(around).every((piece) => name.includes(piece))) around = parentOf(around);
+  const pieces = around && around !== document.body ? piecesOf(around) : [];
+  return keys.every((key) => pieces.some((piece) => piece === key || steady(piece) === key));
+}

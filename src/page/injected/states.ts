@@ -1,0 +1,80 @@
+import { hintOf, spokenText } from './names.js';
+import { shorten } from './protocol.js';
+import { isDisabled, isFieldRole, isToggleRole } from './roles.js';
+import { oneLine, printable, renderedText } from './visibility.js';
+
+const LISTED_OPTIONS = 12;
+const SHOWN_VALUE_LENGTH = 200;
+
+// A "show password" button turns the field into a text field, and it is no less secret for that.
+const passwordFields = new WeakSet<Element>();
+
+export function isPassword(element: Element): boolean {
+  if (!(element instanceof HTMLInputElement)) return false;
+  if (element.type === 'password' || /-password$/.test(element.autocomplete)) passwordFields.add(element);
+  return (
+    passwordFields.has(element) ||
+    /disc|circle|square/.test(getComputedStyle(element).getPropertyValue('-webkit-text-security'))
+  );
+}
+
+export function fieldValue(element: Element): string {
+  if (element instanceof HTMLSelectElement) return [...element.selectedOptions].map(({ label }) => label).join(', ');
+  if (element instanceof HTMLInputElement && element.files)
+    return [...element.files].map(({ name }) => name).join(', ');
+  if (element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement) return element.value;
+  if (element instanceof HTMLElement && element.isContentEditable) return renderedText(element).replace(/\n+$/, '');
+  return element.getAttribute('aria-valuetext') ?? element.getAttribute('aria-valuenow') ?? spokenText(element);
+}
+
+export function checkedState(element: Element): boolean | 'mixed' | undefined {
+  if (element instanceof HTMLInputElement && (element.type === 'checkbox' || element.type === 'radio')) {
+    return element.indeterminate ? 'mixed' : element.checked;
+  }
+  const declared = element.getAttribute('aria-checked') ?? element.getAttribute('aria-pressed');
+  if (declared === null) return isToggleRole(element.role ?? '') ? false : undefined;
+  return declared === 'mixed' ? 'mixed' : declared === 'true';
+}
+
+export function isReadOnly(element: Element): boolean {
+  return element.hasAttribute('readonly') || element.getAttribute('aria-readonly') === 'true';
+}
+
+function listOptions(select: HTMLSelectElement, all: boolean): string {
+  const labels = [...select.options].filter(({ hidden }) => !hidden).map(({ label }) => oneLine(label));
+  const shown = all ? labels : labels.slice(0, LISTED_OPTIONS);
+  const rest = labels.length > shown.length ? `, +${labels.length - shown.length} more` : '';
+  return `options: ${shown.map((label) => (/[,"[\]]/.test(label) ? JSON.stringify(label) : label)).join(', ')}${rest}`;
+}
+
+/** What follows the name in a snapshot. `whole` lifts the limits on values and options. */
+export function statesOf(element: Element, role: string, name: string, whole: boolean): string {
+  const aria = (state: string): string | null => element.getAttribute(`aria-${state}`);
+  const states: (string | false | null | undefined)[] = [];
+  const hint = name === '' && hintOf(element);
+  if (hint) states.push(`(${hint})`);
+  if (isFieldRole(role) || role === 'file') {
+    const value = printable(fieldValue(element));
+    const placeholder = oneLine(element.getAttribute('placeholder') ?? '');
+    if (isPassword(element)) states.push(value ? 'password filled' : 'password');
+    else if (value) states.push(`=${JSON.stringify(whole ? value : shorten(value, SHOWN_VALUE_LENGTH))}`);
+    else if (placeholder && placeholder !== name) states.push(`hint ${JSON.stringify(shorten(placeholder, 60))}`);
+    states.push(
+      isReadOnly(element) && 'readonly',
+      (element.hasAttribute('required') || aria('required') === 'true') && 'required',
+      (aria('invalid') === 'true' || element.matches(':user-invalid')) && 'invalid',
+    );
+  }
+  const checked = checkedState(element);
+  const expanded =
+    element.localName === 'summary' ? String(element.parentElement?.hasAttribute('open')) : aria('expanded');
+  states.push(
+    checked === 'mixed' ? 'mixed' : checked && (aria('pressed') ? 'pressed' : 'checked'),
+    aria('selected') === 'true' && 'selected',
+    (aria('current') ?? 'false') !== 'false' && 'current',
+    expanded === 'true' ? 'expanded' : expanded === 'false' && role !== 'combobox' && 'collapsed',
+  );
+  if (role === 'link' ? aria('disabled') === 'true' : isDisabled(element)) states.push('disabled');
+  if (element instanceof HTMLSelectElement) states.push(listOptions(element, whole));
+  return states.filter(Boolean).join(' ');
+}

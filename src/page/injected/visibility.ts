@@ -1,0 +1,77 @@
+import { lineage } from './tree.js';
+
+/** Control characters, and the zero-width and direction marks with which text can be hidden or reordered. */
+const UNPRINTABLE = /[^\P{Cc}\s]|[\u00ad\u200b\u202a-\u202e\u2060-\u2069\ufeff\u{e0000}-\u{e007f}]/gu;
+
+export function printable(text: string): string {
+  return text.replace(UNPRINTABLE, '');
+}
+
+export function oneLine(text: string): string {
+  return printable(text).replace(/\s+/g, ' ').trim().toWellFormed();
+}
+
+export function renderedText(element: Element): string {
+  // biome-ignore lint/performance/useDomNodeTextContent: only innerText has the line breaks that a person sees.
+  return (element as HTMLElement).innerText ?? '';
+}
+
+/** Whether it has a box that a mouse could reach. It may still be transparent. */
+export function isRendered(element: Element): boolean {
+  if (!element.checkVisibility({ visibilityProperty: true })) {
+    return getComputedStyle(element).display === 'contents' && [...element.childNodes].some(hasArea);
+  }
+  return hasArea(element) || [...element.querySelectorAll(':scope > *')].some(isRendered);
+}
+
+function hasArea(node: Node): boolean {
+  const { width, height } = boxOf(node);
+  return width > 0 && height > 0;
+}
+
+/** A node's box; for one that has none of its own, that of its content. */
+export function boxOf(node: Node): DOMRect {
+  const own = node instanceof Element ? node.getBoundingClientRect() : undefined;
+  if (own && own.width > 0 && own.height > 0) return own;
+  const range = document.createRange();
+  range.selectNodeContents(node);
+  const content = range.getBoundingClientRect();
+  return content.width > 0 || !own ? content : own;
+}
+
+/** The ways to keep a rendered box out of sight: squeezed shut, clipped away, or moved off the page. */
+export function isTuckedAway(style: CSSStyleDeclaration, box: DOMRect): boolean {
+  if ((box.width <= 1 || box.height <= 1) && (box.height <= 1 ? style.overflowY : style.overflowX) !== 'visible') {
+    return true;
+  }
+  const { position } = style;
+  if (position === 'static') return box.right <= 0 && box.width > 0 && style.transform !== 'none';
+  if (position !== 'absolute' && position !== 'fixed') return box.right + scrollX < -1000;
+  if (/^rect\([01]px,? [01]px,? [01]px/.test(style.clip) || /^inset\((50|100)%/.test(style.clipPath)) return true;
+  if (box.width === 0 || box.height === 0) return false;
+  if (position === 'fixed') {
+    return (
+      box.right <= 0 ||
+      box.bottom <= 0 ||
+      box.left >= innerWidth ||
+      (box.top >= innerHeight && style.transform !== 'none')
+    );
+  }
+  return (box.right + scrollX <= 0 && style.direction === 'ltr') || Number.parseFloat(style.top) < -900;
+}
+
+export function hasInk(style: CSSStyleDeclaration): boolean {
+  if (style.visibility !== 'visible' || Number.parseFloat(style.fontSize) < 2) return false;
+  // Gradient text is transparent, and is painted by its background.
+  return !/^rgba\(.*, 0\)$/.test(style.color) || style.backgroundClip === 'text';
+}
+
+/** Whether a person can see it, at least after scrolling. */
+export function isSeen(element: Element): boolean {
+  if (!isRendered(element)) return false;
+  return lineage(element).every((each) => {
+    const style = getComputedStyle(each);
+    if (style.display === 'contents' || each === document.body || each === document.documentElement) return true;
+    return style.opacity !== '0' && !isTuckedAway(style, each.getBoundingClientRect());
+  });
+}

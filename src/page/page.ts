@@ -1,0 +1,80 @@
+import { BrowserError } from '../errors.js';
+import type { Capture } from './capture.js';
+import type { PageDriver, PageEvent } from './driver.js';
+import { Logs } from './logs.js';
+import type { DialogInfo } from './results.js';
+
+const MAX_UNREPORTED = 20;
+
+export interface Download {
+  name: string;
+  /** Its path, or why it failed. */
+  saved: Promise<string | Error>;
+}
+
+/** One attached page, and what is remembered of it between actions. */
+export class Page {
+  readonly logs = new Logs();
+  /** The dialog that waits for an answer. */
+  dialog: DialogInfo | undefined;
+  /** Why it is gone. */
+  closedBy: Error | undefined;
+  /** What the caller last saw, which the next result is compared with. */
+  baseline: Capture | undefined;
+  /** These can come between actions, and wait for the next result. */
+  readonly alerts: string[] = [];
+  readonly downloads: Download[] = [];
+  /** Where the latest action wants downloads. */
+  downloadDir: string | undefined;
+  private queue: Promise<unknown> = Promise.resolve();
+
+  constructor(readonly driver: PageDriver) {
+    driver.on((event) => this.note(event));
+  }
+
+  get id(): string {
+    return this.driver.id;
+  }
+
+  get mainFrame(): string {
+    return this.driver.frames()[0]?.id ?? '';
+  }
+
+  get url(): string {
+    return this.driver.frames()[0]?.url ?? '';
+  }
+
+  /** A frame and then its ancestors. */
+  chainOf(frameId: string): string[] {
+    const parentId = this.driver.frames().find(({ id }) => id === frameId)?.parentId;
+    return parentId ? [frameId, ...this.chainOf(parentId)] : [frameId];
+  }
+
+  /** Takes a place in the queue. `turn` resolves when those ahead have released theirs. */
+  enqueue(): { turn: Promise<unknown>; release: () => void } {
+    const turn = this.queue;
+    let release = (): void => {};
+    const released = new Promise<void>((resolve) => {
+      release = resolve;
+    });
+    this.queue = turn.then(() => released);
+    return { turn, release };
+  }
+
+  private note(event: PageEvent): void {
+    this.logs.note(event);
+    if (event.type === 'closed') this.closedBy = event.error;
+    else if (event.type === 'dialogClosed') this.dialog = undefined;
+    else if (event.type === 'download' && this.downloads.length < MAX_UNREPORTED) {
+      this.downloads.push({
+        name: event.name,
+        saved: event.save(this.downloadDir).catch((error) => BrowserError.from(error)),
+      });
+    } else if (event.type === 'dialog' && event.dialog.type !== 'alert') this.dialog = event.dialog;
+    else if (event.type === 'dialog') {
+      if (this.alerts.length < MAX_UNREPORTED) this.alerts.push(event.dialog.message);
+      // It fails only if someone else has closed the alert.
+      this.driver.answerDialog(true).catch(() => {});
+    }
+  }
+}

@@ -1,0 +1,155 @@
+import { hasCode } from '../errors.js';
+import { capture, isPartial } from './capture.js';
+import type { Deadline } from './deadline.js';
+import { DocumentGone, type PageDriver, type Unsubscribe } from './driver.js';
+import type { PageScript } from './injected/index.js';
+import type { Page } from './page.js';
+import type { Pages } from './pages.js';
+import type { ElementAddress } from './refs.js';
+import type { CallOptions } from './tab.js';
+import { Watch } from './watch.js';
+
+const DEFAULT_PATIENCE_MS = 3000;
+/** On a large page, how many screens below the current one are watched for changes. */
+const WATCHED_SCREENS = 1;
+const MAX_NAVIGATIONS = 10;
+
+/** A confirm or prompt stops the page, and with it every call that was waiting on the page. */
+export class DialogOpened extends Error {}
+
+/** What a `Tab` was set up with. */
+export interface TabSettings {
+  downloadDir?: string;
+  allowedDomains?: string[];
+}
+
+/** One action's hold on one page. Every call to the driver goes through it, so that none can hang. */
+export class Turn {
+  readonly driver: PageDriver;
+  readonly startUrl: string;
+  watch: Watch | undefined;
+  /** What was done, set once input has gone out. From then on nothing is tried again. */
+  done: string | undefined;
+  /** Elements whose new state the message gives, so that the changes need not. */
+  readonly stated: ElementAddress[] = [];
+  private readonly stopListening: Unsubscribe;
+  private readonly waiters = new Set<(error: Error) => void>();
+  private isInterrupted = false;
+
+  constructor(
+    readonly pages: Pages,
+    readonly page: Page,
+    readonly deadline: Deadline,
+    readonly options: CallOptions & TabSettings,
+  ) {
+    this.driver = page.driver;
+    this.startUrl = page.url;
+    page.downloadDir = options.downloadDir;
+    this.stopListening = page.driver.on((event) => {
+      if (event.type === 'closed') this.interrupt(event.error);
+      else if (event.type === 'dialog' && event.dialog.type !== 'alert') {
+        this.isInterrupted = true;
+        this.interrupt(new DialogOpened());
+      }
+    });
+  }
+
+  get patienceMs(): number {
+    return this.options.patienceMs ?? DEFAULT_PATIENCE_MS;
+  }
+
+  /** Runs a driver call until it ends, time is up, a dialog opens or the page closes. */
+  async ask<Value>(work: () => Promise<Value>): Promise<Value> {
+    if (this.page.closedBy) throw this.page.closedBy;
+    if (this.isInterrupted) throw new DialogOpened();
+    let waiter = (_: Error): void => {};
+    try {
+      return await this.deadline.run(
+        () =>
+          new Promise<Value>((resolve, reject) => {
+            waiter = reject;
+            this.waiters.add(reject);
+            work().then(resolve, (error) => reject(this.page.closedBy ?? error));
+          }),
+      );
+    } finally {
+      this.waiters.delete(waiter);
+    }
+  }
+
+  call<Method extends keyof PageScript>(
+    frameId: string,
+    method: Method,
+    ...args: Parameters<PageScript[Method]>
+  ): Promise<Awaited<ReturnType<PageScript[Method]>>> {
+    return this.ask(() => this.driver.call(frameId, method, ...args));
+  }
+
+  /** For work that only reads: starts it again when a navigation takes its document away. */
+  async acrossNavigation<Value>(work: () => Promise<Value>): Promise<Value> {
+    for (let round = 1; ; round++) {
+      try {
+        return await work();
+      } catch (error) {
+        if (!(error instanceof DocumentGone) || round === MAX_NAVIGATIONS) throw error;
+      }
+    }
+  }
+
+  /** Waits for a navigation. One that runs out of time is given up, or it would block every later action. */
+  async loading<Value>(url: string, work: () => Promise<Value>): Promise<Value> {
+    const { waitingFor } = this.deadline;
+    this.deadline.waitingFor = `loading ${url}. Check that the site answers, or allow more time.`;
+    try {
+      return await this.ask(work);
+    } catch (error) {
+      if (hasCode(error, 'TIMEOUT', 'CANCELLED')) this.driver.stopLoading().catch(() => {});
+      throw error;
+    } finally {
+      this.deadline.waitingFor = waitingFor;
+    }
+  }
+
+  /** Starts to follow the page's events. */
+  follow(): Watch {
+    this.watch ??= new Watch(this);
+    return this.watch;
+  }
+
+  /** Makes sure that there is a view of the page as it is, to compare with afterwards. */
+  async remember(): Promise<void> {
+    if (!this.watch && (!this.page.baseline || isPartial(this.page.baseline))) {
+      this.page.baseline = await capture(this, { extent: WATCHED_SCREENS });
+    }
+  }
+
+  /** Comes right before input: from here on, what the frame and its ancestors do counts as caused by the action. */
+  async begin(frameId: string): Promise<void> {
+    await this.remember();
+    const frames = this.page.chainOf(frameId);
+    await Promise.all(frames.map((each) => this.call(each, 'begin')));
+    this.follow().include(frames);
+  }
+
+  /** Sends input. `done` is reported if a dialog or a navigation keeps the action from checking its work. */
+  async send<Value>(done: string, input: () => Promise<Value>): Promise<Value> {
+    return this.ask(() => {
+      this.done = done;
+      return input();
+    });
+  }
+
+  settle(drawn = false): Promise<void> {
+    return this.follow().settle(drawn);
+  }
+
+  dispose(): void {
+    this.stopListening();
+    // An open dialog leaves the action unfinished, and answering it goes on from there.
+    if (!this.page.closedBy) this.watch?.dispose(!this.page.dialog);
+  }
+
+  private interrupt(error: Error): void {
+    for (const reject of this.waiters) reject(error);
+  }
+}
