@@ -87,7 +87,10 @@ export class Frames {
     });
     session.on('Network.loadingFailed', ({ requestId, errorText, type }) => {
       const navigation = type === 'Document' ? this.navigatingWith(requestId)?.navigation : undefined;
-      if (navigation) navigation.failure = errorText;
+      if (!navigation) return;
+      navigation.failure = errorText;
+      // Chrome drops the navigation when it hands a good response to its download manager.
+      if (navigation.status === 200 && errorText === 'net::ERR_ABORTED') this.emit({ type: 'downloadRequested' });
     });
     session.on('Runtime.executionContextCreated', ({ context: { id, uniqueId, name, auxData } }) => {
       const frame = name === WORLD ? this.byId.get(auxData?.frameId) : undefined;

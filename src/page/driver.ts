@@ -57,6 +57,8 @@ export type PageEvent =
   /** The page asked for a new tab. It follows as `popup`. */
   | { type: 'popupRequested' }
   | { type: 'popup'; pageId: string }
+  /** A navigation turned out to be a file. It follows as `download`. */
+  | { type: 'downloadRequested' }
   /** `save` waits for the file, moves it into the folder where the engine can, and gives its path. */
   | { type: 'download'; name: string; save(folder: string | undefined): Promise<string> }
   /** The page is gone for good. `error` is what each later call reports. */

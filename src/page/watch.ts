@@ -31,6 +31,8 @@ export class Watch {
   private readonly progress = new Emitter<true>();
   private readonly stopListening: Unsubscribe;
   private popupsRequested = 0;
+  private downloadsRequested = 0;
+  private downloadsBegun = 0;
   private hookIsLate = false;
   /** Goes up whenever something ends from which more can follow. */
   private endings = 0;
@@ -95,6 +97,7 @@ export class Watch {
         if (!settled) return this.navigating.has(frameId) ? [] : ['the page, which does not respond'];
         this.changed ||= settled.changed;
         this.hookIsLate ||= settled.late;
+        this.downloadsRequested = Math.max(this.downloadsRequested, settled.downloads);
         return settled.loading && frameId === turn.page.mainFrame ? ['the page load'] : settled.pending;
       } catch (error) {
         if (!(error instanceof DocumentGone)) throw error;
@@ -111,9 +114,10 @@ export class Watch {
     const awaited = [...this.requests.values()].filter(
       ({ type, answered }) => CODE.includes(type) || (this.hookIsLate && !answered),
     );
-    return [...this.navigating.values(), ...awaited.map(({ url }) => url)].map(
+    const requests = [...this.navigating.values(), ...awaited.map(({ url }) => url)].map(
       (url) => `the request for ${shorten(url.split('?')[0] ?? '', 100)}`,
     );
+    return this.downloadsBegun < this.downloadsRequested ? [...requests, 'a download'] : requests;
   }
 
   private async until(isMet: () => boolean, ms = Number.POSITIVE_INFINITY): Promise<void> {
@@ -152,6 +156,12 @@ export class Watch {
         break;
       case 'blocked':
         this.noteError(`Blocked, since its domain is not allowed: ${event.url}`);
+        break;
+      case 'downloadRequested':
+        this.downloadsRequested++;
+        break;
+      case 'download':
+        this.downloadsBegun++;
         break;
       case 'popupRequested':
         this.popupsRequested++;

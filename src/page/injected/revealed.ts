@@ -4,7 +4,8 @@ const closedRoots = new WeakMap<Element, ShadowRoot>();
 const listeners = new WeakMap<Element, Set<string>>();
 const frameIds = new WeakMap<Element, string>();
 const frameOwners = new Map<string, WeakRef<Element>>();
-const probed = new WeakSet<Element>();
+/** Whether each was defined when it was probed. */
+const probed = new WeakMap<Element, boolean>();
 let suspects: Element[] = [];
 
 export function noteShadowRoot(root: ShadowRoot): void {
@@ -37,10 +38,11 @@ export function ownerOf(frameId: string): Element | undefined {
   return frameOwners.get(frameId)?.deref();
 }
 
-/** Marks an element that may hide a closed root. Each is probed once. */
+/** Marks an element that may hide a closed root. Each is probed once, and again if it is upgraded later. */
 export function suspectHost(element: Element): void {
-  if (probed.has(element) || !element.matches(':defined')) return;
-  probed.add(element);
+  const wasDefined = probed.get(element);
+  if (wasDefined || wasDefined === element.matches(':defined')) return;
+  probed.set(element, element.matches(':defined'));
   suspects.push(element);
 }
 

@@ -19,14 +19,23 @@ export interface Settled extends ActivityReport {
   loading: boolean;
   /** Whether the DOM changed since `begin`. */
   changed: boolean;
+  /** How many links with a `download` attribute were followed since `begin`. */
+  downloads: number;
 }
 
 let earlierAnimations = new WeakSet<Animation>();
 let countAtBegin = -1;
 let scrolls = 0;
 let awaitedLoad = false;
+let downloads = 0;
 
 addEventListener('scroll', () => scrolls++, { capture: true, passive: true });
+
+if ('navigation' in window) {
+  navigation.addEventListener('navigate', ({ downloadRequest }) => {
+    if (downloadRequest !== null) downloads++;
+  });
+}
 
 function within(ms: number, subscribe: (done: () => void) => unknown): Promise<void> {
   return new Promise((resolve) => {
@@ -109,6 +118,7 @@ export function begin(): void {
   countAtBegin = changeCount();
   earlierAnimations = new WeakSet(allAnimations());
   awaitedLoad = true;
+  downloads = 0;
   tell('begin');
 }
 
@@ -147,5 +157,10 @@ export async function settle(capMs: number, drawn: boolean): Promise<Settled> {
       break;
     }
   }
-  return { ...tell('ask'), loading: document.readyState === 'loading', changed: changeCount() !== countAtBegin };
+  return {
+    ...tell('ask'),
+    loading: document.readyState === 'loading',
+    changed: changeCount() !== countAtBegin,
+    downloads,
+  };
 }
