@@ -1,0 +1,27 @@
+import { stringify } from 'csv-stringify/sync';
+import { plainText } from './text.js';
+
+/** Spreadsheets skip leading space, and some take the full-width signs for the plain ones. */
+const FORMULA = /^(?:\s*[=+\-@＝＋－＠]|\t)/;
+
+function asText(text: string): string {
+  const plain = plainText(text);
+  return FORMULA.test(plain) ? `'${plain}` : plain;
+}
+
+/**
+ * Records as CSV with a header line. Text that a spreadsheet would run as a formula gets a leading apostrophe;
+ * numbers stay numbers, a missing value is an empty cell, and a nested one is JSON.
+ */
+export function toCsv(records: readonly object[], columns?: readonly string[]): string {
+  const header = columns ?? [...new Set(records.flatMap(Object.keys))];
+  const cellsOf = (record: object): unknown[] => {
+    const values = new Map(Object.entries(record));
+    return header.map((column) => values.get(column));
+  };
+  return stringify([header, ...records.map(cellsOf)], {
+    // Where the list separator is a semicolon or a tab, an unquoted one would start a new cell.
+    quoted_match: /[;\t]/,
+    cast: { string: asText, boolean: String, object: (value) => asText(JSON.stringify(value)) },
+  });
+}
