@@ -7,7 +7,7 @@ import type { Session } from './session.js';
 const GROUP = 'praisonai-evaluate';
 
 /** Runs in the page. It awaits a promise, and gives JSON for what has none. */
-const TO_JSON = `async function () {
+export const VALUE_TO_JSON = `async function () {
   const parents = [];
   return JSON.stringify(await this, function (key, value) {
     if (typeof value === 'bigint' || typeof value === 'function' || value instanceof Error || value instanceof RegExp) return String(value);
@@ -43,7 +43,7 @@ export async function evaluate(session: Session, code: string): Promise<unknown>
     if (!objectId || type === 'symbol') return unserializableValue ?? (type === 'symbol' ? description : value);
     const json = checked(
       await session
-        .send('Runtime.callFunctionOn', { objectId, functionDeclaration: TO_JSON, awaitPromise: true })
+        .send('Runtime.callFunctionOn', { objectId, functionDeclaration: VALUE_TO_JSON, awaitPromise: true })
         .catch(asGone),
     );
     return json.value === undefined ? undefined : JSON.parse(json.value);
