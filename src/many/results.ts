@@ -1,0 +1,100 @@
+import type { RunOutcome } from '../agent/events.js';
+import { toCsv } from '../cli/csv.js';
+import { plainJson } from '../cli/text.js';
+import type { ErrorCode, ErrorData } from '../errors.js';
+import type { Task } from './tasks.js';
+
+/** `interrupted`: it began and was cut off, so some of its actions may have happened. */
+export const RESULT_STATUSES = ['completed', 'failed', 'interrupted'] as const;
+export type ResultStatus = (typeof RESULT_STATUSES)[number];
+
+/** How one row ended. */
+export interface RowResult {
+  row: number;
+  id?: string;
+  status: ResultStatus;
+  success: boolean;
+  /** Known only once the run has ended, since until then it may hold a password. */
+  goal?: string;
+  answer?: string;
+  error?: string;
+  code?: ErrorCode;
+  url?: string;
+  session_id?: string;
+  steps?: number;
+  input_tokens?: number;
+  output_tokens?: number;
+  duration_ms?: number;
+}
+
+const COLUMNS: (keyof RowResult)[] = [
+  'row',
+  'id',
+  'status',
+  'success',
+  'goal',
+  'answer',
+  'error',
+  'code',
+  'url',
+  'session_id',
+  'steps',
+  'input_tokens',
+  'output_tokens',
+  'duration_ms',
+];
+
+type RowName = Pick<Task, 'row' | 'id'>;
+
+export function resultOf({ row, id }: RowName, outcome: RunOutcome): RowResult {
+  const { success, goal, answer, error, url, sessionId, steps, usage } = outcome;
+  const cutOff = error?.code === 'CANCELLED' || error?.code === 'BROWSER_LOST';
+  return {
+    row,
+    id,
+    status: success ? 'completed' : cutOff ? 'interrupted' : 'failed',
+    success,
+    goal,
+    answer,
+    ...error,
+    url,
+    session_id: sessionId,
+    steps: steps.filter(({ source, action }) => source !== 'start' && action.action !== 'done').length,
+    input_tokens: usage.inputTokens,
+    output_tokens: usage.outputTokens,
+    duration_ms: Math.round(usage.totalMs),
+  };
+}
+
+export function failedResult({ row, id }: RowName, error: ErrorData): RowResult {
+  return { row, id, status: 'failed', success: false, ...error };
+}
+
+/** For a row whose process died under it. */
+export function interruptedResult({ row, id }: RowName, sessionId?: string): RowResult {
+  const error = 'It was running when its process ended, so some of its actions may have happened.';
+  return { row, id, status: 'interrupted', success: false, error, code: 'CANCELLED', session_id: sessionId };
+}
+
+export function tally(results: readonly RowResult[]): Record<ResultStatus, number> {
+  const counts = { completed: 0, failed: 0, interrupted: 0 };
+  for (const { status } of results) counts[status] += 1;
+  return counts;
+}
+
+export interface ResultFormat {
+  header: string;
+  line(result: RowResult): string;
+}
+
+/** CSV for a file whose name says so, else JSON Lines. */
+export function formatFor(path: string): ResultFormat {
+  if (!/\.csv$/i.test(path)) return { header: '', line: (result) => `${plainJson(result)}\n` };
+  const header = toCsv([], COLUMNS);
+  return { header, line: (result) => toCsv([result], COLUMNS).slice(header.length) };
+}
+
+export function formatResults(path: string, results: readonly RowResult[]): string {
+  const { header, line } = formatFor(path);
+  return header + results.map(line).join('');
+}
