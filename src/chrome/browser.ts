@@ -37,8 +37,8 @@ export function checkStillFits(first: BrowserRequest, later: BrowserRequest): vo
 /** A failure is only reported, since the extension can still be loaded by hand. */
 function extensionLoader(transport: CdpTransport): (request: BrowserRequest, context: ConnectContext) => Promise<void> {
   const loaded = new Set<string>();
-  return async ({ extensions = [] }, { signal, notify }) => {
-    for (const path of extensions.filter((each) => !loaded.has(each))) {
+  return async ({ extensions = [], reloadExtensions }, { signal, notify }) => {
+    for (const path of extensions.filter((each) => reloadExtensions || !loaded.has(each))) {
       try {
         const loading = transport.send('Extensions.loadUnpacked', { path });
         await unlessAborted(loading, AbortSignal.any([signal, AbortSignal.timeout(ATTACH_MS)]));

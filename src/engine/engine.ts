@@ -21,6 +21,8 @@ export interface BrowserRequest {
   proxy?: string;
   /** Folders of unpacked extensions to load. */
   extensions?: string[];
+  /** Loads them again if they are loaded already. */
+  reloadExtensions?: boolean;
   /** Values of the flags that engines declare, by flag name. */
   options: Record<string, string | number | boolean | undefined>;
   /** The caller's environment. The daemon's own is never read. */
