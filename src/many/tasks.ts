@@ -69,7 +69,8 @@ export async function readGoals(
   if (unused.length > 0)
     warn(`Ignored columns in ${path}: ${unused.join(', ')}. Those in use are ${known.join(', ')}.`);
   return tasksOf(table, (source) => {
-    const cell = (column: string): string | undefined => source.cells.get(column)?.trim() || undefined;
+    const cell = (column: string): string | undefined =>
+      source.cells.get(column)?.replaceAll('\u00a0', ' ').trim() || undefined;
     return {
       id: cell('id') ?? cell('name'),
       identity: JSON.stringify(['id', 'name', 'goal', 'url'].map(cell)),
