@@ -1,0 +1,104 @@
+import type { BrowserContextOptions, Browser as PlaywrightBrowser } from 'playwright';
+import {
+  type Browser,
+  BrowserError,
+  type BrowserRequest,
+  type BrowserStatus,
+  type ConnectContext,
+  checkStillFits,
+  createTab,
+  startsHeadless,
+  type Tab,
+  type TabRequest,
+} from 'praisonai-browser/plugin';
+import { startAllowListProxy } from './allow-list-proxy.js';
+import { PlaywrightContext } from './context.js';
+import { processIdOf } from './internals.js';
+import { launch, tieToThisProcess, viewportFor } from './launch.js';
+import { type BrowserKind, browserNameOf, locateBrowser } from './locate.js';
+import { Pages } from './pages.js';
+
+export async function connect(request: BrowserRequest, { signal }: ConnectContext): Promise<Browser> {
+  refuseAttaching(request);
+  const kind = await locateBrowser(browserNameOf(request), request.env);
+  const context = await launch(kind, request, startsHeadless(request));
+  try {
+    const pages = await Pages.watch(context);
+    signal.throwIfAborted();
+    return new LaunchedBrowser(context.browser() as PlaywrightBrowser, pages, kind, request);
+  } catch (error) {
+    await context.close();
+    throw error;
+  }
+}
+
+function refuseAttaching({ port, cdpUrl }: BrowserRequest): void {
+  if (!port && !cdpUrl) return;
+  const flag = port ? '--port' : '--cdp-url';
+  throw new BrowserError('INVALID_INPUT', `${flag} needs --engine cdp; the playwright engine starts its own browser.`);
+}
+
+class LaunchedBrowser implements Browser {
+  readonly status: BrowserStatus;
+  readonly closed: Promise<void>;
+
+  constructor(
+    private readonly browser: PlaywrightBrowser,
+    private readonly profile: Pages,
+    private readonly kind: BrowserKind,
+    private readonly request: BrowserRequest,
+  ) {
+    const pid = processIdOf(browser);
+    this.status = { version: `${kind.name}/${browser.version()}`, owned: true, headless: startsHeadless(request), pid };
+    const untie = kind.isBidi && pid ? tieToThisProcess(pid) : undefined;
+    this.closed = new Promise((resolve) => browser.once('disconnected', () => resolve(untie?.())));
+  }
+
+  async accept(later: BrowserRequest): Promise<void> {
+    refuseAttaching(later);
+    checkStillFits(this.request, later);
+  }
+
+  async openTab({ scope, downloadDir, allowedDomains }: TabRequest): Promise<Tab> {
+    const { kind } = this;
+    if (scope !== 'isolated' && !allowedDomains) {
+      const context = new PlaywrightContext(this.profile, { kind, isShared: scope === 'shared' });
+      const pageId = scope === 'shared' ? undefined : await context.open();
+      return createTab(context, { pageId, downloadDir });
+    }
+
+    // A proxy belongs to a whole context, so a tab with an allow-list gets its own, with a copy of the logins.
+    if (allowedDomains) this.checkAllowListIsEnforceable(scope);
+    const storageState = scope === 'own' ? await this.profile.context.storageState() : undefined;
+    const proxy = allowedDomains && (await startAllowListProxy(allowedDomains));
+    const options: BrowserContextOptions = { viewport: viewportFor(this.status.headless), storageState };
+    if (proxy) options.proxy = { server: proxy.url, bypass: kind.name === 'chromium' ? '<-loopback>' : undefined };
+    try {
+      const own = await this.browser.newContext(options);
+      own.once('close', () => proxy?.close());
+      const pages = await Pages.watch(own, allowedDomains);
+      const context = new PlaywrightContext(pages, { kind, isShared: true, release: () => own.close() });
+      return createTab(context, { pageId: await context.open(), downloadDir, allowedDomains });
+    } catch (error) {
+      proxy?.close();
+      throw error;
+    }
+  }
+
+  async close(): Promise<void> {
+    await this.profile.context.close();
+  }
+
+  private checkAllowListIsEnforceable(scope: TabRequest['scope']): void {
+    const obstacle = [
+      scope === 'shared' && 'on the shared tabs',
+      this.request.proxy && 'together with --proxy',
+      this.kind.name === 'webkit' && 'in WebKit',
+    ].find(Boolean);
+    if (!obstacle) return;
+    throw new BrowserError(
+      'UNSUPPORTED',
+      `The playwright engine cannot enforce allowed domains ${obstacle}. Use --engine cdp.`,
+    );
+  }
+}

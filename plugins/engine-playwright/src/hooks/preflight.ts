@@ -1,0 +1,11 @@
+import type { BrowserHook } from 'praisonai-browser/plugin';
+import { browserNameOf, findInstalled, locateBrowser } from '../locate.js';
+
+const preflight: BrowserHook<'browser:preflight'> = async ({ plan: { browser } }) => {
+  if (browser.engine !== 'playwright') return;
+  const name = browserNameOf(browser);
+  // An installed browser settles it without loading Playwright, which is slow.
+  if (!findInstalled(name, browser.env)) await locateBrowser(name, browser.env);
+};
+
+export default preflight;

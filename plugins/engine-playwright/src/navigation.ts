@@ -1,0 +1,58 @@
+import type { Page } from 'playwright';
+import { navigationFailure } from 'praisonai-browser/plugin';
+import { causeOf, isAbort } from './failures.js';
+import type { PageEvents } from './page-events.js';
+
+const UNTIL_COMMIT = { waitUntil: 'commit' } as const;
+
+interface Outcome {
+  /** Whether the page went anywhere, or tried to. */
+  moved: boolean;
+  failure?: string;
+}
+
+/**
+ * Resolves once a navigation has committed or ended. The events decide that: Playwright throws before an error page
+ * is there, and for downloads, and in Firefox its errors do not give the cause.
+ */
+async function follow(page: Page, events: PageEvents, start: () => Promise<unknown>): Promise<Outcome> {
+  const address = page.url();
+  let started = false;
+  let settle: (outcome: Outcome) => void = () => {};
+  const settled = new Promise<Outcome>((resolve) => {
+    settle = resolve;
+  });
+  const unsubscribe = events.on((event) => {
+    if (event.type === 'closed') settle({ moved: true });
+    if (!('frameId' in event) || event.frameId !== events.pageId) return;
+    if (event.type === 'navigationStarted') started = true;
+    else if (event.type === 'committed') settle({ moved: true, failure: event.failure });
+    else if (started) settle({ moved: true });
+  });
+  const returned = start().then(
+    (): Outcome => ({ moved: page.url() !== address }),
+    (error): Outcome | Promise<Outcome> => {
+      const cause = causeOf(error);
+      return started ? settled : { moved: true, failure: isAbort(cause) ? undefined : cause };
+    },
+  );
+  const outcome = await Promise.race([settled, returned]).finally(unsubscribe);
+  if (events.closedError) throw events.closedError;
+  return outcome;
+}
+
+export async function navigate(page: Page, events: PageEvents, url: string): Promise<void> {
+  const { failure } = await follow(page, events, () => page.goto(url, UNTIL_COMMIT));
+  if (failure) throw navigationFailure(url, failure);
+}
+
+export async function reload(page: Page, events: PageEvents): Promise<void> {
+  await follow(page, events, () => page.reload(UNTIL_COMMIT));
+}
+
+export async function traverse(page: Page, events: PageEvents, delta: 1 | -1): Promise<boolean> {
+  const { moved } = await follow(page, events, () =>
+    delta > 0 ? page.goForward(UNTIL_COMMIT) : page.goBack(UNTIL_COMMIT),
+  );
+  return moved;
+}

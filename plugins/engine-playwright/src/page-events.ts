@@ -1,0 +1,225 @@
+import type { Dialog, Download, Frame, Page, Request, Response } from 'playwright';
+import {
+  BrowserError,
+  type DialogInfo,
+  Emitter,
+  type FrameInfo,
+  matchesDomain,
+  type PageEvent,
+  type Unsubscribe,
+} from 'praisonai-browser/plugin';
+import { saveDownload } from './downloads.js';
+import { isAbort } from './failures.js';
+import type { Intents } from './in-page.js';
+import { type Navigated, onNavigated } from './internals.js';
+
+const REMEMBERED_RESPONSES = 500;
+/** How long the browser may take to confirm what the page says it has begun. */
+const CONFIRMATION_MS = 1000;
+
+interface Navigation {
+  url: string;
+  request: Request;
+  response?: Response;
+  failure?: string;
+}
+
+/** Turns one Playwright page's events into the page layer's, and gives its frames and requests ids. */
+export class PageEvents {
+  dialog: Dialog | undefined;
+  /** Whether the page has asked for a tab that has not come yet. */
+  expectsPopup = false;
+  closedError: Error | undefined;
+
+  private readonly emitter = new Emitter<PageEvent>();
+  private readonly ids = new WeakMap<Frame | Request, string>();
+  private readonly navigations = new Map<Frame, Navigation>();
+  private readonly responses = new Map<string, Response>();
+  private readonly lastNavigationNews = new WeakMap<Frame, number>();
+  private readonly awaitingNews = new Set<(frame: Frame) => void>();
+  private lastPopup = 0;
+  private lastId = 0;
+
+  constructor(
+    private readonly page: Page,
+    readonly pageId: string,
+    private readonly allowedDomains: readonly string[] | undefined,
+  ) {
+    this.ids.set(page.mainFrame(), pageId);
+    const watch = (frame: Frame): void => onNavigated(frame, (event) => this.navigated(frame, event));
+    page.frames().forEach(watch);
+    page.on('frameattached', watch);
+    page.on('framedetached', (frame) => this.endNavigation(frame));
+    page.on('request', (request) => this.requested(request));
+    page.on('response', (response) => this.responded(response));
+    page.on('requestfinished', (request) => this.emit({ type: 'requestEnded', id: this.idOf(request) }));
+    page.on('requestfailed', (request) => this.failed(request));
+    page.on('console', (message) =>
+      this.emit({ type: 'console', entry: { level: message.type(), text: message.text(), time: Date.now() } }),
+    );
+    page.on('pageerror', ({ name, message }) =>
+      this.emit({ type: 'scriptError', text: name ? `${name}: ${message}` : message }),
+    );
+    page.on('dialog', (dialog) => {
+      this.dialog = dialog;
+      this.emit(dialogEvent(dialog));
+    });
+    page.on('dialogclosed', (dialog) => this.dialogClosed(dialog));
+    page.on('download', (download) => this.downloadBegan(download));
+    page.on('crash', () => this.close(new BrowserError('TAB_CLOSED', 'The tab crashed. Open the page in a new tab.')));
+  }
+
+  on(listener: (event: PageEvent) => void): Unsubscribe {
+    // A popup may have opened a dialog before anyone listened.
+    if (this.dialog) listener(dialogEvent(this.dialog));
+    return this.emitter.on(listener);
+  }
+
+  frames(): FrameInfo[] {
+    const describe = (frame: Frame, parentId?: string): FrameInfo[] => {
+      const id = this.idOf(frame);
+      const children = frame.childFrames().filter((child) => !child.isDetached());
+      return [{ id, parentId, url: frame.url() || 'about:blank' }, ...children.flatMap((child) => describe(child, id))];
+    };
+    return describe(this.page.mainFrame());
+  }
+
+  idOf(thing: Frame | Request): string {
+    const id = this.ids.get(thing) ?? `${this.pageId}.${++this.lastId}`;
+    this.ids.set(thing, id);
+    return id;
+  }
+
+  response(requestId: string): Response | undefined {
+    return this.responses.get(requestId);
+  }
+
+  /** Makes sure that what a document has begun is announced before the page layer concludes that all is quiet. */
+  async announce(frame: Frame, { leftAt, popupAt }: Intents): Promise<void> {
+    if (popupAt && popupAt > this.lastPopup) {
+      this.expectsPopup = true;
+      this.emit({ type: 'popupRequested' });
+    }
+    if (!leftAt || leftAt <= (this.lastNavigationNews.get(frame) ?? 0)) return;
+    await new Promise<void>((resolve) => {
+      const hear = (source: Frame): void => {
+        if (source !== frame) return;
+        clearTimeout(timer);
+        this.awaitingNews.delete(hear);
+        resolve();
+      };
+      const timer = setTimeout(hear, CONFIRMATION_MS, frame);
+      this.awaitingNews.add(hear);
+    });
+  }
+
+  dialogClosed(dialog: Dialog): void {
+    if (this.dialog !== dialog) return;
+    this.dialog = undefined;
+    this.emit({ type: 'dialogClosed' });
+  }
+
+  popupOpened(pageId: string): void {
+    this.lastPopup = Date.now();
+    this.expectsPopup = false;
+    this.emit({ type: 'popup', pageId });
+  }
+
+  downloadBegan(download: Download): void {
+    this.emit({ type: 'download', name: download.suggestedFilename(), save: (to) => saveDownload(download, to) });
+    this.endNavigation(this.page.mainFrame());
+  }
+
+  close(error: Error): void {
+    if (this.closedError) return;
+    this.closedError = error;
+    this.emit({ type: 'closed', error });
+  }
+
+  private requested(request: Request): void {
+    const frame = request.frame();
+    const frameId = this.idOf(frame);
+    const url = request.url();
+    if (request.isNavigationRequest()) {
+      this.navigations.set(frame, { url, request });
+      this.emit({ type: 'navigationStarted', frameId, url });
+      this.noteNavigationNews(frame);
+    }
+    const info = { id: this.idOf(request), frameId, method: request.method(), url, type: request.resourceType() };
+    this.emit({ type: 'request', request: info });
+  }
+
+  private responded(response: Response): void {
+    const request = response.request();
+    const id = this.idOf(request);
+    const status = response.status();
+    this.responses.set(id, response);
+    for (const oldest of this.responses.keys()) {
+      if (this.responses.size <= REMEMBERED_RESPONSES) break;
+      this.responses.delete(oldest);
+    }
+    this.emit({ type: 'response', id, status });
+    const navigation = this.navigations.get(request.frame());
+    if (navigation?.request !== request) return;
+    navigation.response = response;
+    if (status === 204 || status === 205) this.endNavigation(request.frame());
+  }
+
+  private failed(request: Request): void {
+    const url = request.url();
+    // The proxy's refusal reaches the browser as a mere connection error.
+    const isBlocked = this.allowedDomains && /^(http|ws)/.test(url) && !matchesDomain(url, this.allowedDomains);
+    if (isBlocked) this.emit({ type: 'blocked', url });
+    const failure = isBlocked ? 'net::ERR_BLOCKED_BY_CLIENT' : (request.failure()?.errorText ?? 'failed');
+    this.emit({ type: 'requestEnded', id: this.idOf(request), failure });
+    const frame = request.frame();
+    const navigation = this.navigations.get(frame);
+    if (navigation?.request !== request) return;
+    // After a real failure the browser goes on to commit its error page.
+    if (!isAbort(failure)) navigation.failure = failure;
+    else if (!isAttachment(navigation.response)) this.endNavigation(frame);
+  }
+
+  private navigated(frame: Frame, { url, newDocument, error }: Navigated): void {
+    if (newDocument && !error) {
+      const navigation = this.navigations.get(frame);
+      this.navigations.delete(frame);
+      this.emit({
+        type: 'committed',
+        frameId: this.idOf(frame),
+        url: navigation?.failure ? navigation.url : url,
+        status: navigation?.response?.status(),
+        mimeType: mimeTypeOf(navigation?.response),
+        failure: navigation?.failure,
+      });
+    }
+    this.noteNavigationNews(frame);
+  }
+
+  private endNavigation(frame: Frame): void {
+    if (this.navigations.delete(frame)) this.emit({ type: 'navigationEnded', frameId: this.idOf(frame) });
+    this.noteNavigationNews(frame);
+  }
+
+  private noteNavigationNews(frame: Frame): void {
+    this.lastNavigationNews.set(frame, Date.now());
+    for (const hear of this.awaitingNews) hear(frame);
+  }
+
+  private emit(event: PageEvent): void {
+    this.emitter.emit(event);
+  }
+}
+
+function dialogEvent(dialog: Dialog): PageEvent {
+  return { type: 'dialog', dialog: { type: dialog.type() as DialogInfo['type'], message: dialog.message() } };
+}
+
+function mimeTypeOf(response: Response | undefined): string | undefined {
+  return response?.headers()['content-type']?.split(';')[0]?.trim().toLowerCase();
+}
+
+/** Chromium aborts such a navigation a moment before it reports the download, which then ends the navigation. */
+function isAttachment(response: Response | undefined): boolean {
+  return response !== undefined && response.ok();
+}

@@ -1,0 +1,253 @@
+import type { CDPSession, ElementHandle, FileChooser, Frame, Page } from 'playwright';
+import {
+  BrowserError,
+  type ClickInput,
+  DocumentGone,
+  type Emulation,
+  type FrameInfo,
+  type KeyInput,
+  type PageDriver,
+  type PageEvent,
+  type PageScript,
+  type Point,
+  type ScreenFrame,
+  type Unsubscribe,
+} from 'praisonai-browser/plugin';
+import { evaluateUserCode } from './evaluate.js';
+import { causeOf, isDocumentGone } from './failures.js';
+import { INIT_SCRIPT, type Intents } from './in-page.js';
+import { PageInput } from './input.js';
+import type { BrowserKind } from './locate.js';
+import { navigate, reload, traverse } from './navigation.js';
+import type { PageEvents } from './page-events.js';
+import { startScreencast, takeScreenshot } from './pixels.js';
+
+/** A Playwright page as the page layer drives it. There is one for each `Tab` that uses the page. */
+export class PlaywrightPage implements PageDriver {
+  readonly id: string;
+  private readonly input: PageInput;
+  private readonly revealed = new WeakSet<Frame>();
+  private readonly subscriptions = new Set<Unsubscribe>();
+  /** Chromium's own protocol, for the few things that Playwright cannot do. A stuck page could not be attached to. */
+  private readonly devTools: Promise<CDPSession | undefined>;
+
+  constructor(
+    private readonly page: Page,
+    private readonly events: PageEvents,
+    private readonly kind: BrowserKind,
+  ) {
+    this.id = events.pageId;
+    this.input = new PageInput(page, kind.isBidi);
+    const session = kind.name === 'chromium' ? page.context().newCDPSession(page) : undefined;
+    this.devTools = Promise.resolve(session).catch(() => undefined);
+  }
+
+  frames(): FrameInfo[] {
+    return this.events.frames();
+  }
+
+  on(listener: (event: PageEvent) => void): Unsubscribe {
+    const unsubscribe = this.events.on(listener);
+    this.subscriptions.add(unsubscribe);
+    return () => this.subscriptions.delete(unsubscribe) && unsubscribe();
+  }
+
+  async call<Method extends keyof PageScript>(
+    frameId: string,
+    method: Method,
+    ...args: Parameters<PageScript[Method]>
+  ): Promise<Awaited<ReturnType<PageScript[Method]>>> {
+    const request = JSON.stringify([method, args]);
+    const expression = `globalThis.__praisonaiCompanion?.call(${JSON.stringify(request)})`;
+    return await this.inFrame(frameId, async (frame) => {
+      // Init scripts miss a browser's first page, its error pages and some blank frames.
+      const reply =
+        (await frame.evaluate<string | undefined>(expression)) ??
+        (await frame.evaluate<string>(`${INIT_SCRIPT};${expression}`));
+      const { value, intents } = JSON.parse(reply) as {
+        value: Awaited<ReturnType<PageScript[Method]>>;
+        intents: Intents;
+      };
+      await this.events.announce(frame, intents);
+      return value;
+    });
+  }
+
+  /** Listeners are noted as the page adds them, so only frames are left. A frame keeps its element for life. */
+  async reveal(frameId: string): Promise<void> {
+    const children = this.findFrame(frameId)?.childFrames() ?? [];
+    const note = async (child: Frame): Promise<void> => {
+      const element = await child.frameElement();
+      await element.evaluate(
+        (owner, id) => __praisonaiCompanion.script.noteFrame(owner as HTMLIFrameElement, id),
+        this.events.idOf(child),
+      );
+      this.revealed.add(child);
+      await element.dispose();
+    };
+    // A frame that goes away meanwhile needs no note; any other is tried again at the next look.
+    await Promise.allSettled(children.filter((child) => !this.revealed.has(child)).map(note));
+  }
+
+  /** Closed roots are noted as scripts attach them. Playwright cannot reach those that the HTML declares. */
+  async openShadowRoots(): Promise<boolean> {
+    return false;
+  }
+
+  evaluate(code: string): Promise<unknown> {
+    return this.inFrame(this.id, (frame) => evaluateUserCode(frame, code));
+  }
+
+  navigate(url: string): Promise<void> {
+    return this.whileOpen(navigate(this.page, this.events, url));
+  }
+
+  reload(): Promise<void> {
+    return this.whileOpen(reload(this.page, this.events));
+  }
+
+  traverse(delta: 1 | -1): Promise<boolean> {
+    return this.whileOpen(traverse(this.page, this.events, delta));
+  }
+
+  hover({ x, y }: Point): Promise<void> {
+    return this.sendInput(this.page.mouse.move(x, y));
+  }
+
+  click(input: ClickInput): Promise<void> {
+    return this.sendInput(this.input.click(input));
+  }
+
+  drag(from: Point, to: () => Promise<Point>): Promise<void> {
+    return this.sendInput(this.input.drag(from, to));
+  }
+
+  press(keys: KeyInput[]): Promise<void> {
+    return this.sendInput(this.input.press(keys));
+  }
+
+  releaseKey(key: string): Promise<void> {
+    return this.sendInput(this.input.releaseKey(key));
+  }
+
+  insertText(text: string): Promise<void> {
+    return this.sendInput(this.input.insertText(text));
+  }
+
+  setFiles(frameId: string, elementId: number, paths: string[]): Promise<void> {
+    return this.inFrame(frameId, async (frame) => {
+      const input = await frame.evaluateHandle((id) => __praisonaiCompanion.script.element(id), elementId);
+      await (input as ElementHandle).setInputFiles(paths);
+      await input.dispose();
+    });
+  }
+
+  async interceptFileChooser(onOpen: (frameId: string, elementId: number) => void): Promise<() => Promise<void>> {
+    const report = async (chooser: FileChooser): Promise<void> => {
+      const frame = (await chooser.element().ownerFrame()) ?? this.page.mainFrame();
+      // The handle itself would evaluate in Playwright's isolated world.
+      const id = await frame.evaluate((input) => __praisonaiCompanion.script.idOf(input as Element), chooser.element());
+      onOpen(this.events.idOf(frame), id);
+    };
+    const listener = (chooser: FileChooser): void => void report(chooser).catch(() => {});
+    this.page.on('filechooser', listener);
+    // Playwright does not say when interception is on; a round trip through the page comes after that.
+    await this.inFrame(this.id, (frame) => frame.evaluate('0'));
+    return async () => void this.page.off('filechooser', listener);
+  }
+
+  async answerDialog(accept: boolean, text?: string): Promise<void> {
+    const { dialog } = this.events;
+    if (!dialog) return;
+    await this.whileOpen(accept ? dialog.accept(text ?? dialog.defaultValue()) : dialog.dismiss());
+    this.events.dialogClosed(dialog);
+  }
+
+  screenshot(options: Parameters<PageDriver['screenshot']>[0]): Promise<string> {
+    return this.whileOpen(takeScreenshot(this.page, options));
+  }
+
+  screencast(onFrame: (frame: ScreenFrame) => void): Promise<() => Promise<void>> {
+    return this.whileOpen(startScreencast(this.page, onFrame));
+  }
+
+  async pdf({ landscape }: { landscape: boolean }): Promise<string> {
+    if (this.kind.name !== 'chromium' && !this.kind.isBidi) throw this.unsupported('print a PDF');
+    return (await this.whileOpen(this.page.pdf({ landscape, printBackground: true }))).toString('base64');
+  }
+
+  async emulate({ width, height, scale = 1, mobile = false, userAgent = '' }: Emulation): Promise<void> {
+    const session = await this.devTools;
+    if (!session && (mobile || userAgent)) throw this.unsupported('emulate a phone or tablet');
+    await this.whileOpen(this.page.setViewportSize({ width, height }));
+    await Promise.all([
+      session?.send('Emulation.setDeviceMetricsOverride', { width, height, deviceScaleFactor: scale, mobile }),
+      session?.send('Emulation.setTouchEmulationEnabled', { enabled: mobile }),
+      session?.send('Emulation.setUserAgentOverride', { userAgent }),
+    ]);
+  }
+
+  async responseBody(requestId: string): Promise<string> {
+    const body = await this.events
+      .response(requestId)
+      ?.text()
+      .catch(() => undefined);
+    if (body !== undefined) return body;
+    throw new BrowserError('NOT_FOUND', 'The browser no longer has that response. Load the page again and ask sooner.');
+  }
+
+  async stopLoading(): Promise<void> {
+    const session = await this.devTools;
+    await (session ? session.send('Page.stopLoading') : this.inFrame(this.id, (frame) => frame.evaluate('stop()')));
+  }
+
+  async interrupt(): Promise<void> {
+    await (await this.devTools)?.send('Runtime.terminateExecution');
+  }
+
+  bringToFront(): Promise<void> {
+    return this.whileOpen(this.page.bringToFront());
+  }
+
+  async detach(): Promise<void> {
+    for (const unsubscribe of this.subscriptions) unsubscribe();
+    void this.devTools.then((session) => session?.detach()).catch(() => {});
+  }
+
+  private findFrame(frameId: string): Frame | undefined {
+    return this.page.frames().find((frame) => this.events.idOf(frame) === frameId);
+  }
+
+  private async inFrame<Result>(frameId: string, use: (frame: Frame) => Promise<Result>): Promise<Result> {
+    const frame = this.findFrame(frameId);
+    if (!frame) throw this.events.closedError ?? new DocumentGone();
+    try {
+      return await use(frame);
+    } catch (error) {
+      if (!this.events.closedError && (frame.isDetached() || isDocumentGone(error))) throw new DocumentGone();
+      throw this.translate(error);
+    }
+  }
+
+  /** Input that closes its page or replaces its document has arrived, though Playwright reports an error. */
+  private async sendInput(sending: Promise<void>): Promise<void> {
+    try {
+      await sending;
+    } catch (error) {
+      if (!this.page.isClosed() && !isDocumentGone(error)) throw this.translate(error);
+    }
+  }
+
+  private whileOpen<Result>(work: Promise<Result>): Promise<Result> {
+    return work.catch((error) => Promise.reject(this.translate(error)));
+  }
+
+  private translate(error: unknown): Error {
+    if (error instanceof BrowserError || error instanceof DocumentGone) return error;
+    return this.events.closedError ?? new BrowserError('FAILED', causeOf(error), { cause: error });
+  }
+
+  private unsupported(what: string): BrowserError {
+    return new BrowserError('UNSUPPORTED', `Playwright cannot ${what} in ${this.kind.name}. Use --browser chromium.`);
+  }
+}
