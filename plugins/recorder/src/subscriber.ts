@@ -1,0 +1,40 @@
+import { join, resolve } from 'node:path';
+import { BrowserError, messageOf, type RunSubscriber, type StartedRun, writeNewFile } from 'praisonai-browser/plugin';
+import { Recording } from './recording.js';
+
+/** Claims the file before the run starts, so that a folder that cannot be written to costs nothing. */
+async function claimFile({ flags, caller, browser }: StartedRun): Promise<string> {
+  const timestamp = new Date().toISOString().replace(/[-:]/g, '').replace(/\..*/, '').replace('T', '_');
+  const folder =
+    typeof flags.screenshots === 'string'
+      ? resolve(caller.cwd, flags.screenshots)
+      : join(browser.home, 'browser_screenshots', timestamp);
+  try {
+    return await writeNewFile(folder, 'recording.webm', '');
+  } catch (error) {
+    throw new BrowserError(
+      'ENVIRONMENT',
+      `Cannot write the video to ${folder} (${messageOf(error)}). Name another folder with --screenshots.`,
+    );
+  }
+}
+
+export async function recordRun(started: StartedRun): Promise<RunSubscriber> {
+  const { tab, browser, notify } = started;
+  const path = await claimFile(started);
+  let recording: Recording | undefined;
+  notify(`📹 Recording to: ${path}`);
+  return {
+    onStart(): Promise<void> {
+      recording = new Recording(tab, path, browser);
+      return recording.start();
+    },
+    onAction: ({ action }) => (action.action === 'click' ? recording?.hold() : undefined),
+    onStep: ({ point }) => recording?.release(point),
+    async onEnd(): Promise<{ video: string } | undefined> {
+      const { written, problem } = (await recording?.stop()) ?? {};
+      if (problem) notify(`The video ${written ? 'is cut short' : 'was not written'}: ${problem}`);
+      return written ? { video: path } : undefined;
+    },
+  };
+}
