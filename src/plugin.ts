@@ -24,6 +24,7 @@ export { PACKAGE_ROOT } from './engine/host.js';
 export { type OpenOptions, openBrowser, openTab } from './engine/open.js';
 export * from './engine/registry.js';
 export * from './errors.js';
+export * from './flows/index.js';
 export * from './library/options.js';
 export * from './page/index.js';
 export * from './run/index.js';

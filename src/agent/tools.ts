@@ -51,7 +51,7 @@ function terse(schema: JsonSchema): JsonSchema {
   return { type, enum: values, items: items && terse(items as JsonSchema) };
 }
 
-function toolFor(name: string, schema: z.ZodObject, { fields, description }: Partial<Offer>): ToolSpec {
+export function toolFor(name: string, schema: z.ZodObject, { fields, description }: Partial<Offer>): ToolSpec {
   const { properties = {}, required } = z.toJSONSchema(schema);
   const offered = (fields ?? Object.keys(properties)).map((field) => [field, terse(properties[field] as JsonSchema)]);
   return { name, description, parameters: { type: 'object', properties: Object.fromEntries(offered), required } };
@@ -72,7 +72,7 @@ function invalid(message: string): never {
 }
 
 /** Models fill unused fields with null or nothing, and get quoting wrong. Neither changes what they meant. */
-function tidy(args: Record<string, unknown>, schema: z.ZodObject): Record<string, unknown> {
+export function tidy(args: Record<string, unknown>, schema: z.ZodObject): Record<string, unknown> {
   const entries = Object.entries(args).flatMap(([field, value]) => {
     const fits = (candidate: unknown): boolean => schema.shape[field]?.safeParse(candidate).success ?? false;
     if (fits(value)) return [[field, value]];

@@ -1,0 +1,2 @@
+export { type Flow, loadFlow, parseFlow } from './flow.js';
+export { flowSteps, readVariables, type Variables } from './variables.js';
