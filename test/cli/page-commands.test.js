@@ -110,7 +110,7 @@ describe('page commands', () => {
   });
 
   it('list failed requests and show a body', async () => {
-    site.route('/api', ({ response }) => void response.end('the body'));
+    site.route('/api', ({ response }) => void response.setHeader('content-type', 'text/plain').end('the body'));
     await open('');
     await cli.ok('js', 'Promise.all(["/api", "/gone"].map((url) => fetch(url).then((reply) => reply.text())))');
     const { requests } = (await cli.ok('network', '--failed', '--json')).json;

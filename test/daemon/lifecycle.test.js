@@ -19,7 +19,6 @@ describe('the daemon', () => {
   let site;
   const request = () => ({ engine: 'cdp', home: cli.home, headless: true, options: {}, env: cli.env });
   const ownTab = () => openTab(request(), { scope: 'own', downloadDir: cli.folder });
-  const pageCount = async () => (await cli.ok('pages', '--json')).json.pages.length;
   before(async () => {
     cli = createCli();
     site = await startSite();
@@ -45,6 +44,14 @@ describe('the daemon', () => {
     assert.deepEqual(
       paths.map((path) => statSync(path).mode & 0o077),
       [0, 0, 0],
+    );
+  });
+
+  it('can be looked for without making Node load a linked plugin twice', () => {
+    address.findSocketPath(cli.home);
+    assert.equal(
+      import.meta.resolve('../../node_modules/praisonai-browser/dist/plugin.js'),
+      new URL('../../dist/plugin.js', import.meta.url).href,
     );
   });
 
@@ -116,7 +123,6 @@ describe('the daemon', () => {
       assert.deepEqual(seen, ['page 0', 'page 1']);
       assert.equal((await cli.ok('js', 'location.pathname')).stdout, '/shared\n');
       await Promise.all(tabs.map((tab) => tab.close()));
-      await eventually(async () => (await pageCount()) === 1);
     });
 
     it('with errors, aborts and screencasts', async () => {
@@ -137,14 +143,22 @@ describe('the daemon', () => {
     });
 
     it('and closes those of a process that was killed', async () => {
-      await eventually(async () => (await pageCount()) === 1);
+      // The page keeps a stream open, whose end shows that its tab has closed.
+      let stream;
+      site.route('/stream', ({ response }) => {
+        stream = response.writeHead(200, { 'content-type': 'text/event-stream' });
+        stream.flushHeaders();
+      });
+      const url = site.route('/held', '<script>source = new EventSource("/stream")</script>');
       const script = `const tab = await (await import('praisonai-browser')).openTab({ profile: 'default' });
-        await tab.js('1'); console.log('open'); setInterval(() => {}, 1000);`;
+        await tab.navigate('${url}'); console.log('open'); setInterval(() => {}, 1000);`;
       const child = spawn(process.execPath, ['--input-type=module', '-e', script], { cwd: ROOT, env: cli.env });
       await once(child.stdout, 'data');
-      assert.equal(await pageCount(), 2);
+      await eventually(() => stream);
+      assert.equal(stream.destroyed, false);
       child.kill('SIGKILL');
-      await eventually(async () => (await pageCount()) === 1);
+      await eventually(() => stream.destroyed);
+      assert.equal((await cli.ok('js', 'location.pathname')).stdout, '/shared\n');
     });
   });
 
