@@ -1,4 +1,7 @@
 export * from '../agent/events.js';
 export * from '../agent/model.js';
 export * from '../agent/options.js';
-export { asPageData } from '../agent/text.js';
+export { Policy } from '../agent/policy.js';
+export { Redactor } from '../agent/redactor.js';
+export { asPageData, clip, isRecord } from '../agent/text.js';
+export { tidy, toolFor } from '../agent/tools.js';

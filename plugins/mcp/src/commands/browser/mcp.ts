@@ -1,0 +1,61 @@
+import { resolve } from 'node:path';
+import { Flags } from '@oclif/core';
+import {
+  BrowserCommand,
+  BrowserError,
+  type Caller,
+  DEFAULT_PAGE_ENGINE,
+  type ExitCode,
+  examplesOf,
+  openTab,
+  pageFlags,
+  startsHeadless,
+  type Tab,
+} from 'praisonai-browser/plugin';
+import { GuardedTab, type McpPermissions } from '../../guarded-tab.js';
+
+export default class Mcp extends BrowserCommand {
+  static override summary = 'Serve the browser to an MCP client over standard input and output';
+  static override description =
+    'The client gets a tab of its own. By default it cannot run scripts, upload files or open local pages.';
+  static override examples = examplesOf('', '--headless --temp-profile', '--allow-domain example.com --secret TOKEN');
+  static override flags = {
+    'allow-local-urls': Flags.boolean({ description: 'Let the client open file: and browser-internal pages' }),
+    'temp-profile': Flags.boolean({ description: 'Use a fresh profile, and delete it afterwards' }),
+    timeout: pageFlags.timeout,
+    'download-dir': pageFlags['download-dir'],
+  };
+
+  /** Standard output belongs to the protocol, so errors go to standard error whatever the bin. */
+  override async execute(caller: Caller): Promise<0 | ExitCode> {
+    return super.execute({ ...caller, stdout: caller.stderr });
+  }
+
+  override async run(): Promise<undefined> {
+    const { flags } = await this.parse(Mcp);
+    const { cwd, signal } = this.caller;
+    const permissions: McpPermissions = { allowLocalUrls: flags['allow-local-urls'] };
+    const { allowedDomains, secrets = {} } = permissions;
+    if (Object.keys(secrets).length > 0 && !allowedDomains?.some((pattern) => pattern !== '*'))
+      throw new BrowserError('INVALID_INPUT', 'A secret is typed only on a site that you name. Add --allow-domain.');
+
+    const request = { ...(await this.browserRequest(flags)), temporary: flags['temp-profile'] };
+    const downloadDir = resolve(cwd, flags['download-dir'] ?? this.settings.downloadDir);
+    const timeoutMs = flags.timeout === undefined ? this.settings.timeoutMs : flags.timeout * 1000;
+    const ending = new AbortController();
+    const context = { ...this.connectContext, signal: ending.signal };
+    const open = (): Promise<Tab> => openTab(request, { scope: 'own', downloadDir, allowedDomains }, context);
+    const tab = new GuardedTab(open, permissions, { timeoutMs });
+    // Clients start their servers whether or not they will use them, so nothing that a person would see starts early.
+    if (request.engine === DEFAULT_PAGE_ENGINE && startsHeadless(request) && !request.port && !request.cdpUrl)
+      void tab.open();
+    try {
+      const { serve } = await import('../../server.js');
+      await serve(tab, { version: this.config.version, permissions, signal, warn: (text) => this.warn(text) });
+    } finally {
+      ending.abort(new BrowserError('CANCELLED', 'The client has gone.'));
+      await tab.close();
+    }
+    return undefined;
+  }
+}

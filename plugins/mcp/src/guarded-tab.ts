@@ -1,0 +1,105 @@
+import {
+  type Action,
+  type ActionResult,
+  BrowserError,
+  type CallOptions,
+  hasCode,
+  type Permissions,
+  Policy,
+  Redactor,
+  type Tab,
+} from 'praisonai-browser/plugin';
+
+const LOCAL_URL = /^(?:file|chrome|edge|about):/i;
+
+export interface McpPermissions extends Permissions {
+  /** `file:` and browser-internal pages may be opened. */
+  allowLocalUrls?: boolean;
+}
+
+/** The client's tab. The client is a model, so it gets a run's policy. The tab is opened again if it is lost. */
+export class GuardedTab {
+  readonly hideSecrets: (text: string) => string;
+  private readonly redactor: Redactor;
+  private readonly policy: Policy;
+  private opening?: Promise<Tab>;
+  private url = '';
+
+  constructor(
+    private readonly openTab: () => Promise<Tab>,
+    private readonly permissions: McpPermissions,
+    private readonly call: CallOptions,
+  ) {
+    this.redactor = new Redactor(permissions.secrets);
+    this.policy = new Policy(permissions, this.redactor);
+    this.hideSecrets = this.redactor.hideSecrets;
+  }
+
+  /** A failure is reported by the call that waits for it, and the next call tries again. */
+  open(): Promise<Tab> {
+    if (!this.opening) {
+      this.opening = this.openTab();
+      this.opening.catch(() => {
+        this.opening = undefined;
+      });
+    }
+    return this.opening;
+  }
+
+  async close(): Promise<void> {
+    const { opening } = this;
+    this.opening = undefined;
+    this.url = '';
+    await opening?.then((tab) => tab.close()).catch(() => {});
+  }
+
+  async perform(asked: Action, signal: AbortSignal): Promise<ActionResult> {
+    const { policy, redactor } = this;
+    const action = policy.admit(asked, { byUser: this.opensAllowedLocalPage(asked), currentUrl: this.url });
+    const typesSecret = action.action === 'type' && redactor.usesSecret(action.text);
+    if (action.action === 'screenshot' && !redactor.isEmpty) await this.checkNoSecretShows(signal);
+    return this.send(redactor.fillSecrets(action), {
+      signal,
+      typeOnlyOn: typesSecret ? policy.secretSites : undefined,
+    });
+  }
+
+  private opensAllowedLocalPage(action: Action): boolean {
+    const url = action.action === 'navigate' ? action.url : action.action === 'tabs' ? action.new : undefined;
+    return Boolean(this.permissions.allowLocalUrls) && LOCAL_URL.test(url ?? '') && !this.redactor.usesSecret(action);
+  }
+
+  /** Pixels cannot be redacted. */
+  private async checkNoSecretShows(signal: AbortSignal): Promise<void> {
+    const { message } = await this.send({ action: 'snapshot', full: true }, { signal });
+    const body = message.slice(message.indexOf('\n') + 1);
+    if (this.hideSecrets(body) === body) return;
+    throw new BrowserError('NOT_ALLOWED', 'No screenshot is taken while the page shows a secret. Use snapshot.');
+  }
+
+  private async send(action: Action, call: CallOptions): Promise<ActionResult> {
+    const tab = await this.open();
+    call.signal?.throwIfAborted();
+    try {
+      const result = await tab.perform(action, { ...this.call, ...call });
+      if (!this.permissions.allowLocalUrls && !this.policy.mayView(result.url)) {
+        await this.close();
+        throw new BrowserError('NOT_ALLOWED', 'The tab is on a local page, which needs --allow-local-urls.');
+      }
+      this.url = result.url;
+      return result;
+    } catch (error) {
+      if (!(await this.isLost(tab, error))) throw error;
+      await this.close();
+      const { code, message } = BrowserError.from(error);
+      throw new BrowserError(code, `${message}\nThe next call opens a new tab. Earlier refs mean nothing there.`);
+    }
+  }
+
+  /** The tab that closed may have been only one of the client's. */
+  private async isLost(tab: Tab, error: unknown): Promise<boolean> {
+    if (!hasCode(error, 'TAB_CLOSED')) return hasCode(error, 'BROWSER_LOST');
+    const left = await tab.perform({ action: 'tabs' }, this.call).catch(() => undefined);
+    return !left?.data.length;
+  }
+}
