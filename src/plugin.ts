@@ -10,6 +10,7 @@ export * from './cli/files.js';
 export * from './cli/login-state.js';
 export { colorsFor } from './cli/output.js';
 export * from './cli/page-command.js';
+export * from './cli/result-data.js';
 export { describeBrowser } from './cli/running-browsers.js';
 export * from './cli/screenshots.js';
 export * from './cli/settings.js';

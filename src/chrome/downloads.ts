@@ -54,12 +54,18 @@ export async function moveToNewFile(folder: string, name: string, source: string
  */
 export function createDownloadStore(
   strayDir: string = join(homedir(), 'Downloads'),
-): DownloadStore & { strayDir: string; dispose(): void } {
+): DownloadStore & { dispose(): void } {
   const stagingDir = mkdtempSync(join(tmpdir(), 'praisonai-downloads-'));
   return {
     stagingDir,
     strayDir,
-    keep: (stagedName, name, folder) => moveToNewFile(folder, name, join(stagingDir, basename(stagedName))),
+    async keep(stagedName, name, folder) {
+      const staged = join(stagingDir, basename(stagedName));
+      const path = await moveToNewFile(folder, name, staged);
+      // An extension in this browser knows the file only by its staged path. An empty note is still being written.
+      await writeFile(`${staged}.kept`, path, { mode: 0o600 });
+      return path;
+    },
     write: (base64, name, folder) => writeNewFile(folder, name, Buffer.from(base64, 'base64')),
     dispose: () => rmSync(stagingDir, { recursive: true, force: true, maxRetries: 3 }),
   };

@@ -5,6 +5,7 @@ import type { ActionData } from '../page/results.js';
 import type { Reply } from './base-command.js';
 import type { Caller } from './caller.js';
 import type { SharedPage } from './page-command.js';
+import { requireData } from './result-data.js';
 import { readSettings } from './settings.js';
 
 /** The `browser` bin's screenshots are meant for models, which refuse larger images. */
@@ -33,8 +34,8 @@ export async function saveScreenshot({ bin, cwd, env }: Caller, image: ActionDat
 export async function withScreenshot(caller: Caller, page: SharedPage, reply: Reply, message: string): Promise<Reply> {
   if (caller.bin !== 'browser') return reply;
   try {
-    const { data } = await page.tab.perform({ action: 'screenshot', maxSize: MODEL_IMAGE_SIZE }, page.call);
-    const screenshot = await saveScreenshot(caller, data);
+    const result = await page.tab.perform({ action: 'screenshot', maxSize: MODEL_IMAGE_SIZE }, page.call);
+    const screenshot = await saveScreenshot(caller, requireData(result));
     return { text: `${reply.text}\nScreenshot saved to: ${screenshot}`, json: { ...reply.json, message, screenshot } };
   } catch (error) {
     caller.signal.throwIfAborted();

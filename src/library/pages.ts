@@ -1,3 +1,4 @@
+import { requireData } from '../cli/result-data.js';
 import { hasCode } from '../errors.js';
 import type { ConsoleEntry, DomNode, PageInfo } from '../page/results.js';
 import { type BrowserTab, openTab, type TabOptions } from './tab.js';
@@ -11,29 +12,32 @@ async function inSharedTab<Result>(options: PageOptions, use: (tab: BrowserTab) 
 }
 
 export function getPages(options: PageOptions = {}): Promise<PageInfo[]> {
-  return inSharedTab(options, async (tab) => (await tab.tabs({ signal: options.signal })).data);
+  return inSharedTab(options, async (tab) => requireData(await tab.tabs({ signal: options.signal })));
 }
 
 /** In these functions, a unique prefix of the page's id is enough. */
 export function getDom(pageId: string, options: PageOptions & { depth?: number } = {}): Promise<DomNode> {
   const { depth, signal } = options;
-  return inSharedTab(options, async (tab) => (await tab.dom({ tab: pageId, depth, signal })).data);
+  return inSharedTab(options, async (tab) => requireData(await tab.dom({ tab: pageId, depth, signal })));
 }
 
 export function readPage(pageId: string, options: PageOptions & { limit?: number } = {}): Promise<string> {
   const { limit, signal } = options;
-  return inSharedTab(options, async (tab) => (await tab.content({ tab: pageId, limit, signal })).data.text);
+  return inSharedTab(options, async (tab) => requireData(await tab.content({ tab: pageId, limit, signal })).text);
 }
 
 /** What the page has logged so far, and in `seconds` more. */
 export function getConsole(pageId: string, options: PageOptions & { seconds?: number } = {}): Promise<ConsoleEntry[]> {
   const { seconds, signal } = options;
-  return inSharedTab(options, async (tab) => (await tab.console({ tab: pageId, seconds, signal })).data);
+  return inSharedTab(options, async (tab) => requireData(await tab.console({ tab: pageId, seconds, signal })));
 }
 
 /** The code's value; a promise is awaited. */
 export function executeJs(pageId: string, code: string, options: PageOptions = {}): Promise<unknown> {
-  return inSharedTab(options, async (tab) => (await tab.js(code, { tab: pageId, signal: options.signal })).data.value);
+  return inSharedTab(
+    options,
+    async (tab) => requireData(await tab.js(code, { tab: pageId, signal: options.signal })).value,
+  );
 }
 
 /** False if the target has not appeared within `timeoutMs`. */

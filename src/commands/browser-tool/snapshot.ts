@@ -3,6 +3,7 @@ import { actionCommand, type Given } from '../../cli/action-command.js';
 import type { Reply, Values } from '../../cli/base-command.js';
 import { writeOutputFile } from '../../cli/files.js';
 import { type SharedPage, toolFlags } from '../../cli/page-command.js';
+import { requireData } from '../../cli/result-data.js';
 import type { ActionResult } from '../../page/results.js';
 
 export default class ToolSnapshot extends actionCommand('snapshot', {
@@ -25,7 +26,7 @@ export default class ToolSnapshot extends actionCommand('snapshot', {
 
   protected override async reply(result: ActionResult<'snapshot'>, given: Given, page: SharedPage): Promise<Reply> {
     if (!given.output) return super.reply(result, given, page);
-    const file = await writeOutputFile(String(given.output), this.caller.cwd, `${result.data.text}\n`);
+    const file = await writeOutputFile(String(given.output), this.caller.cwd, `${requireData(result).text}\n`);
     return { text: `Snapshot saved to: ${file}`, json: { file } };
   }
 }

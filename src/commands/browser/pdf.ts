@@ -4,6 +4,7 @@ import { actionCommand, type Given } from '../../cli/action-command.js';
 import type { Reply } from '../../cli/base-command.js';
 import { writeOutputFile } from '../../cli/files.js';
 import type { SharedPage } from '../../cli/page-command.js';
+import { requireData } from '../../cli/result-data.js';
 import { fileTimestamp } from '../../cli/screenshots.js';
 import type { ActionResult } from '../../page/results.js';
 
@@ -17,7 +18,8 @@ export default class Pdf extends actionCommand('pdf', {
   },
   examples: ['--output invoice.pdf', '--landscape'],
 }) {
-  protected override async reply({ data }: ActionResult<'pdf'>, { output }: Given, page: SharedPage): Promise<Reply> {
+  protected override async reply(result: ActionResult<'pdf'>, { output }: Given, page: SharedPage): Promise<Reply> {
+    const data = requireData(result);
     const bytes = Buffer.from(data.base64, 'base64');
     const pdf = output
       ? await writeOutputFile(String(output), this.caller.cwd, bytes)

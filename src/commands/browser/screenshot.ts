@@ -2,6 +2,7 @@ import { Flags } from '@oclif/core';
 import { actionCommand, type Given } from '../../cli/action-command.js';
 import type { Reply, Values } from '../../cli/base-command.js';
 import { writeOutputFile } from '../../cli/files.js';
+import { requireData } from '../../cli/result-data.js';
 import { MODEL_IMAGE_SIZE, saveScreenshot } from '../../cli/screenshots.js';
 import type { ActionResult } from '../../page/results.js';
 
@@ -24,7 +25,8 @@ export default class Screenshot extends actionCommand('screenshot', {
     };
   }
 
-  protected override async reply({ data }: ActionResult<'screenshot'>, { output }: Given): Promise<Reply> {
+  protected override async reply(result: ActionResult<'screenshot'>, { output }: Given): Promise<Reply> {
+    const data = requireData(result);
     const screenshot = output
       ? await writeOutputFile(String(output), this.caller.cwd, Buffer.from(data.base64, 'base64'))
       : await saveScreenshot(this.caller, data);

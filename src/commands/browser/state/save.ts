@@ -3,6 +3,7 @@ import { actionCommand, type Given } from '../../../cli/action-command.js';
 import type { Reply } from '../../../cli/base-command.js';
 import { writeOutputFile } from '../../../cli/files.js';
 import { describeState } from '../../../cli/login-state.js';
+import { requireData } from '../../../cli/result-data.js';
 import type { ActionResult } from '../../../page/results.js';
 
 export default class SaveState extends actionCommand('saveState', {
@@ -10,7 +11,8 @@ export default class SaveState extends actionCommand('saveState', {
   args: { file: Args.string({ description: 'The file to write; only you can read it', required: true }) },
   examples: ['login.json', 'work.json --profile work'],
 }) {
-  protected override async reply({ data }: ActionResult<'saveState'>, given: Given): Promise<Reply> {
+  protected override async reply(result: ActionResult<'saveState'>, given: Given): Promise<Reply> {
+    const data = requireData(result);
     const content = `${JSON.stringify(data, null, 2)}\n`;
     const file = await writeOutputFile(String(given.file), this.caller.cwd, content, { secret: true });
     const json = { file, cookies: data.cookies.length, origins: data.origins.length };
