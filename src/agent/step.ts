@@ -11,7 +11,7 @@ import type { RunState } from './run-state.js';
 const EXPECT_TIMEOUT_MS = 5000;
 const WAIT_MARGIN_MS = 5000;
 const PASSWORD_WORD = /pass(?:word|code|phrase|wd)|\bpin\b/i;
-const PURPOSES: Partial<Record<string, ActionArgs<'inspect'>['purpose']>> = {
+export const PURPOSES: Partial<Record<string, ActionArgs<'inspect'>['purpose']>> = {
   click: 'click',
   type: 'type',
   select: 'select',

@@ -18,7 +18,7 @@ export interface JsonReply<Value> {
   usage: TokenUsage & { modelCalls: number };
 }
 
-function isDeeperThan(limit: number, value: unknown): boolean {
+export function isDeeperThan(limit: number, value: unknown): boolean {
   if (typeof value !== 'object' || value === null) return false;
   return limit === 0 || Object.values(value).some((item) => isDeeperThan(limit - 1, item));
 }
