@@ -1,0 +1,76 @@
+import assert from 'node:assert/strict';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
+
+const PDF =
+  '%PDF-1.1\n1 0 obj<</Type/Catalog/Pages 2 0 R>>endobj\n2 0 obj<</Type/Pages/Kids[3 0 R]/Count 1>>endobj\n3 0 obj<</Type/Page/Parent 2 0 R/MediaBox[0 0 99 99]>>endobj\ntrailer<</Root 1 0 R>>\n%%EOF';
+
+const attachment =
+  (name, parts) =>
+  async ({ response }) => {
+    response.writeHead(200, {
+      'content-type': 'application/octet-stream',
+      'content-disposition': `attachment; filename="${name}"`,
+    });
+    for (const part of parts) response.write(await delay(parts.length > 1 ? 200 : 0, part));
+    response.end();
+  };
+
+export const files = {
+  async 'uploads through an input, a label and a button'(t) {
+    const paths = ['résumé 1.txt', 'b.txt'].map((name) => join(t.folder, name));
+    for (const path of paths) writeFileSync(path, 'hello');
+    await t.open(`<script>const tell = ({ target }) => { report([...target.files].map((file) => file.name + ':' + file.size)); target.value = '' }</script>
+      <input id=a type=file multiple onchange="tell(event)"><label>Photo <input type=file hidden onchange="tell(event)"></label>
+      <button onclick="Object.assign(document.createElement('input'), { type: 'file', onchange: tell }).click()">Attach</button><button>Other</button>`);
+    await t.do('upload', { target: '#a', files: paths });
+    await t.do('upload', { target: t.ref('Photo'), files: [paths[1]] });
+    await t.do('upload', { target: t.ref('Attach'), files: [paths[1]] });
+    t.happened('résumé 1.txt:5,b.txt:5', 'b.txt:5', 'b.txt:5');
+    await t.refused('NOT_APPLIED', /takes one file/, 'upload', { target: t.ref('Photo'), files: paths });
+    await t.refused('NOT_APPLIED', /did not ask for a file/, 'upload', { target: t.ref('Other'), files: paths });
+    await t.refused('NOT_APPLIED', /Use upload/, 'click', { target: '#a' });
+  },
+  async 'gives the path of a finished download, and never overwrites'(t) {
+    const url = t.serve(attachment('../../report.csv', ['a,b\n', '1,2\n']));
+    await t.open(`<a href="${url}">Export</a>`);
+    const paths = [];
+    for (const [action, args] of [
+      ['click', { target: 'a' }],
+      ['navigate', { url }],
+    ])
+      paths.push(...(await t.perform(action, args)).effects.downloads);
+    assert.equal(new Set(paths).size, 2);
+    for (const path of paths) {
+      assert.equal(dirname(path), t.folder);
+      assert.match(basename(path), /report.*\.csv$/);
+      assert.equal(readFileSync(path, 'utf8'), 'a,b\n1,2\n');
+    }
+  },
+  async 'gives the path of a download made by a script or in a new tab'(t) {
+    await t.open(`<button onclick="Object.assign(document.createElement('a'), { href: URL.createObjectURL(new Blob(['made'])), download: 'made.txt' }).click()">Make</button>
+      <a target=_blank href="${t.serve(attachment('tab.txt', ['tab']))}">Tab</a>`);
+    for (const [target, content] of [
+      ['button', 'made'],
+      ['a', 'tab'],
+    ]) {
+      const { downloads } = (await t.perform('click', { target })).effects;
+      assert.equal(readFileSync(downloads[0], 'utf8'), content);
+    }
+    assert.match(await t.look(), /button "Make"/);
+  },
+  async 'saves a PDF that a link leads to'(t) {
+    t.site.route(
+      '/paper.pdf',
+      ({ response }) => void response.writeHead(200, { 'content-type': 'application/pdf' }).end(PDF),
+    );
+    await t.open('<a href=/paper.pdf>Paper</a>');
+    const { downloads } = (await t.perform('click', { target: 'a' })).effects;
+    assert.equal(readFileSync(downloads[0], 'utf8'), PDF);
+  },
+  async 'prints a PDF'(t) {
+    await t.open('<h1>Invoice</h1>');
+    assert.match(atob((await t.perform('pdf')).data.base64), /^%PDF/);
+  },
+};

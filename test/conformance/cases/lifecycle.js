@@ -1,0 +1,52 @@
+import assert from 'node:assert/strict';
+import { button } from '../user.js';
+
+export const lifecycle = {
+  async 'gives up a navigation that gets no answer, and goes on'(t) {
+    t.site.route('/never', () => {});
+    await t.open(`<a href=/never>Slow</a>${button('Here')}`);
+    await t.refused('TIMEOUT', /loading \S+\/never/, 'navigate', { url: `${t.site.origin}/never` }, { timeoutMs: 700 });
+    await t.refused('TIMEOUT', /loading/, 'click', { target: 'a' }, { timeoutMs: 1500 });
+    await t.click('button');
+    t.happened('Here');
+  },
+  async 'stops a script that does not return'(t) {
+    await t.open(button('Here'));
+    await t.refused('TIMEOUT', /running the script/, 'js', { code: 'for (;;);' }, { timeoutMs: 700 });
+    await t.click('button');
+    t.happened('Here');
+  },
+  async 'leaves a page that is frozen'(t) {
+    await t.open('<button onclick="for (;;);">Freeze</button>');
+    await t.refused('TIMEOUT', /busy or frozen/, 'click', { target: 'button' }, { timeoutMs: 1000 });
+    assert((await t.perform('tabs')).data.length > 0);
+    assert.match(await t.open('<p>Alive'), /Alive/);
+  },
+  async 'stops when cancelled, and sends nothing afterwards'(t) {
+    await t.open(button('Buy', 'id=b disabled'));
+    await t.refused(
+      'CANCELLED',
+      /cancelled/,
+      'click',
+      { target: '#b' },
+      { signal: AbortSignal.timeout(100), patienceMs: 5000 },
+    );
+    await t.js('b.disabled = false');
+    await t.do('wait', { seconds: 0.2 });
+    t.happened();
+  },
+  async 'runs actions that come together one after another'(t) {
+    await t.open('<input id=a><input id=b><input id=c>');
+    await Promise.all([
+      t.do('wait', { text: 'third' }),
+      t.type('#a', 'first'),
+      t.type('#b', 'second'),
+      t.type('#c', 'third'),
+    ]);
+    assert.deepEqual(await t.js('[a.value, b.value, c.value]'), ['first', 'second', 'third']);
+  },
+  async 'refuses an action that is not in the table'(t) {
+    await t.refused('INVALID_INPUT', /Unknown action: explode/, 'explode');
+    await t.refused('INVALID_INPUT', /Cannot type: text/, 'type', { target: 'a' });
+  },
+};

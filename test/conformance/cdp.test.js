@@ -1,0 +1,4 @@
+import { openTemporaryTab } from '../support/tab.js';
+import { conformance } from './suite.js';
+
+conformance('cdp', { open: () => openTemporaryTab() });

@@ -1,0 +1,88 @@
+import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { startSite } from '../support/site.js';
+import { clicking } from './cases/clicking.js';
+import { dialogsAndTabs } from './cases/dialogs-and-tabs.js';
+import { files } from './cases/files.js';
+import { inspecting } from './cases/inspecting.js';
+import { lifecycle } from './cases/lifecycle.js';
+import { refs } from './cases/refs.js';
+import { settling } from './cases/settling.js';
+import { snapshots } from './cases/snapshots.js';
+import { typing } from './cases/typing.js';
+import { widgets } from './cases/widgets.js';
+import { userOf } from './user.js';
+
+const AREAS = {
+  snapshots,
+  refs,
+  clicking,
+  typing,
+  widgets,
+  settling,
+  'dialogs and tabs': dialogsAndTabs,
+  files,
+  inspecting,
+  lifecycle,
+};
+
+/**
+ * The tests that every engine passes, written against `Tab` alone.
+ * `open` gives `{ tab, close }`. `expectedFailures` maps a test's title to the browser limit behind it; such a test
+ * must still fail, so that the list cannot go out of date.
+ */
+export function conformance(engine, { open, expectedFailures = {} }) {
+  const titles = Object.values(AREAS).flatMap(Object.keys);
+  const unknown = Object.keys(expectedFailures).filter((title) => !titles.includes(title));
+  if (unknown.length > 0) throw new Error(`No such conformance test: ${unknown.join(', ')}`);
+
+  describe(`conformance: ${engine}`, function () {
+    this.timeout(60_000);
+    let site;
+    let folder;
+    let opened;
+
+    before(async () => {
+      site = await startSite();
+      folder = realpathSync(mkdtempSync(join(tmpdir(), 'praisonai-conformance-')));
+    });
+    after(async () => {
+      await opened?.close();
+      site.stop();
+      rmSync(folder, { recursive: true, force: true });
+    });
+
+    async function play(steps) {
+      opened ??= await open();
+      site.takeReports();
+      try {
+        await steps(userOf(opened.tab, site, folder));
+      } catch (error) {
+        // What a failure leaves behind, such as an open dialog, must not fail the next test.
+        const broken = opened;
+        opened = undefined;
+        await broken.close();
+        throw error;
+      }
+    }
+
+    for (const [area, cases] of Object.entries(AREAS)) {
+      describe(area, () => {
+        for (const [title, steps] of Object.entries(cases)) {
+          const limit = expectedFailures[title];
+          if (!limit) it(title, () => play(steps));
+          else {
+            it(`${title} (fails, as expected: ${limit})`, async () => {
+              const failed = await play(steps).then(
+                () => false,
+                () => true,
+              );
+              if (!failed) throw new Error('This passes now. Take it off the list of expected failures.');
+            });
+          }
+        }
+      });
+    }
+  });
+}
