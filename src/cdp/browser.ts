@@ -8,8 +8,6 @@ import { type CdpPage, pageCrashed } from './page.js';
 import { Session } from './session.js';
 import type { CdpTransport, DownloadStore } from './transport.js';
 
-/** The extension, working in the same browser, gets this long to claim a download as its own. */
-const UNCLAIMED_MS = 3000;
 const PAGES = [{ type: 'page' }];
 
 /** A whole browser: it deals tabs, popups and downloads out to the contexts that they belong to. */
@@ -28,6 +26,9 @@ export class CdpBrowser {
     const root = new Session(transport, undefined);
     this.root = root;
     root.on('Target.targetCreated', ({ targetInfo }) => this.targets.set(targetInfo.targetId, targetInfo));
+    root.on('Target.targetInfoChanged', ({ targetInfo }) => {
+      if (this.targets.has(targetInfo.targetId)) this.targets.set(targetInfo.targetId, targetInfo);
+    });
     root.on('Target.attachedToTarget', (event) => event.waitingForDebugger && this.dealOut(event));
     root.on('Target.targetDestroyed', ({ targetId }) => {
       this.targets.delete(targetId);
@@ -132,7 +133,7 @@ export class CdpBrowser {
       opener.emit({ type: 'popup', pageId: pageIdOf(targetId) });
       return;
     }
-    // Letting go of it lets it run.
+    this.transport.send('Runtime.runIfWaitingForDebugger', {}, sessionId).catch(() => {});
     this.root.notify('Target.detachFromTarget', { sessionId });
   }
 
@@ -169,6 +170,6 @@ export class CdpBrowser {
     };
     page?.emit({ type: 'download', name, save });
     // A download that no action has claimed, such as one that the user started, is kept all the same.
-    if (!page) void ended.then(() => setTimeout(() => save().catch(() => {}), UNCLAIMED_MS));
+    if (!page) save().catch(() => {});
   }
 }

@@ -52,7 +52,8 @@ export class CdpContext implements ContextDriver {
     const { targetId } = await this.root.send('Target.createTarget', {
       url: 'about:blank',
       browserContextId,
-      background: !sharedPages && !browserContextId,
+      // Behind another tab it would be drawn rarely, and screenshots would stall. It leaves the user's focus alone.
+      ...(!sharedPages && { newWindow: true, background: true }),
     });
     this.own.set(pageIdOf(targetId), targetId);
     return pageIdOf(targetId);

@@ -112,13 +112,14 @@ export class Frames {
     const frame = this.byId.get(frameId);
     if (!frame || /^(javascript|mailto|tel|sms):/.test(url)) return;
     frame.navigation = {};
+    frame.navigatingTo = url;
     this.emit({ type: 'navigationStarted', frameId, url });
   }
 
   end(frameId: string): void {
     const frame = this.byId.get(frameId);
     if (!frame?.navigation) return;
-    frame.navigation = undefined;
+    frame.navigation = frame.navigatingTo = undefined;
     this.emit({ type: 'navigationEnded', frameId });
   }
 
@@ -129,7 +130,7 @@ export class Frames {
     if (type === 'Navigation') this.removeChildren(id);
     const frame = this.add(session, id, parentId, urlOf(payload));
     const { status, failure = 'the page could not be loaded' } = frame.navigation ?? {};
-    frame.navigation = undefined;
+    frame.navigation = frame.navigatingTo = undefined;
     this.emit({ type: 'committed', frameId: id, url: frame.url, status, mimeType, failure: unreachableUrl && failure });
   }
 

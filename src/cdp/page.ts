@@ -179,11 +179,13 @@ export class CdpPage implements PageDriver {
     clip,
     scale,
     beyondViewport,
+    isViewport,
     pixelRatio,
   }: Parameters<PageDriver['screenshot']>[0]): Promise<string> {
     const { data } = await this.session.send('Page.captureScreenshot', {
       format,
-      clip: { ...clip, scale: scale / pixelRatio },
+      // A clip makes Chrome resize the view and back.
+      clip: isViewport && scale === pixelRatio ? undefined : { ...clip, scale: scale / pixelRatio },
       captureBeyondViewport: beyondViewport,
       optimizeForSpeed: true,
     });

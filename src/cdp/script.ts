@@ -60,7 +60,7 @@ export class FrameScript {
   async reveal(frames: Frames): Promise<void> {
     await this.inGroup(async (group) => {
       await Promise.all([
-        this.revealListeners(group),
+        this.revealListeners(frames, group),
         ...frames.childrenOf(this.frame.id).map((child) => this.revealFrame(child.id, group)),
       ]);
     });
@@ -166,28 +166,43 @@ export class FrameScript {
     this.world.told.add(frameId);
   }
 
-  private async revealListeners(group: string): Promise<void> {
-    const { world } = this;
-    // Without an object group Chrome leaves the handlers out, which is much quicker.
-    world.document ??= (
-      await this.session.send('Runtime.evaluate', { expression: 'document', contextId: world.id })
-    ).result.objectId;
-    const { listeners } = await this.session.send('DOMDebugger.getEventListeners', {
-      objectId: world.document ?? '',
-      depth: -1,
-      pierce: true,
-    });
-    const news = new Map<number, string[]>();
-    for (const { backendNodeId, type } of listeners) {
-      if (!backendNodeId || !HEARD.test(type) || world.told.has(`${backendNodeId} ${type}`) || news.size >= MAX_PROBES)
-        continue;
-      world.told.add(`${backendNodeId} ${type}`);
+  /** The listeners in this document, its shadow roots, and the frames in it that share its process. */
+  private async listeners(): Promise<Protocol.DOMDebugger.EventListener[]> {
+    const { world, session } = this;
+    if (!world.document) {
+      // It must be the main world's `document`: asking on an isolated world's corrupts the renderer, which then crashes.
+      const { result } = await session.send('Runtime.evaluate', { expression: 'document', contextId: world.id });
+      const { node } = await session.send('DOM.describeNode', { objectId: result.objectId });
+      // Without an object group Chrome leaves the handlers out, which is much quicker.
+      world.document = (await session.send('DOM.resolveNode', { backendNodeId: node.backendNodeId })).object.objectId;
+    }
+    return (
+      await session.send('DOMDebugger.getEventListeners', { objectId: world.document ?? '', depth: -1, pierce: true })
+    ).listeners;
+  }
+
+  private async revealListeners(frames: Frames, group: string): Promise<void> {
+    const { told } = this.world;
+    const news = new Map<number | undefined, string[]>();
+    for (const { backendNodeId, type } of await this.listeners()) {
+      if (!HEARD.test(type) || told.has(`${backendNodeId} ${type}`) || news.size >= MAX_PROBES) continue;
+      told.add(`${backendNodeId} ${type}`);
       news.set(backendNodeId, [...(news.get(backendNodeId) ?? []), type]);
     }
     if (news.size === 0) return;
-    // A node of an inner frame cannot be had in this one.
+    // An inner frame's node, once touched from here, would belong to this frame's classes and fail `instanceof` there.
+    const inner = frames.childrenOf(this.frame.id).filter(({ session }) => session === this.session);
+    const theirs = await Promise.all(
+      inner.map((frame) =>
+        FrameScript.in(frame)
+          .then((script) => script.listeners())
+          .catch(() => []),
+      ),
+    );
+    for (const { backendNodeId } of theirs.flat()) news.delete(backendNodeId);
+    // A node may have been removed meanwhile.
     const nodes = await Promise.all(
-      [...news.keys()].map((id) => this.nodeArgument(id, group).catch(() => ({ value: null }))),
+      [...news.keys()].map((id) => this.nodeArgument(id ?? 0, group).catch(() => ({ value: null }))),
     );
     const body = 'nodes.forEach((node, index) => node && script.noteListeners(node, types[index]))';
     await this.run('types, ...nodes', body, [{ value: [...news.values()] }, ...nodes]);

@@ -243,8 +243,8 @@ export const ACTIONS = {
     description: 'List tabs, or open, close or switch to one',
     schema: z.strictObject({
       new: words('Open this URL in a new tab'),
-      close: words('Close the tab with this id'),
-      focus: words('Switch to the tab with this id'),
+      close: words('Close the tab with this id or URL'),
+      focus: words('Switch to the tab with this id or URL'),
     }),
     changesPage: true,
   },

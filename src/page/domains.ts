@@ -6,7 +6,7 @@ export function matchesDomain(url: string, patterns: readonly string[]): boolean
   const address = URL.parse(url);
   if (!address || !/^(https?|wss?):$/.test(address.protocol)) return false;
   const host = address.hostname.replace(/\.$/, '');
-  const port = address.port || (/s:$/.test(address.protocol) ? '443' : '80');
+  const port = address.port || (/^(https|wss):$/.test(address.protocol) ? '443' : '80');
   return patterns.some((pattern) => {
     if (pattern === '*') return true;
     const [, wildcard, name = '', wantedPort] = /^(\*\.)?(.*?)(?::(\d+))?$/.exec(pattern) ?? [];

@@ -11,6 +11,8 @@ export interface FrameInfo {
   id: string;
   parentId?: string;
   url: string;
+  /** Where it is going, if a navigation began before anyone listened, as a popup's first one does. */
+  navigatingTo?: string;
 }
 
 export interface Box extends Point {
@@ -117,6 +119,7 @@ export interface PageDriver {
     clip: Box;
     scale: number;
     beyondViewport: boolean;
+    isViewport: boolean;
     pixelRatio: number;
   }): Promise<string>;
   screencast(onFrame: (frame: ScreenFrame) => void): Promise<() => Promise<void>>;

@@ -65,16 +65,21 @@ export class Pages {
     return pages.map((page) => ({ ...page, current: page.id === currentId }));
   }
 
+  /** The one page whose id or URL begins with this. */
   async withPrefix(prefix: string): Promise<string> {
     const pages = await this.context.list();
-    const exact = pages.filter(({ id }) => id === prefix);
+    const exact = pages.filter(({ id, url }) => id === prefix || url === prefix);
     const [match, ...others] =
-      exact.length > 0 ? exact : pages.filter(({ id }) => id.toLowerCase().startsWith(prefix.toLowerCase()));
+      exact.length > 0
+        ? exact
+        : pages.filter(({ id, url }) =>
+            prefix.startsWith('http') ? url.startsWith(prefix) : id.toLowerCase().startsWith(prefix.toLowerCase()),
+          );
     if (match && others.length === 0) return match.id;
     const open = pages.map(({ id, url }) => `\n  ${id} ${url}`).join('');
     throw new BrowserError(
       'NOT_FOUND',
-      `${match ? 'Several tabs have an id that begins' : 'Page not found:'} ${prefix}. The open tabs are:${open}`,
+      `${match ? 'Several tabs match' : 'Page not found:'} ${prefix}. The open tabs are:${open}`,
     );
   }
 

@@ -38,6 +38,8 @@ export class Watch {
   private endings = 0;
 
   constructor(private readonly turn: Turn) {
+    const [main] = turn.driver.frames();
+    if (main?.navigatingTo) this.navigating.set(main.id, main.navigatingTo);
     this.stopListening = turn.driver.on((event) => {
       this.note(event);
       this.progress.emit(true);

@@ -56,14 +56,17 @@ export function conformance(engine, { open, expectedFailures = {} }) {
     async function play(steps) {
       opened ??= await open();
       site.takeReports();
+      const user = userOf(opened.tab, site, folder);
       try {
-        await steps(userOf(opened.tab, site, folder));
+        await steps(user);
       } catch (error) {
         // What a failure leaves behind, such as an open dialog, must not fail the next test.
         const broken = opened;
         opened = undefined;
         await broken.close();
         throw error;
+      } finally {
+        for (const response of user.hanging) response.destroy();
       }
     }
 

@@ -25,6 +25,13 @@ export function userOf(tab, site, folder) {
       user.seen = (await tab.observe(options)).text;
       return user.seen;
     },
+    /** Responses that never end. A browser keeps only a few connections to a site, so they are cut after the test. */
+    hanging: [],
+    hang: (path, start = () => {}) =>
+      site.route(path, ({ response }) => {
+        user.hanging.push(response);
+        start(response);
+      }),
     serve: (html) => site.route(`/page${++pages}`, html),
     async open(html) {
       await perform('navigate', { url: user.serve(html) });

@@ -28,6 +28,15 @@ async function prepareToLeave(turn: Turn): Promise<void> {
   turn.follow();
 }
 
+/** Nothing counts as done until the page is left, so one that asks to stay makes the action fail. */
+async function leave<Value>(turn: Turn, destination: string, go: () => Promise<Value>): Promise<Value> {
+  await prepareToLeave(turn);
+  const value = await turn.loading(destination, go);
+  turn.done = arrival(turn, 'Arrived at').message;
+  await turn.settle(!turn.watch?.commit);
+  return value;
+}
+
 function arrival(turn: Turn, verb: string): { message: string } {
   const status = turn.watch?.commit?.status;
   return { message: `${verb} ${turn.page.url}${status ? ` (HTTP ${status})` : ''}` };
@@ -35,9 +44,7 @@ function arrival(turn: Turn, verb: string): { message: string } {
 
 export const navigate: Handler<'navigate'> = async (turn, args) => {
   const url = allowedAddress(turn, args.url);
-  await prepareToLeave(turn);
-  await turn.loading(url, () => turn.send(`Asked for ${url}.`, () => turn.driver.navigate(url)));
-  await turn.settle(!turn.watch?.commit);
+  await leave(turn, url, () => turn.driver.navigate(url));
   const stayed = !turn.watch?.commit && turn.page.url !== url && turn.page.url === turn.startUrl;
   if (!stayed) return arrival(turn, 'Navigated to');
   if (turn.page.downloads.length > 0) return { message: `${url} is a file.`, look: 'none' };
@@ -45,18 +52,13 @@ export const navigate: Handler<'navigate'> = async (turn, args) => {
 };
 
 export const refresh: Handler<'refresh'> = async (turn) => {
-  await prepareToLeave(turn);
-  await turn.loading(turn.page.url, () => turn.send('Asked for a reload.', () => turn.driver.reload()));
-  await turn.settle();
+  await leave(turn, turn.page.url, () => turn.driver.reload());
   return arrival(turn, 'Reloaded');
 };
 
 async function traverse(turn: Turn, way: 'back' | 'forward'): Promise<{ message: string }> {
-  await prepareToLeave(turn);
-  const go = (): Promise<boolean> => turn.driver.traverse(way === 'back' ? -1 : 1);
-  const moved = await turn.loading('the page', () => turn.send(`Asked to go ${way}.`, go));
+  const moved = await leave(turn, 'the page', () => turn.driver.traverse(way === 'back' ? -1 : 1));
   if (!moved) throw new BrowserError('NAVIGATION_FAILED', `There is no page to go ${way} to.`);
-  await turn.settle(!turn.watch?.commit);
   return arrival(turn, `Went ${way} to`);
 }
 

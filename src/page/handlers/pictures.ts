@@ -67,7 +67,9 @@ export const screenshot: Handler<'screenshot'> = async (
   const beyondViewport = clip.width > screen.width || clip.height > screen.height;
   const labelled = labels ? await showLabels(turn) : [];
   try {
-    const base64 = await turn.ask(() => turn.driver.screenshot({ format, clip, scale, beyondViewport, pixelRatio }));
+    const base64 = await turn.ask(() =>
+      turn.driver.screenshot({ format, clip, scale, beyondViewport, isViewport: clip === screen, pixelRatio }),
+    );
     const size = `${Math.round(clip.width * scale)} by ${Math.round(clip.height * scale)}`;
     return {
       message: `Took a screenshot, ${size} pixels${scale < 1 ? ' (scaled down)' : ''}.`,

@@ -1,10 +1,10 @@
 // Finds the elements of one frame that a target could mean.
 import type { NamedTarget, Target } from '../target.js';
 import { openModal } from './modal.js';
-import { nameOf, otherNamesOf, spokenText } from './names.js';
+import { nameOf, otherNamesOf } from './names.js';
 import { simplify } from './protocol.js';
 import { controlRole, isFieldRole, isLabelOperated, isToggleRole, roleOf } from './roles.js';
-import { piecesOf, rowsAround } from './rows.js';
+import { hasPiece, rowsAround } from './rows.js';
 import { checkedState } from './states.js';
 import { isShown } from './surface.js';
 import { allElements, holds, lineage, queryAll } from './tree.js';
@@ -134,17 +134,7 @@ function inContext(candidates: Element[], context: string): Element[] {
     );
     return own.length > 0 && candidates.length === 1 ? own : [...own.slice(0, 1), ...alone];
   };
-  const wanted = simplify(context);
-  const words = (text: string): string =>
-    ` ${text
-      .toLowerCase()
-      .replace(/[^\p{L}\p{N}]+/gu, ' ')
-      .trim()} `;
-  const exact = candidates.filter((it) =>
-    areasOf(it).some((area) => piecesOf(area).some((piece) => simplify(piece) === wanted)),
-  );
-  if (exact.length > 0) return exact;
-  return candidates.filter((it) => areasOf(it).some((area) => words(spokenText(area)).includes(words(context))));
+  return candidates.filter((candidate) => areasOf(candidate).some((area) => hasPiece(area, context)));
 }
 
 export function byName({ role, name, context }: NamedTarget, purpose: Purpose = 'click'): Matches {

@@ -1,4 +1,15 @@
-import { FRAME, type Place } from './protocol.js';
+import { CLOSE, FRAME, OPEN, type Place } from './protocol.js';
+
+export const CELL_END = '\x06';
+const LAST_CELL_ENDS = new RegExp(`[ ${CELL_END}]+$`);
+
+const tidy = (text: string): string =>
+  text
+    .replace(/\s+/g, ' ')
+    .replaceAll(CLOSE + OPEN, `${CLOSE} ${OPEN}`)
+    .replace(LAST_CELL_ENDS, '')
+    .replaceAll(CELL_END, '|')
+    .trim();
 
 /** Gathers running text into lines, each led by its place. */
 export class Lines {
@@ -17,10 +28,7 @@ export class Lines {
 
   end(): void {
     if (!this.textPlace) return;
-    const text = this.text
-      .replace(/\s+/g, ' ')
-      .trim()
-      .replace(/( ?\|)+$/, '');
+    const text = tidy(this.text);
     if (text) this.done.push(this.textPlace + this.prefix + text);
     this.prefix = '';
     this.text = '';
@@ -45,6 +53,6 @@ export class Lines {
   }
 
   toString(): string {
-    return `${this.done.map((line) => line.slice(1)).join(' ')} ${this.text}`.replace(/\s+/g, ' ').trim();
+    return tidy(`${this.done.map((line) => line.slice(1)).join(' ')} ${this.text}`);
   }
 }

@@ -59,6 +59,14 @@ function ownText(element: Element, role: string): string {
   return isFieldRole(role) || role === 'scrollable' ? '' : spokenText(element);
 }
 
+/** Words that a style sheet supplies. An icon font's glyphs are not words. */
+function generatedText(element: Element): string {
+  const contents = ['::before', '::after'].map(
+    (pseudo) => /^"(.*)"$/.exec(getComputedStyle(element, pseudo).content)?.[1],
+  );
+  return contents.join(' ').replace(/\p{Co}/gu, '');
+}
+
 /** The sources of a name, in the order of the accessible-name rules. */
 const SOURCES: ((element: Element, role: string) => string | null | undefined)[] = [
   (element) =>
@@ -78,6 +86,7 @@ const SOURCES: ((element: Element, role: string) => string | null | undefined)[]
   (element) => element.getAttribute('title'),
   (element) => element.getAttribute('placeholder') ?? element.getAttribute('aria-placeholder'),
   (element, role) => (isFieldRole(role) || role === 'scrollable' ? '' : spokenText(element, { decorations: true })),
+  generatedText,
 ];
 
 export function nameOf(element: Element, role: string): string {

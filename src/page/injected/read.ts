@@ -1,6 +1,6 @@
 // Turns the rendered document into lines of text with its controls in place.
 import { observe } from './changes.js';
-import { Lines } from './lines.js';
+import { CELL_END, Lines } from './lines.js';
 import { isOnTop, openModal } from './modal.js';
 import { labelsOf, MAX_NAME_LENGTH, nameOf } from './names.js';
 import { CLOSE, FIELD, FRAME, OPEN, type Place, shorten } from './protocol.js';
@@ -15,11 +15,13 @@ import { type Extent, openWindow, type ReadingWindow } from './window.js';
 
 export const MAX_PAGE_CHARACTERS = 10_000_000;
 const UNRENDERED = new Set(['script', 'style', 'template', 'noscript', 'head', 'defs', 'title', 'desc', 'datalist']);
+const NATIVE_CONTROLS = 'a[href], button, input, select, textarea';
 const CHILDLESS = new Set(['input', 'select', 'textarea', 'canvas', 'video', 'audio']);
 /** A flex or grid box no taller than this reads as one line, and so does a table row below the second. */
 const ONE_ROW_HEIGHT = 64;
 const LAYOUT_ROW_HEIGHT = 240;
 const LEAD_IN_LENGTH = 40;
+const SECTION = '\x05';
 
 export interface ReadOptions {
   extent: Extent;
@@ -66,6 +68,8 @@ class Reader {
   constructor(
     private readonly options: ReadOptions,
     private readonly window: ReadingWindow | undefined,
+    /** The heading whose line is to be marked. */
+    private readonly section: Element | undefined,
   ) {}
 
   start(element: Element): void {
@@ -98,8 +102,10 @@ class Reader {
     if (isBlock) this.breakLine(outer);
     else if (box && !role) this.lines.write(' ', outer.place);
     const level = isBlock ? headingLevel(element) : 0;
+    if (element === this.section) this.lines.write(SECTION, inner.place);
     if (level && !outer.inline) this.lines.prefix = `${'#'.repeat(level)} `;
-    else if (display === 'list-item' && !outer.inline && style.listStyleType !== 'none') this.lines.prefix = '- ';
+    else if (display === 'list-item' && !role && !outer.inline && style.listStyleType !== 'none')
+      this.lines.prefix = '- ';
     if (box && isBlock && !role) this.writePane(element, style, inner);
 
     if (tag === 'iframe' || tag === 'frame' || tag === 'embed' || tag === 'object') this.writeFrame(element, inner);
@@ -112,7 +118,7 @@ class Reader {
       this.writePreformatted(element, inner);
     else this.visitChildren(element, inner, box);
 
-    if (isCell) this.lines.write(' | ', inner.place);
+    if (isCell) this.lines.write(` ${CELL_END} `, inner.place);
     else if (isBlock) this.breakLine(outer);
     else if (box && !role) this.lines.write(' ', outer.place);
     if (isBlock && !outer.inline) this.lines.prefix = '';
@@ -162,7 +168,9 @@ class Reader {
       shown,
       states ?? statesOf(element, role, name, this.options.extent === 'whole'),
     ];
-    this.lines.write(OPEN + fields.join(FIELD) + CLOSE, place);
+    // A link is part of its sentence; any other control stands apart.
+    const gap = role === 'link' ? '' : ' ';
+    this.lines.write(gap + OPEN + fields.join(FIELD) + CLOSE + gap, place);
   }
 
   private writeControl(element: Element, role: string, inner: Surroundings, style: CSSStyleDeclaration): void {
@@ -179,11 +187,10 @@ class Reader {
     const { lines, controls } = this;
     const content = new Lines();
     this.lines = content;
-    this.visitChildren(element, { ...inner, muted: false, inControl: true });
+    this.visitChildren(element, { ...inner, muted: false, inControl: role !== 'clickable' });
     this.lines = lines;
     const text = content.toString().replace(/^#+ /, '');
     const holdsControls = this.controls > controls;
-    // A listener on a container mostly serves the controls inside it.
     const isWrapper =
       role === 'clickable' &&
       holdsControls &&
@@ -192,9 +199,13 @@ class Reader {
       lines.append(content);
       return;
     }
-    const isLong = holdsControls || text.length > MAX_NAME_LENGTH;
-    this.mark(element, role, inner.place, { name, shown: isLong ? shorten(name, LEAD_IN_LENGTH) : name });
-    const saysMore = (): boolean => !isLong && !squash(name).includes(squash(text.replace(/!\[|\]|^- | #+ /g, '')));
+    const isLong = role !== 'heading' && (holdsControls || text.length > MAX_NAME_LENGTH);
+    this.mark(element, role, inner.place, {
+      name,
+      shown: isLong ? `${shorten(name, LEAD_IN_LENGTH).replace(/…$/, '')}…` : element.localName === 'tr' ? text : name,
+    });
+    const saysMore = (): boolean =>
+      element.localName !== 'tr' && !squash(name).includes(squash(text.replace(/!\[|\]|^- | #+ /g, '')));
     if (isLong || saysMore()) lines.append(content);
   }
 
@@ -280,7 +291,7 @@ function isHidden(element: Element, style: CSSStyleDeclaration, box: DOMRect | u
       isLabelOperated(element) || element.matches('select, input[role=combobox], input[type=range]');
     const fadesIn =
       box && box.top > innerHeight && style.transitionDuration !== '0s' && !/fixed|absolute/.test(style.position);
-    if (isOverlaidInput) return !isRendered(element) || (box !== undefined && box.right < 0);
+    if (isOverlaidInput) return !isRendered(element) || (element.role !== 'combobox' && (box?.right ?? 0) < 0);
     if (!fadesIn) return true;
   }
   if (!box) return false;
@@ -305,17 +316,27 @@ function readsAsOneLine(display: string, style: CSSStyleDeclaration, box: DOMRec
 function isClickable(element: Element, inner: Surroundings, outer: Surroundings): boolean {
   if (element === document.body || element === document.documentElement) return false;
   if (inner.hand && !outer.hand && !outer.inControl) return true;
-  return (
-    (hearsPresses(element) && !(outer.inControl && outer.hand && inner.hand && !element.hasAttribute('onclick'))) ||
-    isDraggable(element)
-  );
+  if (isDraggable(element)) return true;
+  // A listener on a container mostly serves the controls inside it.
+  if (!hearsPresses(element) || (!inner.hand && element.querySelector(NATIVE_CONTROLS))) return false;
+  return !(outer.inControl && outer.hand && inner.hand) || element.hasAttribute('onclick');
+}
+
+/** From the marked heading to the next one that is not below it. Markup seldom says where a section ends. */
+function sectionOf(lines: string[], level: number): string[] {
+  const start = lines.findIndex((line) => line.includes(SECTION));
+  const isPeer = new RegExp(`^.#{1,${level}} `);
+  const end = lines.findIndex((line, index) => index > start && isPeer.test(line));
+  return start < 0 ? [] : lines.slice(start, end < 0 ? undefined : end).map((line) => line.replace(SECTION, ''));
 }
 
 export function read(options: ReadOptions): Reading {
   observe(document);
-  const window = options.scope === undefined ? openWindow(options.extent) : undefined;
-  const reader = new Reader(options, window);
-  const start = options.scope === undefined ? document.documentElement : elementOf(options.scope);
+  const scope = options.scope === undefined ? undefined : elementOf(options.scope);
+  const window = scope ? undefined : openWindow(options.extent);
+  const heading = scope && headingLevel(scope) ? scope : undefined;
+  const reader = new Reader(options, window, heading);
+  const start = scope && !heading ? scope : document.documentElement;
   if (document.contentType === 'application/pdf')
     reader.lines.add('(This is a PDF document. Its text cannot be read here.)', 's');
   else if (start) reader.start(start);
@@ -323,7 +344,9 @@ export function read(options: ReadOptions): Reading {
     documentId,
     title: shorten(oneLine(document.title), 200),
     url: location.href,
-    lines: reader.lines.done.join('\n').toWellFormed(),
+    lines: (heading ? sectionOf(reader.lines.done, headingLevel(heading)) : reader.lines.done)
+      .join('\n')
+      .toWellFormed(),
     skippedAbove: window?.skippedAbove ?? false,
     skippedBelow: window?.skippedBelow ?? false,
     cut: reader.characters > MAX_PAGE_CHARACTERS,

@@ -68,7 +68,9 @@ export function controlRole(element: Element): string | undefined {
 }
 
 export function hearsPresses(element: Element): boolean {
-  return listensTo(element, PRESS_EVENTS) || element.hasAttribute('onclick');
+  if (!listensTo(element, PRESS_EVENTS)) return element.hasAttribute('onclick');
+  // A framework's root listens to everything, on behalf of what is inside it.
+  return !PRESS_EVENTS.every((type) => listensTo(element, [type]));
 }
 
 export function isDraggable(element: Element): boolean {

@@ -1,5 +1,6 @@
 // Ten "Delete" buttons differ only in the row or card that they are in. This finds that row, and the text that names it.
 import { memo } from './memo.js';
+import { simplify } from './protocol.js';
 import { forEachChild, parentOf } from './tree.js';
 import { oneLine } from './visibility.js';
 
@@ -31,22 +32,38 @@ const isWordy = (piece: string): boolean => /\p{L}/u.test(piece) && !piece.endsW
 /** The first few runs of text in an element. */
 export const piecesOf = memo((element: Element): string[] => {
   const pieces: string[] = [];
+  // Frameworks split "Order {id}" over several text nodes.
+  let run = '';
+  const endRun = (): void => {
+    if (/[\p{L}\p{N}]/u.test(run)) pieces.push(oneLine(run).slice(0, 80));
+    run = '';
+  };
   const visit = (node: Node): void => {
     if (pieces.length >= MAX_PIECES) return;
     if (node instanceof Text) {
-      if (/[\p{L}\p{N}]/u.test(node.data)) pieces.push(oneLine(node.data.slice(0, 400)).slice(0, 80));
-    } else if (node instanceof Element && !NOT_IDENTITY.has(node.localName)) {
+      run += node.data.slice(0, 400);
+    } else if (node instanceof Element) {
+      endRun();
+      if (NOT_IDENTITY.has(node.localName)) return;
       if (
         !/^(alert|status|timer|button|textbox)$/.test(node.getAttribute('role') ?? '') &&
         !node.hasAttribute('contenteditable')
       ) {
         if (node.checkVisibility() || node.localName === 'slot') forEachChild(node, visit);
       }
+      endRun();
     }
   };
   forEachChild(element, visit);
+  endRun();
   return pieces;
 });
+
+/** Whether one of them is this text, give or take its case and how long ago something was. */
+export function hasPiece(element: Element, text: string): boolean {
+  const essence = (piece: string): string => simplify(piece.replace(TIMES, '').trim() || piece);
+  return piecesOf(element).some((piece) => essence(piece) === essence(text));
+}
 
 function alikeNeighbours(element: Element, listed: boolean): Element[] {
   const isAlike = (other: Element | null): other is Element =>
@@ -79,7 +96,7 @@ function findKeys(element: Element): { keys: string[]; listed: boolean } | undef
   if (listed || neighbours.length > 0) return { keys: keysAmong(piecesOf(element), neighbours), listed };
   // A card that stands alone goes by its heading, or by its first words if its class says what it is.
   const first = element.firstElementChild;
-  if (first && /^h[1-6]$/.test(first.localName)) return { keys: wordsOf(first, 1), listed };
+  if (first && /^h[1-6]$/.test(first.localName) && first.checkVisibility()) return { keys: wordsOf(first, 1), listed };
   return /(^|[\s_-])(card|item)(\s|$)/i.test(element.getAttribute('class') ?? '')
     ? { keys: wordsOf(element, 1), listed }
     : undefined;

@@ -7,8 +7,11 @@ const startTimer = setTimeout.bind(window);
 const stopTimer = clearTimeout.bind(window);
 const requestFrame = requestAnimationFrame.bind(window);
 
-/** Frames stop in a hidden tab, and idle time never comes on a busy page. */
+/** Frames stop in a hidden tab, and in a frame that is off screen. Elsewhere they come, however slowly. */
 const STALL_MS = 100;
+const SLOW_FRAME_MS = 1000;
+/** Idle time never comes on a page that is always busy. */
+const BUSY_MS = 300;
 /** The load event waits for images, which are not worth more than this. */
 const LOAD_GRACE_MS = 500;
 const LONGEST_ANIMATION_MS = 1000;
@@ -59,14 +62,14 @@ function event(type: string, ms: number): Promise<void> {
 
 /** Resolves once the page's queued tasks, such as a framework's render, have run. */
 function idle(): Promise<void> {
-  return within(STALL_MS, (done) =>
+  return within(BUSY_MS, (done) =>
     'scheduler' in window ? scheduler.postTask(done, { priority: 'background' }) : startTimer(done),
   );
 }
 
 /** Resolves after the next frame and its observers. */
 export async function nextFrame(): Promise<void> {
-  await within(STALL_MS, requestFrame);
+  await within(window === top && !document.hidden ? SLOW_FRAME_MS : STALL_MS, requestFrame);
   await idle();
 }
 

@@ -34,14 +34,19 @@ export function openWindow(extent: Extent): ReadingWindow | undefined {
   const kept = new Set([...floating, ...(before ? touched : [])].flatMap(lineage));
   const rewritten = new Set(touched);
   const passedThrough = new Set<Element | null>();
+  const readWhole = new Set<Element | null>();
 
   const window: ReadingWindow = {
     skippedAbove: false,
     skippedBelow: false,
     skips(element) {
       const wasSkipped = before?.has(element) || passedThrough.has(element.parentElement);
+      if (readWhole.has(element.parentElement) || (wasSkipped && rewritten.has(element))) {
+        readWhole.add(element);
+        return false;
+      }
       if (kept.has(element)) {
-        if (wasSkipped && !rewritten.has(element)) passedThrough.add(element);
+        if (wasSkipped) passedThrough.add(element);
         return false;
       }
       const box = element.getBoundingClientRect();

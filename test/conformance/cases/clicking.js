@@ -47,9 +47,9 @@ export const clicking = {
   },
   async 'waits for a moving target'(t) {
     await t.open(`<style>@keyframes in { from { translate: 600px } }</style>${button('Buy', 'id=b')}`);
-    await t.js(`b.style.animation = 'in 1.2s linear'; b.onanimationend = () => report('rest'); 0`);
+    await t.js(`b.style.animation = 'in 1.2s linear'; b.onclick = () => report(getComputedStyle(b).translate); 0`);
     await t.click('#b');
-    t.happened('rest', 'Buy');
+    t.happened('none');
   },
   async 'keeps a click from what slips under the mouse'(t) {
     await t.open(
@@ -141,7 +141,7 @@ export const clicking = {
     assert.match(message, /^Scrolled down \d+ px\. There is \d+ px more\.$/);
     assert.match(
       await t.do('scroll', { direction: 'bottom', target: '#n' }),
-      /That is the end\.\nOn screen now:[^]*Row 199/,
+      /That is the end\.\nOn screen now:[\s\S]*Row 199/,
     );
     assert.match(await t.do('scroll', { direction: 'down', target: '#n' }), /^Did not scroll/);
   },

@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { setTimeout as delay } from 'node:timers/promises';
 
 async function closeCurrent(t) {
   const { id } = (await t.perform('tabs')).data.find(({ current }) => current);
@@ -11,7 +12,7 @@ export const dialogsAndTabs = {
     assert.match(await t.click('button'), /Alert \(dismissed\): "Declined"\nAlert \(dismissed\): "Again"\n.*After/);
     assert.match(
       await t.do('navigate', { url: t.serve("<script>alert('On load')</script><p>Loaded") }),
-      /"On load"[^]*Loaded/,
+      /"On load"[\s\S]*Loaded/,
     );
   },
   async 'leaves a confirm or prompt to the caller'(t) {
@@ -51,9 +52,9 @@ export const dialogsAndTabs = {
     assert.match(await t.do('dialog', { response: 'accept' }), /Left/);
   },
   async 'follows a new tab, and keeps its opener'(t) {
-    const terms = t.serve('<h1>Terms</h1>');
+    const terms = t.serve(() => delay(200, '<h1>Terms</h1>'));
     await t.open(
-      `<a id=a href="${terms}" target=_blank>Read</a><button onclick="setTimeout(() => open('${terms}'), 50)">Open</button>`,
+      `<a id=a href="${terms}" target=_blank>Read</a><button onclick="setTimeout(() => window.open('${terms}'), 50)">Open</button>`,
     );
     for (const target of ['#a', t.ref('Open')]) {
       const { effects } = await t.perform('click', { target });
@@ -68,7 +69,7 @@ export const dialogsAndTabs = {
     await t.open(`<a href="${t.serve('<h1>Beside</h1>')}">Read</a>`);
     assert.match(
       await t.click('a', { modifiers: [process.platform === 'darwin' ? 'Meta' : 'Control'] }),
-      /switched to tab[^]*# Beside/,
+      /switched to tab[\s\S]*# Beside/,
     );
     await closeCurrent(t);
   },
@@ -76,7 +77,7 @@ export const dialogsAndTabs = {
     const popup = t.serve(`<button onclick="opener.o.textContent = 'Signed in'; window.close()">Allow</button>`);
     await t.open(`<button onclick="window.open('${popup}', '', 'width=500,height=400')">Sign in</button><p id=o>`);
     await t.click('button');
-    assert.match(await t.click('text=Allow'), /The tab closed[^]*Signed in/);
+    assert.match(await t.click('text=Allow'), /The tab closed[\s\S]*Signed in/);
   },
   async 'opens, lists, switches and closes tabs, and a ref leads to its own'(t) {
     await t.open(`<button onclick="report('first')">First</button>`);

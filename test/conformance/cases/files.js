@@ -49,7 +49,7 @@ export const files = {
     }
   },
   async 'gives the path of a download made by a script or in a new tab'(t) {
-    await t.open(`<button onclick="Object.assign(document.createElement('a'), { href: URL.createObjectURL(new Blob(['made'])), download: 'made.txt' }).click()">Make</button>
+    await t.open(`<button onclick="Object.assign(document.createElement('a'), { href: window.URL.createObjectURL(new Blob(['made'])), download: 'made.txt' }).click()">Make</button>
       <a target=_blank href="${t.serve(attachment('tab.txt', ['tab']))}">Tab</a>`);
     for (const [target, content] of [
       ['button', 'made'],

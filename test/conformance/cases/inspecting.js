@@ -62,7 +62,7 @@ export const inspecting = {
     await t.open(
       `<script>console.warn('careful', 3); fetch('/api').then((r) => r.text()); fetch('/gone'); throw Error('boom')</script>`,
     );
-    assert.match(await t.do('console'), /\[warn\] careful 3\n[^]*\[error\] .*boom/);
+    assert.match(await t.do('console'), /\[warn\] careful 3\n[\s\S]*\[error\] .*boom/);
     assert.match(await t.do('network', { failed: true }), /^\d+ GET 404.* \S+\/gone$/);
     const [{ number }] = (await t.perform('network', { filter: '/api' })).data.requests;
     assert.equal(await t.do('network', { body: number }), '{"ok":1}');
@@ -94,9 +94,14 @@ export const inspecting = {
     assert.equal((await pictureSize(t, { fullPage: true }))[1], 3000);
     assert.equal((await pictureSize(t, { fullPage: true, maxSize: 1500 }))[1], 1500);
     assert.deepEqual(await pictureSize(t, { target: 'button' }), [120, 30]);
-    const plain = await t.perform('screenshot');
-    assert.notEqual((await t.perform('screenshot', { labels: true })).data.base64, plain.data.base64);
-    assert.equal((await t.perform('screenshot')).data.base64, plain.data.base64);
+    await t.open('<p style="height:50px"></p><button>B</button>');
+    const [plain, labelled, after] = [
+      await t.perform('screenshot'),
+      await t.perform('screenshot', { labels: true }),
+      await t.perform('screenshot'),
+    ].map(({ data }) => data.base64);
+    assert(labelled !== plain, 'no labels were drawn');
+    assert(after === plain, 'the labels stayed');
   },
   async 'resizes the viewport, and keeps one coordinate space on a device'(t) {
     await t.open(

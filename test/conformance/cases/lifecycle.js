@@ -3,7 +3,7 @@ import { button } from '../user.js';
 
 export const lifecycle = {
   async 'gives up a navigation that gets no answer, and goes on'(t) {
-    t.site.route('/never', () => {});
+    t.hang('/never');
     await t.open(`<a href=/never>Slow</a>${button('Here')}`);
     await t.refused('TIMEOUT', /loading \S+\/never/, 'navigate', { url: `${t.site.origin}/never` }, { timeoutMs: 700 });
     await t.refused('TIMEOUT', /loading/, 'click', { target: 'a' }, { timeoutMs: 1500 });

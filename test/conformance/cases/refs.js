@@ -90,6 +90,13 @@ export const refs = {
     await t.js('a.remove()');
     await stale(t, t.ref('Go'));
   },
+  async 'look-alikes get refs of their own'(t) {
+    const bar = (where) =>
+      `<div><h3 hidden>Navigation</h3><ul><li><a href=# onclick="report('${where}')">Index</a> |</ul></div>`;
+    await t.open(`${bar('top')}<p>Text</p>${bar('bottom')}`);
+    for (const nth of [0, 1]) await t.click(t.ref('Index', nth));
+    t.happened('top', 'bottom');
+  },
   async 'a ref is never used again on a later page'(t) {
     await t.open(button('Same'));
     const old = t.ref('Same');
@@ -107,7 +114,7 @@ export const refs = {
     for (const target of ['button', 'text=Delete', '"delete"']) {
       await t.refused(
         'AMBIGUOUS_TARGET',
-        /matches 2 elements[^]*\[e\d+ button "Delete"\] in "Alice"\n.*in "Bob"/,
+        /matches 2 elements[\s\S]*\[e\d+ button "Delete"\] in "Alice"\n.*in "Bob"/,
         'click',
         { target },
       );

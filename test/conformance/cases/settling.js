@@ -56,11 +56,8 @@ export const settling = {
     assert.match(await t.click('button'), /\+ \[e\d+ button "Inside"\]/);
   },
   async 'does not wait for streams, polls, repeating timers or images'(t) {
-    t.site.route(
-      '/stream',
-      ({ response }) => void response.writeHead(200, { 'content-type': 'text/event-stream' }).write(':\n\n'),
-    );
-    t.site.route('/never', () => {});
+    t.hang('/stream', (response) => response.writeHead(200, { 'content-type': 'text/event-stream' }).write(':\n\n'));
+    t.hang('/never');
     t.site.route('/poll', async ({ response }) => void response.end(await delay(40, '')));
     const busy = `new EventSource('/stream'); fetch('/stream').then((r) => r.body.getReader().read()); new Image().src = '/never';
       setInterval(() => show(Date.now()), 20); (function tick() { setTimeout(tick, 50) })(); (function draw() { requestAnimationFrame(draw) })();
@@ -72,7 +69,7 @@ export const settling = {
     await t.open('');
   },
   async 'does not wait for a request that the page makes anyway'(t) {
-    t.site.route('/never', () => {});
+    t.hang('/never');
     await t.open(
       page(
         "window.clicked = true; setTimeout(show, 200, 'Done')",
@@ -82,7 +79,7 @@ export const settling = {
     assert.deepEqual((await t.perform('click', { target: 'button' })).effects, { changes: '+ Done' });
   },
   async 'says what is still pending when it stops waiting'(t) {
-    t.site.route('/never', () => {});
+    t.hang('/never');
     await t.open(page("fetch('/never?token=1')"));
     assert.match(
       await t.do('click', { target: 'button' }, { timeoutMs: 2000 }),
@@ -102,7 +99,7 @@ export const settling = {
       response.statusCode = 503;
       return 'Oops';
     });
-    assert.match(await t.do('navigate', { url: broken }), /HTTP 503[^]*Oops/);
+    assert.match(await t.do('navigate', { url: broken }), /HTTP 503[\s\S]*Oops/);
     await t.refused('NAVIGATION_FAILED', /no page to show|Could not load/, 'navigate', {
       url: `${t.site.origin}/nothing`,
     });

@@ -145,7 +145,7 @@ export const snapshots = {
       await t.js(`document.querySelectorAll('section')[150].scrollIntoView()`);
       const { text, truncated } = await t.tab.observe({ budget: 1000 });
       assert(truncated && text.length < 5000);
-      assert.match(text, /Part 150\n[^]*Pinned\n\(Not shown: .*above, .*below\. .*--full/);
+      assert.match(text, /Part 150\n[\s\S]*Pinned\n\(Not shown: .*above, .*below\. .*--full/);
       assert.doesNotMatch(text, /Part 0\n/);
       const full = await t.look({ full: true });
       assert.equal(full.match(/link "Link \d+"/g).length, count);
@@ -183,6 +183,13 @@ export const snapshots = {
       `<button onclick="document.querySelectorAll('section p')[1400].append(' Saved!')">Save</button>${longPage(1500)}`,
     );
     assert.match(await t.click(t.ref('Save')), /^Clicked .*\n\+ Words of part 1400.*Saved!$/);
+  },
+  async 'reads a large page full of listeners again and again'(t) {
+    await t.open(
+      `${longPage(3000).replaceAll('<b>', '<b onclick="1">')}<script>for (const it of document.querySelectorAll('i')) it.addEventListener('click', () => {})</script>`,
+    );
+    for (let round = 0; round < 3; round++)
+      assert.match(await t.look({ full: true }), /clickable "part"\] \[e\d+ clickable "2999"/);
   },
   async 'works under a strict content policy'(t) {
     await t.open(({ response }) => {

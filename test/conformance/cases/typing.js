@@ -98,7 +98,7 @@ export const typing = {
     await t.open(
       `<form action="${t.serve(({ url }) => `<h1>Found ${url.searchParams.get('q')}</h1>`)}">${field('name=q')}</form>`,
     );
-    assert.match(await t.type('#i', 'cats', { submit: true }), /pressed Enter[^]*# Found cats/);
+    assert.match(await t.type('#i', 'cats', { submit: true }), /pressed Enter[\s\S]*# Found cats/);
   },
   async 'presses keys and edit chords'(t) {
     await t.open(

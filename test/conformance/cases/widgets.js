@@ -50,7 +50,7 @@ export const widgets = {
       option: 'Kiwi',
     });
     t.happened('Apple', 'Pear', 'Plum', 'Pear', 'Pear,Pineapple');
-    assert.match(await t.look(), /Pear[^]*Plum[^]*Pear[^]*Pineapple/);
+    assert.match(await t.look(), /Pear[\s\S]*Plum[\s\S]*Pear[\s\S]*Pineapple/);
   },
   async "replaces a Quill editor's text"(t) {
     await open(t, 'editor');
