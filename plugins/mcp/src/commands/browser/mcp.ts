@@ -20,6 +20,7 @@ export default class Mcp extends BrowserCommand {
     'The client gets a tab of its own. By default it cannot run scripts, upload files or open local pages.';
   static override examples = examplesOf('', '--headless --temp-profile', '--allow-domain example.com --secret TOKEN');
   static override flags = {
+    'allow-scripts': Flags.boolean({ description: 'Let the client run scripts' }),
     'allow-local-urls': Flags.boolean({ description: 'Let the client open file: and browser-internal pages' }),
     'temp-profile': Flags.boolean({ description: 'Use a fresh profile, and delete it afterwards' }),
     timeout: pageFlags.timeout,
@@ -34,7 +35,10 @@ export default class Mcp extends BrowserCommand {
   override async run(): Promise<undefined> {
     const { flags } = await this.parse(Mcp);
     const { cwd, signal } = this.caller;
-    const permissions: McpPermissions = { allowLocalUrls: flags['allow-local-urls'] };
+    const permissions: McpPermissions = {
+      allowScripts: flags['allow-scripts'],
+      allowLocalUrls: flags['allow-local-urls'],
+    };
     const { allowedDomains, secrets = {} } = permissions;
     if (Object.keys(secrets).length > 0 && !allowedDomains?.some((pattern) => pattern !== '*'))
       throw new BrowserError('INVALID_INPUT', 'A secret is typed only on a site that you name. Add --allow-domain.');
