@@ -5,10 +5,14 @@ import { describeValue } from './values.js';
 
 /** Passes on a session's requests, logs and dialogs in the page layer's terms. */
 export function relayEvents(session: Session, emit: (event: PageEvent) => void): void {
-  session.on('Network.requestWillBeSent', ({ requestId: id, frameId, request: { method, url }, type = 'Other' }) => {
-    if (!url.startsWith('data:'))
-      emit({ type: 'request', request: { id, frameId, method, url, type: type.toLowerCase() } });
-  });
+  session.on(
+    'Network.requestWillBeSent',
+    ({ requestId: id, frameId, loaderId, request: { method, url }, type: kind = 'Other' }) => {
+      // A worker's script has no loader, and its end is not reported here.
+      const type = kind === 'Script' && !loaderId ? 'worker' : kind.toLowerCase();
+      if (!url.startsWith('data:')) emit({ type: 'request', request: { id, frameId, method, url, type } });
+    },
+  );
   session.on('Network.responseReceived', ({ requestId: id, response }) =>
     emit({ type: 'response', id, status: response.status }),
   );

@@ -16,7 +16,7 @@ import type { Point } from '../page/results.js';
 import { ACTIVITY_HOOK, PAGE_SCRIPT } from '../page/scripts.generated.js';
 import type { ScreenFrame } from '../page/tab.js';
 import { navigationFailure } from '../page/watch.js';
-import { fence } from './fence.js';
+import { fence, fenceWorker } from './fence.js';
 import { Frames, WORLD } from './frames.js';
 import { Input } from './input.js';
 import { relayEvents } from './page-events.js';
@@ -54,6 +54,7 @@ export class CdpPage implements PageDriver {
   private readonly tree = new Frames((event) => this.emit(event));
   private readonly session: Session;
   private readonly sessions = new Map<string | undefined, Session>();
+  private readonly workers = new Map<string, Session>();
   private readonly input: Input;
   private promptDefault: string | undefined;
   private isClosed = false;
@@ -81,7 +82,8 @@ export class CdpPage implements PageDriver {
     if (this.isClosed) return;
     this.isClosed = event.type === 'closed';
     this.events.emit(event);
-    if (event.type === 'closed') for (const session of this.sessions.values()) session.end(event.error);
+    if (event.type === 'closed')
+      for (const session of [...this.sessions.values(), ...this.workers.values()]) session.end(event.error);
     if (event.type === 'committed' && event.mimeType === 'application/pdf' && event.frameId === this.tree.main.id)
       this.offerPdf(event.url);
   }
@@ -280,14 +282,16 @@ export class CdpPage implements PageDriver {
     relayEvents(session, (event) => this.emit(event));
     session.on('Target.attachedToTarget', (event) => this.adopt(session, event));
     session.on('Target.detachedFromTarget', ({ sessionId }) => {
-      this.sessions.get(sessionId)?.end(new DocumentGone('The frame is gone.'));
-      this.sessions.delete(sessionId);
+      for (const attached of [this.sessions, this.workers]) {
+        attached.get(sessionId)?.end(new DocumentGone('The frame is gone.'));
+        attached.delete(sessionId);
+      }
     });
     await Promise.all([
       session.send('Page.enable', {}),
       session.send('Page.getFrameTree').then(({ frameTree }) => this.tree.addTree(session, frameTree)),
       session.send('Network.enable', { maxTotalBufferSize: BODY_BUFFER_BYTES }),
-      allowedDomains && fence(session, allowedDomains, 'document', (url) => this.emit({ type: 'blocked', url })),
+      allowedDomains && fence(session, allowedDomains, (url) => this.emit({ type: 'blocked', url })),
       session.send('Runtime.enable'),
       session.send('Page.addScriptToEvaluateOnNewDocument', {
         source: PAGE_SCRIPT,
@@ -311,10 +315,8 @@ export class CdpPage implements PageDriver {
       // It fails only when the frame is removed meanwhile.
       return void this.prepare(session).catch(() => {});
     }
-    const fenced = allowedDomains && fence(session, allowedDomains, 'worker', () => {});
-    void Promise.allSettled([fenced, session.send('Runtime.runIfWaitingForDebugger')]).then(() => {
-      session.end(new DocumentGone('The worker is not followed.'));
-      parent.notify('Target.detachFromTarget', { sessionId });
-    });
+    this.workers.set(sessionId, session);
+    if (allowedDomains) fenceWorker(session, allowedDomains);
+    else session.notify('Runtime.runIfWaitingForDebugger');
   }
 }

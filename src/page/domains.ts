@@ -1,17 +1,28 @@
+export interface DomainPattern {
+  /** `*` is any host. */
+  host: string;
+  subdomains: boolean;
+  port?: string;
+}
+
 /**
- * Whether a URL's host matches a pattern: `example.com` is that host alone, `*.example.com` is it and its
- * subdomains, `*` is any host. A pattern with a port matches only that port.
+ * `example.com` is that host alone, `*.example.com` is it and its subdomains, `*` is any host. A pattern with a port
+ * matches only that port.
  */
+export function parseDomainPattern(pattern: string): DomainPattern | undefined {
+  if (pattern === '*') return { host: '*', subdomains: false };
+  const [, wildcard, name = '', port] = /^(\*\.)?(.*?)(?::(\d+))?$/.exec(pattern) ?? [];
+  const host = URL.parse(`http://${name}`)?.hostname.replace(/\.$/, '');
+  return host && /^[\w.:[\]-]+$/.test(host) ? { host, subdomains: Boolean(wildcard), port } : undefined;
+}
+
 export function matchesDomain(url: string, patterns: readonly string[]): boolean {
   const address = URL.parse(url);
   if (!address || !/^(https?|wss?):$/.test(address.protocol)) return false;
   const host = address.hostname.replace(/\.$/, '');
   const port = address.port || (/^(https|wss):$/.test(address.protocol) ? '443' : '80');
-  return patterns.some((pattern) => {
-    if (pattern === '*') return true;
-    const [, wildcard, name = '', wantedPort] = /^(\*\.)?(.*?)(?::(\d+))?$/.exec(pattern) ?? [];
-    const wanted = URL.parse(`http://${name}`)?.hostname.replace(/\.$/, '');
-    if (!wanted || (wantedPort && wantedPort !== port)) return false;
-    return host === wanted || (Boolean(wildcard) && host.endsWith(`.${wanted}`));
+  return patterns.map(parseDomainPattern).some((wanted) => {
+    if (!wanted || (wanted.port && wanted.port !== port)) return false;
+    return wanted.host === '*' || host === wanted.host || (wanted.subdomains && host.endsWith(`.${wanted.host}`));
   });
 }

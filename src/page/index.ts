@@ -11,6 +11,7 @@ export { Refs } from './refs.js';
 export { estimateTokens } from './render.js';
 export * from './results.js';
 export * from './scripts.generated.js';
+export { socketGuard } from './socket-guard.js';
 export * from './storage-state.js';
 export * from './tab.js';
 export * from './target.js';

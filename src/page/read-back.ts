@@ -1,4 +1,3 @@
-const NUMBER = /^[-+]?\d+(\.\d+)?$/;
 const SEPARATORS = /[\s().,/_-]/g;
 
 const tidy = (text: string): string =>
@@ -35,10 +34,11 @@ export function holdsTyped(typedText: string, shownText: string): boolean {
   if (typed === shown) return true;
   // An empty mask still shows its pattern.
   if (typed === '') return !/[\p{L}\p{N}]/u.test(shown.replace(/^\+\d{1,3}/, ''));
-  if (NUMBER.test(typed)) {
-    if (!/^0\d/.test(typed) && amountsIn(shown).includes(Number(typed))) return true;
-    // 1250 shown as 12.50 is another amount, and so is 12.5 shown as 125.
-    if (/[.-]/.test(typed) || /^\D*[\d,. ]*[.,]\d{1,2}\D*$/.test(shown)) return false;
+  const amounts = /^\W?0\d|\p{L}/u.test(typed) ? [] : amountsIn(typed);
+  if (amounts.length > 0) {
+    if (amountsIn(shown).includes(amounts[0] as number)) return true;
+    // 1250 shown as 12.50 is another amount, and so are 12.5 shown as 125 and 5 shown as -5.
+    if ([typed, shown].some((text) => /^\D{0,3}-|^\D*[\d,. ]*[.,]\d{1,2}\D*$/.test(text))) return false;
   }
   const forms = [shown, shown.replace(/^\+\d{1,3}(?=\D)/, '')];
   if (forms.some((form) => addsOnlySeparators(typed, form))) return true;

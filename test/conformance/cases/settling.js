@@ -58,8 +58,12 @@ export const settling = {
   async 'does not wait for streams, polls, repeating timers or images'(t) {
     t.hang('/stream', (response) => response.writeHead(200, { 'content-type': 'text/event-stream' }).write(':\n\n'));
     t.hang('/never');
+    t.site.route(
+      '/worker.js',
+      ({ response }) => void response.writeHead(200, { 'content-type': 'text/javascript' }).end(''),
+    );
     t.site.route('/poll', async ({ response }) => void response.end(await delay(40, '')));
-    const busy = `new EventSource('/stream'); fetch('/stream').then((r) => r.body.getReader().read()); new Image().src = '/never';
+    const busy = `new EventSource('/stream'); new Worker('/worker.js'); fetch('/stream').then((r) => r.body.getReader().read()); new Image().src = '/never';
       setInterval(() => show(Date.now()), 20); (function tick() { setTimeout(tick, 50) })(); (function draw() { requestAnimationFrame(draw) })();
       (async () => { for (;;) { await fetch('/poll'); await new Promise((done) => setTimeout(done, 30)) } })()`;
     for (const html of [page('', `<img src=/never><script>${busy}</script>`), page(busy.replace(/\n/g, ''))]) {
