@@ -1,4 +1,5 @@
 export { BrowserError, type ErrorCode } from './errors.js';
+export * from './library/ai.js';
 export type { BrowserOptions } from './library/options.js';
 export * from './library/pages.js';
 export { type BrowserTab, openTab, type TabOptions } from './library/tab.js';

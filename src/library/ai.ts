@@ -1,0 +1,75 @@
+import { resolve } from 'node:path';
+import type { z } from 'zod';
+import type { Model } from '../agent/model.js';
+import { type ActResult, act as actOn } from '../ai/act/act.js';
+import { fileCache } from '../ai/act/cache-files.js';
+import { type ExtractResult, extract as extractFrom } from '../ai/extract/extract.js';
+import { type ObserveResult, observe as observeIn } from '../ai/observe.js';
+import type { AiOptions } from '../ai/session.js';
+import { resolveInputFile } from '../cli/files.js';
+import { readSettings } from '../cli/settings.js';
+import { findModel } from '../model/client.js';
+import type { Tab } from '../page/tab.js';
+
+export type { ActResult, ActStep } from '../ai/act/act.js';
+export type { ExtractResult } from '../ai/extract/extract.js';
+export type { ObservedElement, ObserveResult } from '../ai/observe.js';
+
+export interface AskOptions extends Pick<AiOptions, 'secrets' | 'signal' | 'timeoutMs' | 'onNotice'> {
+  /** A model's name, or a model of your own. The default follows the environment, as on the command line. */
+  model?: string | Model;
+}
+
+export interface ActOptions extends AskOptions {
+  /** The sites on which secrets may be typed. */
+  sites?: string[];
+  /** The files that the model may upload. */
+  files?: string[];
+  /** False neither reads nor writes the cache. */
+  cache?: boolean;
+  /** The state folder, which holds the cache. */
+  home?: string;
+}
+
+export interface ObserveOptions extends AskOptions {
+  /** Only inside this target. */
+  scope?: string;
+}
+
+export interface ExtractOptions<Schema = unknown> extends ObserveOptions {
+  /** A zod schema, fields and their types, or a JSON Schema. Without one, the model names the fields. */
+  schema?: Schema;
+  /** Give a list of records, whatever the instruction says. A zod schema decides that itself. */
+  list?: boolean;
+  maxPages?: number;
+}
+
+function withModel<Options extends AskOptions>({ model, ...rest }: Options): Omit<Options, 'model'> & AiOptions {
+  return { ...rest, model: typeof model === 'object' ? model : findModel(model, process.env) };
+}
+
+/** Does one thing on the page. A literal instruction needs no model. */
+export async function act(tab: Tab, instruction: string, options: ActOptions = {}): Promise<ActResult> {
+  const { files = [], cache = true, home = readSettings(process.env, process.cwd()).home, onNotice } = options;
+  const resolveFile = (path: string): string => resolveInputFile(path, process.cwd());
+  return actOn(tab, instruction, {
+    ...withModel(options),
+    files: Object.fromEntries(files.map((path) => [path, resolveFile(path)])),
+    resolveFile,
+    cache: cache ? fileCache(resolve(home), onNotice) : undefined,
+  });
+}
+
+/** Gets data from the page. With a zod schema, `data` has the type that it infers. */
+export function extract<Schema = undefined>(
+  tab: Tab,
+  instruction: string,
+  options: ExtractOptions<Schema> = {},
+): Promise<ExtractResult<Schema extends z.ZodType ? z.output<Schema> : unknown>> {
+  return extractFrom(tab, instruction, withModel(options)) as Promise<ExtractResult<never>>;
+}
+
+/** Lists the elements that fit a description. */
+export function observe(tab: Tab, query: string, options: ObserveOptions = {}): Promise<ObserveResult> {
+  return observeIn(tab, query, withModel(options));
+}
