@@ -98,6 +98,13 @@ export class CdpBrowser {
       scope === 'shared' ? undefined : context.open(),
       browserContextId && this.stageDownloads(browserContextId),
     ]);
+    if (allowedDomains && pageId && (await context.preloads(pageId))) {
+      await context.close();
+      throw new BrowserError(
+        'UNSUPPORTED',
+        'This Chrome preloads pages, which gets past a limit on domains. Turn off "Preload pages" in chrome://settings/performance, or use a --profile.',
+      );
+    }
     return createTab(context, { pageId, downloadDir, allowedDomains });
   }
 

@@ -63,6 +63,19 @@ export class CdpContext implements ContextDriver {
     return this.attaching.get(pageId) ?? this.start(pageId, () => this.connectTo(pageId));
   }
 
+  /** Whether the browser fetches pages ahead of time when a site asks it to. No interception sees those requests. */
+  async preloads(pageId: string): Promise<boolean> {
+    const session = this.root.child(await this.connectTo(pageId));
+    let isOn = true;
+    session.on('Preload.preloadEnabledStateUpdated', ({ disabledByPreference }) => {
+      isOn = !disabledByPreference;
+    });
+    await session.send('Preload.enable');
+    session.end(new Error('The question is answered.'));
+    this.root.notify('Target.detachFromTarget', { sessionId: session.id });
+    return isOn;
+  }
+
   /** Takes over a popup that waits, paused, in this session. */
   adopt(targetId: string, sessionId: string): void {
     const pageId = pageIdOf(targetId);

@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
-import { mkdtempSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import type { Readable, Writable } from 'node:stream';
 import type { CdpTransport } from '../cdp/index.js';
 import { profileFolder } from '../cli/settings.js';
@@ -14,6 +14,7 @@ import { awaitFreeProfile } from './profile-lock.js';
 
 /** Cookies reach the disk on a graceful exit, so that gets time before force is used. */
 const GRACE_MS = 5000;
+const NEVER_PRELOAD = 2;
 const KEPT_LOG_LENGTH = 2000;
 
 export interface ChromeProcess {
@@ -72,7 +73,16 @@ async function spawnOnProfile(request: BrowserRequest, signal: AbortSignal): Pro
   return spawnChrome(request, profileDir);
 }
 
+/** A new profile of ours does not preload pages: those requests cannot be held to the allowed domains. */
+function seedPreferences(profileDir: string): void {
+  const path = join(profileDir, 'Default', 'Preferences');
+  if (existsSync(path)) return;
+  mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+  writeFileSync(path, JSON.stringify({ net: { network_prediction_options: NEVER_PRELOAD } }));
+}
+
 function spawnChrome(request: BrowserRequest, profileDir: string): ChromeProcess {
+  if (!request.profileDir) seedPreferences(profileDir);
   // In a group of its own, Ctrl+C in the terminal does not reach it, and its helpers can be ended with it.
   const ownGroup = process.platform !== 'win32';
   const child = spawn(requireChrome(request.env), chromeArguments(request, profileDir), {

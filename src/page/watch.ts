@@ -64,7 +64,7 @@ export class Watch {
       const endings = this.endings;
       const inPage = await this.settleFrames(left(), drawn && first);
       if (this.navigating.has(page.mainFrame)) continue;
-      if (inPage.includes('the page load') && deadline.leftMs > REPORTING_MS * 2) {
+      if (this.commit && inPage.includes('the page load') && deadline.leftMs > REPORTING_MS * 2) {
         capAt = cap();
         continue;
       }

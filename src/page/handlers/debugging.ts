@@ -11,7 +11,7 @@ export const js: Handler<'js'> = async (turn, { code }) => {
   turn.follow().include([page.mainFrame]);
   const { waitingFor } = deadline;
   deadline.waitingFor =
-    'running the script, which was stopped. Look for an endless loop, or a promise that never settles.';
+    'running the script. Look for an endless loop, or a promise that never settles; if the page stays frozen, close the tab.';
   const value = await turn
     .send('The script is waiting for a dialog.', () => driver.evaluate(code))
     .catch((error) => {
