@@ -32,6 +32,8 @@ export const QUIET_ARGUMENTS: readonly string[] = [
   '--disable-backgrounding-occluded-windows',
   '--disable-renderer-backgrounding',
   '--disable-ipc-flooding-protection',
+  // It keeps pages that were left alive and frozen, with our scripts in them.
+  '--disable-back-forward-cache',
   `--disable-features=${DISABLED_FEATURES.join(',')}`,
 ];
 
