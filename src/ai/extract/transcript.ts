@@ -1,14 +1,16 @@
 // All the lines that a page has shown while it was scrolled, in order and each once.
 import { withoutRefs } from '../page-text.js';
-import { align, type Gap, sizeOf } from './align.js';
+import { align, type Gap } from './align.js';
 
-/** More lines than this changing in one place are not a clock or a counter. */
+/** More lines than this changing in one place are not a counter or a sticky header. */
 const MAX_LIVE_LINES = 2;
 const PLACEHOLDER = /^(?:- )?loading\b.{0,20}$/i;
 
 interface Entry {
   text: string;
   key: string;
+  /** The key without its numbers. The rows of a list often share one, and a clock keeps its own. */
+  form: string;
 }
 
 /** How a new reading differs from the last. */
@@ -17,7 +19,7 @@ export interface Change {
   went: number;
   /** It is not certain how the two readings join. */
   doubtful: boolean;
-  /** Takes the reading in, and gives its new lines. */
+  /** Takes the reading in, and gives the lines whose refs are new. */
   accept(): string[];
 }
 
@@ -30,7 +32,15 @@ export function isPlaceholder(line: string): boolean {
   return PLACEHOLDER.test(line);
 }
 
-const withoutNumbers = (text: string): string => text.replace(/\d+(?:[.,]\d+)*/g, '0');
+function entryOf(text: string): Entry {
+  const key = keyOf(text);
+  return { text, key, form: key.replace(/\d+(?:[.,]\d+)*/g, '0') };
+}
+
+function repeatedForms(entries: Entry[]): string[] {
+  const seen = new Set<string>();
+  return entries.flatMap(({ form }) => (seen.size === seen.add(form).size ? form : []));
+}
 
 export class Transcript {
   private entries: Entry[];
@@ -38,7 +48,7 @@ export class Transcript {
   private shown: Entry[];
 
   constructor(lines: string[]) {
-    this.entries = lines.map((text) => ({ text, key: keyOf(text) }));
+    this.entries = lines.map(entryOf);
     this.shown = this.entries;
   }
 
@@ -48,55 +58,50 @@ export class Transcript {
 
   compare(lines: string[]): Change {
     const { shown } = this;
-    const fresh = lines.map((text) => ({ text, key: keyOf(text) }));
-    const keys = (entries: Entry[]): string[] => entries.map(({ key }) => key);
-    const { gaps, crossed } = align(keys(shown), keys(fresh));
-    const isLive = ({ gone, come }: Gap): boolean =>
-      sizeOf(gone) <= MAX_LIVE_LINES &&
-      withoutNumbers(keys(shown.slice(...gone)).join('\n')) === withoutNumbers(keys(fresh.slice(...come)).join('\n'));
-    const contentIn = (entries: Entry[], range: [number, number]): Entry[] =>
-      entries.slice(...range).filter(({ key }) => !isPlaceholder(key));
-    const moves = gaps
-      .filter((gap) => !isLive(gap))
-      .map(({ gone, come }) => ({ went: contentIn(shown, gone).length, came: contentIn(fresh, come).length }));
-    const total = (side: 'came' | 'went'): number => moves.reduce((sum, move) => sum + move[side], 0);
-    // Where a list has moved on, rows go before the part that stays and come after it. Both in one place means that
-    // nothing certain is known to have stayed.
-    const isJump = ({ went, came }: (typeof moves)[number]): boolean =>
-      went > 0 &&
-      came > 0 &&
-      (Math.min(went, came) > MAX_LIVE_LINES || went === total('went')) &&
-      came === total('came');
+    const fresh = lines.map(entryOf);
+    const rowForms = new Set([shown, fresh].flatMap(repeatedForms));
+    // A line that is one of a kind is still the same line when its numbers change.
+    const identities = (entries: Entry[]): string[] => entries.map(({ key, form }) => (rowForms.has(form) ? key : form));
+    const { gaps, crossed } = align(identities(shown), identities(fresh));
+    const content = (entries: Entry[]): Entry[] => entries.filter(({ key }) => !isPlaceholder(key));
+    const moves = gaps.map(({ gone, come }) => ({
+      went: content(shown.slice(...gone)),
+      came: content(fresh.slice(...come)),
+    }));
+    const total = (side: 'came' | 'went'): number => moves.reduce((sum, move) => sum + move[side].length, 0);
+    // As a list moves on, rows leave above the part that stays, and enter below it. Anything else is a wrong match.
+    const isRows = (entries: Entry[]): boolean =>
+      entries.length > MAX_LIVE_LINES || entries.some(({ form }) => rowForms.has(form));
+    const [firstIn, lastOut] = [
+      moves.findIndex(({ came }) => isRows(came)),
+      moves.findLastIndex(({ went }) => isRows(went)),
+    ];
+    const isReplaced = ({ went, came }: (typeof moves)[number]): boolean =>
+      went.length > 0 && came.length > 0 && moves.length === 1 && (isRows(went) || isRows(came));
     return {
       came: total('came'),
       went: total('went'),
-      doubtful: total('went') > MAX_LIVE_LINES && (crossed || moves.some(isJump)),
-      accept: () => this.merge(fresh, gaps, isLive),
+      doubtful: (firstIn >= 0 && firstIn <= lastOut) || moves.some(isReplaced) || (crossed && lastOut >= 0),
+      accept: () => this.merge(fresh, gaps),
     };
   }
 
-  private merge(fresh: Entry[], gaps: Gap[], isLive: (gap: Gap) => boolean): string[] {
+  private merge(fresh: Entry[], gaps: Gap[]): string[] {
     const { shown } = this;
     const addedBefore = new Map<Entry | undefined, Entry[]>();
-    const dropped = new Set<Entry>();
     const parts: Entry[][] = [];
     let kept = 0;
-    for (const gap of gaps) {
-      const [went, came] = [shown.slice(...gap.gone), fresh.slice(...gap.come)];
-      const isUpdate = isLive(gap);
-      for (const entry of went) if (isUpdate || isPlaceholder(entry.key)) dropped.add(entry);
-      addedBefore.set(shown[gap.gone[1]], came);
-      parts.push(shown.slice(kept, gap.gone[0]), came);
-      kept = gap.gone[1];
+    for (const { gone, come } of gaps) {
+      const came = fresh.slice(...come);
+      addedBefore.set(shown[gone[1]], came);
+      parts.push(shown.slice(kept, gone[0]), came);
+      kept = gone[1];
     }
     this.shown = [...parts.flat(), ...shown.slice(kept)];
-    this.entries = [...this.entries, undefined].flatMap((entry) => [
-      ...(addedBefore.get(entry) ?? []),
-      ...(entry && !dropped.has(entry) ? [entry] : []),
-    ]);
+    this.entries = [...this.entries, undefined].flatMap((entry) => [...(addedBefore.get(entry) ?? []), entry ?? []].flat());
     // A line that stayed may have been drawn anew, with other refs.
-    const changed = this.shown.filter((entry, index) => entry === fresh[index] || entry.text !== fresh[index]?.text);
-    for (const [index, entry] of this.shown.entries()) entry.text = fresh[index]?.text ?? entry.text;
+    const changed = fresh.filter((entry, index) => entry === this.shown[index] || entry.text !== this.shown[index]?.text);
+    for (const [index, entry] of this.shown.entries()) Object.assign(entry, fresh[index]);
     return changed.map(({ text }) => text);
   }
 }
