@@ -24,7 +24,7 @@ const TOOLS = {
   'devtools-cli': devtoolsCli,
   stagehand,
 };
-/** No target depends on these two beyond the flow, and their visits would double the time of a run. */
+/** These would double the time of a run, so by default they do only the flow, in every other round. */
 const SLOW = ['Playwright CLI', 'DevTools CLI'];
 const COLD_BY_DEFAULT = ['cli', 'agent-browser'];
 /** Work that takes little time is sampled this often in a round, as it varies most. */
@@ -145,9 +145,14 @@ export async function targets(context) {
   for (let round = 0; round < options.rounds; round++) {
     progress(`round ${round + 1} of ${options.rounds}`);
     await interleave(cold, round, ({ key }) => timeColdStart(TOOLS[key], context, samples));
-    await interleave(flowEntrants(tools, site.urls.signup), round, async ({ name, run, repeats }) => {
-      for (let repeat = 0; repeat < (repeats ? REPEATS : 1); repeat++) await samples.time(name, 'flow', run, sawResult);
-    });
+    await interleave(
+      flowEntrants(round % 2 === 0 ? tools : visitors, site.urls.signup),
+      round,
+      async ({ name, run, repeats }) => {
+        for (let repeat = 0; repeat < (repeats ? REPEATS : 1); repeat++)
+          await samples.time(name, 'flow', run, sawResult);
+      },
+    );
     if (ours) await timeSmallCommand(ours, samples);
     for (const page of selected('pages', Object.keys(snapshots))) {
       await interleave(visitors, round, async (tool) => {

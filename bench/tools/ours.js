@@ -73,7 +73,7 @@ export function ourMcp(workspace, flags = ['--allow-scripts']) {
   const { folder: cwd, env } = workspace.ours();
   const { call, image, lifecycle } = mcpServer([BIN, 'mcp', ...flags], { cwd, env });
   const perform = ({ action, ...fields }) => call(action, fields);
-  return adapter('our MCP', perform, { ...lifecycle, screenshot: () => image('screenshot') });
+  return adapter('our MCP', perform, { ...lifecycle, cutsLongResults: true, screenshot: () => image('screenshot') });
 }
 
 export function ourLibrary(workspace, { name = 'our library', prepare, ...options } = {}) {

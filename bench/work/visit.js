@@ -18,6 +18,7 @@ export const PAGES = {
     clicked: `${query('#exampleCheck1')}.checked`,
   },
   big: {
+    large: true,
     top: 'The following sections describe the standard types',
     bottom: 'Last updated on',
     field: textbox('Quick search', '.related input[name=q]'),
@@ -40,6 +41,7 @@ export const PAGES = {
     clicked: `${SECOND_FRAME}.activeElement.localName === "button"`,
   },
   table: {
+    large: true,
     top: 'Order 1',
     bottom: 'Order 10000',
     field: textbox('Filter', '#filter'),
@@ -65,20 +67,22 @@ function expectPng(bytes) {
 
 /** Gives the whole page's snapshot, if the tool made a right one. */
 export async function visit(tool, name, url, samples) {
-  const { top, bottom, field, control, clicked, typed = `${query(field.css)}.value` } = PAGES[name];
+  const { top, bottom, large, field, control, clicked, typed = `${query(field.css)}.value` } = PAGES[name];
   const time = (work, ...rest) => samples.time(tool.name, `${name}: ${work}`, ...rest);
   const isWhole = (text) => expectText(text, top, bottom);
 
   await time('navigate', () => tool.navigate(url));
   // A peer has one kind of snapshot, of the whole page. Ours is the same unless the budget cuts it.
-  let whole = await time('snapshot', tool.snapshot, tool.fullSnapshot ? (text) => expectText(text, top) : isWhole);
-  if (tool.fullSnapshot) whole = await time('snapshot --full', tool.fullSnapshot, isWhole);
-  if (whole.result === undefined) return undefined;
+  let seen = await time('snapshot', tool.snapshot, tool.ours ? (text) => expectText(text, top) : isWhole);
+  const seesAll = !(large && tool.cutsLongResults);
+  if (tool.ours && seesAll) seen = await time('snapshot --full', tool.fullSnapshot, isWhole);
+  if (seen.result === undefined) return undefined;
   await time('screenshot', tool.screenshot, expectPng);
 
-  const act = (work, element, ...args) => {
-    // Searching a large snapshot is the benchmark's own work, so it is off the clock.
-    const target = tool.targetOf(whole.result, element);
+  const act = async (work, element, ...args) => {
+    // Finding the ref is the caller's work, so it is off the clock.
+    const snapshot = seesAll ? seen.result : await tool.perform({ action: 'snapshot', find: element.name });
+    const target = tool.targetOf(snapshot, element);
     return time(work, () => tool[work](target ?? refuseMissing(element), ...args));
   };
   const typing = await act('type', field, TYPED);
@@ -88,5 +92,5 @@ export async function visit(tool, name, url, samples) {
   const answer = await tool.evaluate(code).catch((error) => error.message);
   if (!answer.includes(`typed=${TYPED}=`)) typing.sample.error ??= `The field lacks the text: ${answer.slice(0, 200)}`;
   if (!answer.includes('clicked=true')) clicking.sample.error ??= `The click had no effect: ${answer.slice(0, 200)}`;
-  return whole.sample.error ? undefined : whole.result;
+  return seesAll && !seen.sample.error ? seen.result : undefined;
 }
