@@ -6,7 +6,9 @@ import type { Image, TokenUsage } from './model.js';
 
 /** What a literal step can say: a page action, a check, or a turn for the person. */
 export type LiteralStep =
-  Action | { action: 'expect'; text?: string; url?: string; gone?: boolean } | { action: 'handover'; reason: string };
+  | Action
+  | { action: 'expect'; text?: string; url?: string; gone?: boolean; effect?: 'change' | 'download' }
+  | { action: 'handover'; reason: string };
 
 export type StepAction = LiteralStep | { action: 'done'; success: boolean; answer: string };
 

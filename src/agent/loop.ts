@@ -7,7 +7,6 @@ import { type Plan, planRun } from './plan.js';
 import { describeTakeover, describeTask } from './prompt.js';
 import { RunState } from './run-state.js';
 import { apparentPassword, changesPage, redactStep, takeStep } from './step.js';
-import { plural } from './text.js';
 
 /** Nobody reads a literal step's view of the page unless it fails, so little is asked for. */
 const LITERAL_RESULT_TOKENS = 300;
@@ -41,8 +40,7 @@ function literalAnswer({ steps, url }: RunState): string {
     return READS.includes(action.action) ? [message] : [];
   });
   const downloads = steps.flatMap(({ effects }) => effects.downloads ?? []).map((path) => `Downloaded ${path}`);
-  const count = steps.filter(({ source }) => source === 'literal').length;
-  return [...read, ...downloads].join('\n') || `Did ${plural(count, 'step')}, and ended at ${url}`;
+  return [...read, ...downloads].join('\n') || `Did every step, and ended at ${url}`;
 }
 
 async function followSteps(run: RunState, { steps, sources, model }: Plan): Promise<Verdict> {
@@ -50,7 +48,8 @@ async function followSteps(run: RunState, { steps, sources, model }: Plan): Prom
   for (const [index, action] of steps.entries()) {
     const step = await takeLiteralStep(run, action);
     if (step.success) continue;
-    if (!model || !MISFITS.includes(step.error?.code ?? '')) throw failureOf(step, place(index));
+    const misfit = MISFITS.includes(step.error?.code ?? '') || (run.options.heal && action.action === 'expect');
+    if (!model || !misfit) throw failureOf(step, place(index));
     run.notice(`That step cannot run as written, so ${model.name} takes over.`);
     const goal = describeTakeover(sources.slice(0, index), sources.slice(index));
     const verdict = await new ModelRun(run, model).pursue(describeTask({ ...run.options, goal }), step.message);

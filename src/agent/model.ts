@@ -46,6 +46,8 @@ export interface TokenUsage {
 export interface ModelReply {
   text: string;
   calls: ToolCall[];
+  /** It ran into the model's limit on length. */
+  cutOff?: boolean;
   /** Absent when the endpoint does not count. */
   usage?: TokenUsage;
 }

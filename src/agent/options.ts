@@ -39,6 +39,8 @@ export interface AgentOptions extends Permissions {
   model?: Model | BrowserError;
   /** Literal steps to run in place of parsing the goal, which then only names the run. */
   steps?: LiteralStep[];
+  /** A failed check among the literal steps also hands over to the model. */
+  heal?: boolean;
   /** A URL that the user gave. It is opened first, and secrets may be typed there. */
   startUrl?: string;
   /** A URL that the user gave for a tab that is already open. It is not opened, but secrets may be typed there. */

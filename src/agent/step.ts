@@ -50,6 +50,10 @@ export function redactStep<Each extends PendingStep>(run: RunState, step: Each):
   return { ...redacted, description: formatStep(durableAction(redacted)) };
 }
 
+function isUsers({ options }: RunState, { source }: Step): boolean {
+  return source === 'start' || (source === 'literal' && !options.untrustedGoal);
+}
+
 /** Finds the elements that the step means. Gives a note if a fallback stood in for a selector. */
 async function resolveTargets(run: RunState, step: Step): Promise<string | undefined> {
   const { action } = step;
@@ -58,7 +62,10 @@ async function resolveTargets(run: RunState, step: Step): Promise<string | undef
   for (const [field, target] of Object.entries(action)) {
     if (!['target', 'from', 'to'].includes(field) || typeof target !== 'string') continue;
     try {
-      step.elements[field] = (await run.perform({ action: 'inspect', target, purpose: PURPOSES[action.action] })).data;
+      // A saved flow spells a name that equals a password as its placeholder. A model must not probe secrets so.
+      const meant = isUsers(run, step) ? run.redactor.fillSecrets(target) : target;
+      const inspect = { action: 'inspect', target: meant, purpose: PURPOSES[action.action] } as const;
+      step.elements[field] = (await run.perform(inspect)).data;
     } catch (error) {
       const { maxRetries = RUN_DEFAULTS.maxRetries } = run.options;
       if (!hasCode(error, 'NO_MATCH') || parseTarget(target).kind !== 'css' || maxRetries === 0) throw error;
@@ -88,6 +95,13 @@ function passwordIn(run: RunState, { action, elements }: Step): string | undefin
 }
 
 async function expectation(run: RunState, step: Extract<LiteralStep, { action: 'expect' }>): Promise<string> {
+  if (step.effect) {
+    const { errors, pending, downloads, ...shown } =
+      run.steps.findLast(({ action }) => changesPage(action))?.effects ?? {};
+    if (step.effect === 'download' ? downloads : Object.values(shown).some(Boolean))
+      return `There was a ${step.effect}`;
+    throw new BrowserError('FAILED', `Expected a ${step.effect}, but the last action led to none.`);
+  }
   const what = step.url ? `a URL with ${JSON.stringify(step.url)}` : JSON.stringify(step.text);
   try {
     await run.perform({ ...run.redactor.fillSecrets(step), action: 'wait' }, { timeoutMs: EXPECT_TIMEOUT_MS });
@@ -132,7 +146,6 @@ async function send(run: RunState, step: Step, action: Action, budget: number | 
 
 async function execute(run: RunState, step: Step, budget: number | undefined): Promise<void> {
   const { options, policy } = run;
-  const byUser = step.source === 'start' || (step.source === 'literal' && !options.untrustedGoal);
   await run.hidePassword(apparentPassword(step.action) ?? '');
   const note = await resolveTargets(run, step);
   await run.hidePassword(passwordIn(run, step) ?? '');
@@ -153,7 +166,7 @@ async function execute(run: RunState, step: Step, budget: number | undefined): P
       throw new BrowserError('NOT_ALLOWED', 'No screenshot is taken while the page shows a secret.');
     step.message = 'Took a screenshot';
   } else {
-    const admitted = policy.admit(action, { byUser, currentUrl: run.url });
+    const admitted = policy.admit(action, { byUser: isUsers(run, step), currentUrl: run.url });
     if (options.confirm && source !== 'start' && changesPage(action)) await confirm(run, pending.description);
     const { message, effects, data } = await send(run, step, admitted, budget);
     if (action.action === 'click') step.point = data as Point;

@@ -76,7 +76,7 @@ const message = z.object({
   tool_calls: z.array(toolCall).nullish(),
 });
 const completion = z.object({
-  choices: z.tuple([z.object({ message })], z.unknown()),
+  choices: z.tuple([z.object({ message, finish_reason: z.string().nullish() })], z.unknown()),
   usage: z.object({ prompt_tokens: z.number(), completion_tokens: z.number() }).optional().catch(undefined),
 });
 
@@ -93,6 +93,7 @@ export function fromWire(body: unknown): ModelReply | undefined {
       ids.add(id);
       return { id, name, arguments: typeof args === 'string' ? args : JSON.stringify(args ?? {}), extra };
     }),
+    cutOff: data.choices[0].finish_reason === 'length',
     usage: data.usage && { inputTokens: data.usage.prompt_tokens, outputTokens: data.usage.completion_tokens },
   };
 }

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { clip } from '../agent/text.js';
 import { formatDuration } from '../cli/duration.js';
 import { counted } from '../cli/text.js';
-import { renderResult } from '../page/results.js';
+import { describeAction, describeOutcome, durationOf } from '../store/describe.js';
 import type { StoredSession, StoredStep } from '../store/records.js';
 import { html, Markup } from './html.js';
 import { loadMedia, type Media } from './media.js';
@@ -31,10 +31,11 @@ function figure(name: string, value: string, detail: string): Markup {
   return html`<div class="card"><dt>${name}</dt><dd><b>${value}</b><span class="soft">${detail}</span></dd></div>`;
 }
 
-function figures({ metadata, started_at, ended_at, total_retries }: StoredSession, steps: StoredStep[]): Markup {
-  const { usage, model } = metadata;
+function figures(session: StoredSession, steps: StoredStep[]): Markup {
+  const { total_retries } = session;
+  const { usage, model } = session.metadata;
   const failures = steps.filter(({ success }) => !success).length;
-  const totalMs = usage?.totalMs ?? (ended_at === null ? undefined : (ended_at - started_at) * 1000);
+  const totalMs = durationOf(session);
   const cards = [
     figure(
       'Steps',
@@ -45,9 +46,10 @@ function figures({ metadata, started_at, ended_at, total_retries }: StoredSessio
       figure(
         'Time',
         formatDuration(totalMs),
-        usage ? `model ${formatDuration(usage.modelMs)} · browser ${formatDuration(usage.browserMs)}` : '',
+        usage ? `model ${formatDuration(usage.modelMs)}\nbrowser ${formatDuration(usage.browserMs)}` : '',
       ),
-    usage && figure('Model calls', String(usage.modelCalls), usage.modelCalls > 0 ? (model ?? '') : 'none needed'),
+    usage &&
+      figure('Model calls', String(usage.modelCalls), usage.modelCalls > 0 ? (model ?? '') : 'no model was asked'),
     usage &&
       figure(
         'Tokens',
@@ -63,9 +65,8 @@ function verdict(title: string, tone: string | undefined, text: string): Markup 
 }
 
 function stepItem(step: StoredStep, startedAt: number, media: Media | undefined): Markup {
-  const { step_number, action, action_result: result, observation, thought, success, timestamp } = step;
-  const description = action.action === 'done' ? 'done' : (result.description ?? JSON.stringify(action));
-  const outcome = renderResult({ message: result.message ?? result.error ?? '', effects: result.effects ?? {} });
+  const { step_number, action_result: result, observation, thought, success, timestamp } = step;
+  const outcome = describeOutcome(step);
   const facts = joined(
     !success && 'Failed',
     timestamp !== null && `at ${formatDuration(Math.max(0, timestamp - startedAt) * 1000)}`,
@@ -77,7 +78,7 @@ function stepItem(step: StoredStep, startedAt: number, media: Media | undefined)
     'url' in media &&
     html`<label><input type="checkbox" aria-label="Enlarge"><img alt="The page after step ${step_number}" src="${media.url}"></label>`;
   return html`<li class="card step ${success ? 'good' : 'bad'}"><span class="number">${step_number}</span><div>
-<h3>${description}</h3>
+<h3>${describeAction(step)}</h3>
 ${thought && html`<p class="reason">${thought}</p>`}
 ${outcome && html`<pre>${outcome}</pre>`}
 <p class="soft">${facts}</p>

@@ -31,6 +31,7 @@ p, dd, dl, pre, figure { margin: 0; }
 .verdict h2 { margin: 0 0 4px; color: var(--tone); }
 .verdict p { font-size: 16px; white-space: pre-wrap; max-height: 32em; overflow: auto; }
 .figures { display: grid; grid-template-columns: repeat(auto-fit, minmax(160px, 1fr)); gap: 12px; margin-top: 12px; }
+.figures span { white-space: pre-line; }
 .figures b { display: block; font-size: 22px; font-variant-numeric: tabular-nums; }
 ol { display: grid; gap: 10px; margin: 0; padding: 0; list-style: none; }
 .step { display: grid; grid-template-columns: 30px minmax(0, 1fr) auto; gap: 0 14px; align-items: start; }

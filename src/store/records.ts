@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { type Artifacts, FINAL_STATUSES, type RunUsage, type Step } from '../agent/events.js';
+import type { Owner } from '../owner.js';
 import type { Effects } from '../page/results.js';
 import type { SessionStore } from './store.js';
 
@@ -20,7 +21,7 @@ export interface StoredSession {
     usage?: RunUsage;
     artifacts?: Artifacts;
     /** The process that runs it. */
-    owner?: { pid: number; host: string };
+    owner?: Owner;
   };
   engine: string | null;
   total_retries: number;

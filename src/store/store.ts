@@ -1,9 +1,9 @@
-import { hostname } from 'node:os';
 import { isDeepStrictEqual } from 'node:util';
 import { Between, type DataSource } from 'typeorm';
 import type { RunOutcome, RunStart, Step } from '../agent/events.js';
 import { clip, mapStrings } from '../agent/text.js';
 import { BrowserError } from '../errors.js';
+import { isRunning, thisOwner } from '../owner.js';
 import { Database } from './database.js';
 import type { StoredSession, StoredStep } from './records.js';
 import { Sessions, Steps } from './schema.js';
@@ -14,15 +14,7 @@ const LAST_CHARACTER = '\u{10FFFF}';
 
 const now = (): number => Date.now() / 1000;
 
-/** `undefined` for a session by another machine or by the Python tool. */
-function isAlive({ metadata: { owner } }: StoredSession): boolean | undefined {
-  if (owner?.host !== hostname()) return undefined;
-  try {
-    return process.kill(owner.pid, 0);
-  } catch (error) {
-    return (error as NodeJS.ErrnoException).code === 'EPERM';
-  }
-}
+const isAlive = ({ metadata }: StoredSession): boolean | undefined => isRunning(metadata.owner);
 
 function runningIn(source: DataSource): Promise<StoredSession[]> {
   return source.manager.findBy(Sessions, { status: 'running' });
@@ -48,7 +40,7 @@ export class SessionStore {
   }
 
   async start({ sessionId, goal, model, startedAt }: Omit<RunStart, 'tab' | 'literal'>, engine: string): Promise<void> {
-    const metadata = { model, owner: { pid: process.pid, host: hostname() } };
+    const metadata = { model, owner: thisOwner() };
     const row = { session_id: sessionId, goal, status: 'running', started_at: startedAt / 1000, engine, metadata };
     await this.database.write(({ manager }) => manager.insert(Sessions, { ...row, total_retries: 0 }));
   }

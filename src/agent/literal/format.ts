@@ -68,7 +68,13 @@ export function formatStep(step: StepAction): string {
         step.gone && 'to go',
       );
     case 'expect':
-      return words('expect', step.gone && 'no', step.url && `url ${quote(step.url)}`, step.text && quote(step.text));
+      return words(
+        'expect',
+        step.effect && `a ${step.effect}`,
+        step.gone && 'no',
+        step.url && `url ${quote(step.url)}`,
+        step.text && quote(step.text),
+      );
     case 'content':
       return step.target ? `read element ${targetOf(step.target)}` : 'read the page';
     case 'snapshot':

@@ -14,7 +14,7 @@ type Build = (parts: Parts, read: Operands) => Record<string, unknown>;
 /** `<a>` is any text, and `<"a">` quoted text. */
 function phrase(pattern: string, build: Build): [RegExp, Build] {
   const source = pattern.replace(
-    /(?<!\?)<(")?(\w+)"?>/g,
+    /(?<!\(\?)<(")?(\w+)"?>/g,
     (_, quoted, name) => `(?<${name}>${quoted ? QUOTED : '.+?'})`,
   );
   return [new RegExp(`^(?:${source})$`, 'iu'), build];
@@ -123,6 +123,7 @@ const PHRASES = [
     target: read.target(a),
     gone: isSet(gone),
   })),
+  phrase('expect a (?<a>change|download)', ({ a }) => ({ action: 'expect', effect: a.toLowerCase() })),
   phrase('expect url <a>', ({ a }, read) => ({ action: 'expect', url: read.value(a) })),
   phrase('expect (?<gone>no )?<"a">', ({ a, gone }, read) => ({
     action: 'expect',

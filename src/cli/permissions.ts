@@ -1,0 +1,54 @@
+import { Flags, type Interfaces } from '@oclif/core';
+import type { Permissions } from '../agent/options.js';
+import type { Env } from '../engine/engine.js';
+import { BrowserError } from '../errors.js';
+import { parseDomainPattern } from '../page/domains.js';
+import type { Caller } from './caller.js';
+import { resolveInputFile } from './files.js';
+
+const repeatable = { multiple: true, multipleNonGreedy: true, helpGroup: 'PERMISSION' } as const;
+
+export const permissionFlags = {
+  secret: Flags.string({
+    description: 'An environment variable whose value the model must not see; it reads {{NAME}}',
+    helpValue: 'NAME',
+    ...repeatable,
+  }),
+  'allow-domain': Flags.string({
+    description: 'Block requests to any host but these; *.example.com includes subdomains',
+    helpValue: 'HOST',
+    ...repeatable,
+  }),
+  file: Flags.string({ description: 'A file that may be uploaded', helpValue: 'FILE', ...repeatable }),
+  'allow-scripts': Flags.boolean({ description: 'Let the model run scripts in the page', helpGroup: 'PERMISSION' }),
+};
+
+export type PermissionFlags = Partial<Interfaces.InferredFlags<typeof permissionFlags>>;
+
+function refuse(message: string): never {
+  throw new BrowserError('INVALID_INPUT', message);
+}
+
+/** The values of `--secret`, by name. */
+export function readSecrets(names: string[], env: Env): Record<string, string> {
+  const read = (name: string): string => {
+    // What is not a name may be the secret itself, so it is not repeated.
+    if (!/^[a-z_]\w*$/i.test(name)) refuse('--secret takes the name of an environment variable, not its value.');
+    return env[name] || refuse(`--secret ${name}: that environment variable is not set.`);
+  };
+  return Object.fromEntries(names.map((name) => [name, read(name)]));
+}
+
+export function readPermissions(flags: PermissionFlags, { env, cwd }: Pick<Caller, 'env' | 'cwd'>): Permissions {
+  const { secret = [], file = [], 'allow-domain': allowedDomains, 'allow-scripts': allowScripts } = flags;
+  const odd = allowedDomains?.find((pattern) => /[/@?#\\]/.test(pattern) || !parseDomainPattern(pattern));
+  if (odd !== undefined) refuse(`--allow-domain ${odd} is not a host. Write it like example.com or "*.example.com".`);
+  const files = Object.fromEntries(file.map((path) => [path, resolveInputFile(path, cwd)]));
+  return { secrets: readSecrets(secret, env), allowedDomains, files, allowScripts };
+}
+
+/** Where no person names the start page, only `--allow-domain` can say where secrets belong. */
+export function requireSecretSites({ secrets = {}, allowedDomains }: Permissions): void {
+  if (Object.keys(secrets).length === 0 || (allowedDomains && !allowedDomains.includes('*'))) return;
+  refuse('--secret needs --allow-domain here, to name the sites where a secret may be typed.');
+}

@@ -1,0 +1,22 @@
+import { Args } from '@oclif/core';
+import { examplesOf, type Reply } from '../../cli/base-command.js';
+import { RunCommand } from '../../run/command.js';
+import { runFlags } from '../../run/flags.js';
+
+export default class Run extends RunCommand {
+  static override summary = 'Complete a goal in a real browser';
+  static override description =
+    'A goal in words needs a model. Literal steps, such as: go to example.com; click "Learn more", need none.';
+  static override examples = examplesOf(
+    '"Find the top three stories about AI" --url https://news.ycombinator.com',
+    `'go to example.com; click "Learn more"' --engine cdp --headless`,
+    '"Sign in as ada with {{SHOP_PASSWORD}}" --url https://shop.example --secret SHOP_PASSWORD',
+  );
+  static override args = { goal: Args.string({ description: 'What to do' }) };
+  static override flags = runFlags;
+
+  override async run(): Promise<Reply> {
+    const { args, flags } = await this.parse(Run);
+    return this.runGoal(flags, { goal: args.goal ?? '' });
+  }
+}
