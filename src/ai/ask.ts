@@ -47,7 +47,8 @@ export async function ask<Answer>(run: RunState, { system, prompt, schema }: Que
       system: `${system}\n${PAGE_RULES}`,
       prompt: run.redactor.hideSecrets(prompt),
       schema,
-      signal: run.signal,
+      // Its own signal, since Node warns of a leak when calls side by side listen to one.
+      signal: AbortSignal.any([run.signal]),
       onNotice: (text) => run.notice(text),
     });
     return value;

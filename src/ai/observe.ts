@@ -57,6 +57,10 @@ function parseQuery(query: string): LiteralQuery | undefined {
   return known && { ...known, text: (double ?? single)?.toLowerCase(), inNavigation: Boolean(nav) };
 }
 
+export function mayNeedModel(query: string): boolean {
+  return parseQuery(query)?.inNavigation ?? true;
+}
+
 /** Throws what can be known to be wrong before a browser starts. */
 export function checkObserve(query: string, options: ObserveOptions): void {
   checkInstruction(query, 'Find all buttons');

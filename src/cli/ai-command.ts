@@ -14,16 +14,25 @@ export const aiFlags = {
 
 export const scopeFlag = Flags.string({ description: 'Only inside this element', helpValue: 'TARGET' });
 
-/** A page command that may ask a model. It runs in the caller's process, so the daemon never holds a model's client. */
+/** A page command that may ask a model. When it will, it runs in the caller's process: the daemon asks none. */
 export abstract class AiCommand extends PageCommand {
   static override baseFlags = PageCommand.baseFlags;
-  static override runsInDaemon = false;
 
-  private inBatch = false;
+  private inDaemon = false;
+
+  /** Whether this command line may have to ask a model. */
+  protected abstract mayAsk(): Promise<boolean>;
+
+  override async suitsDaemon(caller: Caller): Promise<boolean> {
+    this.caller = caller;
+    // Whatever is wrong is met again, and explained, in the caller's process.
+    this.inDaemon = !(await this.mayAsk().catch(() => true));
+    return this.inDaemon;
+  }
 
   override joinBatch(caller: Caller, batchFlags: PageFlags): void {
     super.joinBatch(caller, batchFlags);
-    this.inBatch = true;
+    this.inDaemon = true;
   }
 
   protected aiOptions({ model, secret = [] }: Partial<Interfaces.InferredFlags<typeof aiFlags>>): AiOptions {
@@ -32,8 +41,8 @@ export abstract class AiCommand extends PageCommand {
   }
 
   private modelNamed(name: string | undefined): Model | BrowserError {
-    if (this.inBatch) return new BrowserError('NO_MODEL', 'A batch asks no model. Run this as a command of its own.');
-    return findModel(name, this.caller.env);
+    if (!this.inDaemon) return findModel(name, this.caller.env);
+    return new BrowserError('NO_MODEL', 'A batch asks no model. Run this as a command of its own.');
   }
 }
 

@@ -36,6 +36,11 @@ export abstract class BaseCommand extends Command {
     return undefined as Result;
   }
 
+  /** Asked by the daemon before it runs this command line. With false, the caller's process runs it. */
+  async suitsDaemon(_caller: Caller): Promise<boolean> {
+    return true;
+  }
+
   /** Runs the command for a caller, prints its reply or its error, and gives the exit code. */
   async execute(caller: Caller): Promise<0 | ExitCode> {
     this.caller = caller;

@@ -18,8 +18,8 @@ const LOST: ErrorData = {
     'The daemon stopped during this command, which may or may not have taken effect. The next one starts it again.',
 };
 
-/** How a command sent to the daemon ended: an exit code, an error for this process to print, or not accepted. */
-type Outcome = number | ErrorData | undefined;
+/** How a command sent to the daemon ended: an exit code, an error for this process to print, left to it, or not accepted. */
+type Outcome = number | ErrorData | 'declined' | undefined;
 
 /** Setting up `process.stdout` for a pipe costs a millisecond, so that is left for when the pipe is full. */
 function writerFor(name: 'stdout' | 'stderr', descriptor: number): (text: string) => void {
@@ -56,7 +56,7 @@ function converse(socket: Socket, call: CommandCall): Promise<Outcome> {
     } else if (method === 'stdout' || method === 'stderr') writers[method](params as string);
     else if (method === 'stdin') void readInput().then((input) => socket.write(frames.frame({ id, result: input })));
     else if (id !== undefined) {
-      outcome = error ?? (result as number);
+      outcome = error ?? (result as Outcome);
       socket.destroy();
     }
   });
@@ -105,7 +105,7 @@ async function start(bin: Bin): Promise<void> {
   // Whatever keeps the daemon from starting is met again, and explained, by the command in this process.
   const outcome = await askDaemon(bin, words).catch(() => undefined);
   if (typeof outcome === 'number') process.exitCode = outcome;
-  else await (await import('../cli/main.js')).main(bin, words, outcome);
+  else await (await import('../cli/main.js')).main(bin, words, outcome === 'declined' ? undefined : outcome);
 }
 
 export = start;

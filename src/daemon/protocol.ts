@@ -51,7 +51,7 @@ type PlainCall = Omit<CallOptions, 'signal'>;
 /** What a client may ask of the daemon. A connection holds at most one browser, and its tabs end with it. */
 export interface DaemonApi {
   /** Gives the exit code. */
-  command(call: CommandCall): number;
+  command(call: CommandCall): number | 'declined';
   openBrowser(params: { build: string; request: BrowserRequest; keep: boolean }): {
     status: BrowserStatus;
     started: boolean;

@@ -25,7 +25,7 @@ export async function runCommand(
   { id, argv, bin, cwd, env, stdin, stdout, stderr }: CommandCall,
   channel: Channel<ClientApi, DaemonApi>,
   signal: AbortSignal,
-): Promise<number> {
+): Promise<number | 'declined'> {
   const host = await loadHost();
   const Command = await loadCommand(host, id);
   if (!Command) throw new BrowserError('INVALID_INPUT', `Unknown command: ${id.replaceAll(':', ' ')}`);
@@ -40,5 +40,6 @@ export async function runCommand(
   };
   signal.throwIfAborted();
   channel.emit('accepted', {});
-  return (new Command(argv, host) as BaseCommand).execute(caller);
+  const command = new Command(argv, host) as BaseCommand;
+  return (await command.suitsDaemon(caller)) ? command.execute(caller) : 'declined';
 }

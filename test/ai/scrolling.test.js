@@ -48,7 +48,11 @@ function listsWith(spacing) {
 }
 
 describe('scrolling through a virtual list', () => {
-  const check = (lists, test) => fc.assert(fc.asyncProperty(lists, test), { seed: Number(process.env.SEED ?? 6), numRuns: Number(process.env.RUNS ?? 300) });
+  const check = (lists, test) =>
+    fc.assert(fc.asyncProperty(lists, test), {
+      seed: Number(process.env.SEED ?? 6),
+      numRuns: Number(process.env.RUNS ?? 300),
+    });
 
   it('gives distinct rows once each, in order', () =>
     check(listsWith(1000), async (list) => {

@@ -6,6 +6,7 @@ import type { RunState } from '../../agent/run-state.js';
 import { apparentPassword, changesPage, PURPOSES, redactStep, takeStep } from '../../agent/step.js';
 import { isWebUrl, resolveUrl } from '../../agent/urls.js';
 import { BrowserError, hasCode } from '../../errors.js';
+import type { Action } from '../../page/actions.js';
 import { describeDialog, type Effects } from '../../page/results.js';
 import type { Tab } from '../../page/tab.js';
 import { parseTarget } from '../../page/target.js';
@@ -67,6 +68,25 @@ export function planAct(instruction: string, options: ActOptions): ActPlan {
   return { ...plan, namedUrls, files };
 }
 
+/** The targets that a step gives by name, rather than by ref or selector. */
+export function namesIn(step: LiteralStep): string[] {
+  const targets = step.action === 'wait' ? [] : targetsOf(step).map(([, target]) => target);
+  return targets.filter((target) => parseTarget(target).kind === 'named');
+}
+
+/** Only a name that matches nothing can be a description. With several matches, the model would be guessing. */
+export async function namesFit(
+  step: LiteralStep,
+  perform: (inspect: Action<'inspect'>) => Promise<unknown>,
+): Promise<boolean> {
+  try {
+    for (const target of namesIn(step)) await perform({ action: 'inspect', target, purpose: PURPOSES[step.action] });
+    return true;
+  } catch (error) {
+    return !hasCode(error, 'NO_MATCH');
+  }
+}
+
 class Actor {
   readonly done: ActStep[] = [];
 
@@ -85,17 +105,8 @@ class Actor {
     }
   }
 
-  /** Only a name that matches nothing can be a description. With several matches, the model would be guessing. */
-  private async namesFit(step: LiteralStep, patienceMs: number): Promise<boolean> {
-    const names = targetsOf(step).filter(([, target]) => parseTarget(target).kind === 'named');
-    for (const [, target] of step.action === 'wait' ? [] : names) {
-      try {
-        await this.run.perform({ action: 'inspect', target, purpose: PURPOSES[step.action] }, { patienceMs });
-      } catch (error) {
-        return !hasCode(error, 'NO_MATCH');
-      }
-    }
-    return true;
+  private namesFit(step: LiteralStep, patienceMs: number): Promise<boolean> {
+    return namesFit(step, (inspect) => this.run.perform(inspect, { patienceMs }));
   }
 
   /** `literal` is the instruction read as a literal step, whose names are not on the page. */

@@ -4,7 +4,7 @@ import { align, type Gap } from './align.js';
 
 /** More lines than this changing in one place are not a counter or a sticky header. */
 const MAX_LIVE_LINES = 2;
-const PLACEHOLDER = /^(?:- )?loading\b.{0,20}$/i;
+const PLACEHOLDER = /^(?:- )?loading(?: more)?(?:(?: \w+){0,2} ?(?:\.{3}|…))?$/i;
 
 interface Entry {
   text: string;
@@ -61,7 +61,8 @@ export class Transcript {
     const fresh = lines.map(entryOf);
     const rowForms = new Set([shown, fresh].flatMap(repeatedForms));
     // A line that is one of a kind is still the same line when its numbers change.
-    const identities = (entries: Entry[]): string[] => entries.map(({ key, form }) => (rowForms.has(form) ? key : form));
+    const identities = (entries: Entry[]): string[] =>
+      entries.map(({ key, form }) => (rowForms.has(form) ? key : form));
     const { gaps, crossed } = align(identities(shown), identities(fresh));
     const content = (entries: Entry[]): Entry[] => entries.filter(({ key }) => !isPlaceholder(key));
     const moves = gaps.map(({ gone, come }) => ({
@@ -98,9 +99,13 @@ export class Transcript {
       kept = gone[1];
     }
     this.shown = [...parts.flat(), ...shown.slice(kept)];
-    this.entries = [...this.entries, undefined].flatMap((entry) => [...(addedBefore.get(entry) ?? []), entry ?? []].flat());
+    this.entries = [...this.entries, undefined].flatMap((entry) =>
+      [...(addedBefore.get(entry) ?? []), entry ?? []].flat(),
+    );
     // A line that stayed may have been drawn anew, with other refs.
-    const changed = fresh.filter((entry, index) => entry === this.shown[index] || entry.text !== this.shown[index]?.text);
+    const changed = fresh.filter(
+      (entry, index) => entry === this.shown[index] || entry.text !== this.shown[index]?.text,
+    );
     for (const [index, entry] of this.shown.entries()) Object.assign(entry, fresh[index]);
     return changed.map(({ text }) => text);
   }

@@ -1,5 +1,5 @@
 import { Args, Flags } from '@oclif/core';
-import { type ActOptions, act, planAct } from '../../ai/act/act.js';
+import { type ActOptions, act, namesFit, namesIn, planAct } from '../../ai/act/act.js';
 import { fileCache } from '../../ai/act/cache-files.js';
 import { AiCommand, aiFlags, onPage } from '../../cli/ai-command.js';
 import { examplesOf, type Reply } from '../../cli/base-command.js';
@@ -27,6 +27,18 @@ export default class Act extends AiCommand {
     file: Flags.string({ description: 'A file that the model may upload', helpValue: 'FILE', ...repeatable }),
     cache: Flags.boolean({ description: 'Reuse and keep what the model chose', allowNo: true, default: true }),
   };
+
+  protected override async mayAsk(): Promise<boolean> {
+    const { instruction, options, flags } = await this.request();
+    const { model, steps } = planAct(instruction, options);
+    const [first, ...later] = steps;
+    if (!model) return false;
+    // What a later step names cannot be looked for yet.
+    if (!first || later.some((step) => namesIn(step).length > 0)) return true;
+    return this.withPage(flags, async ({ tab, call }) => {
+      return !(await namesFit(first, (inspect) => tab.perform(inspect, { ...call, patienceMs: 0 })));
+    });
+  }
 
   override async check(): Promise<void> {
     const { instruction, options } = await this.request();

@@ -58,7 +58,13 @@ export default class Extract extends AiCommand {
     timeout: secondsFlag({ description: 'Give up after this long (default 60)' }),
   };
 
+  static override runsInDaemon = false;
+
   private printsCsv = false;
+
+  protected override async mayAsk(): Promise<boolean> {
+    return true;
+  }
 
   /** The `browser` bin prints JSON unless it is asked for something else. */
   override jsonEnabled(): boolean {

@@ -1,5 +1,5 @@
 import { Args } from '@oclif/core';
-import { checkObserve, type ObservedElement, observe } from '../../ai/observe.js';
+import { checkObserve, mayNeedModel, type ObservedElement, observe } from '../../ai/observe.js';
 import { AiCommand, aiFlags, onPage, scopeFlag } from '../../cli/ai-command.js';
 import { examplesOf, type Reply } from '../../cli/base-command.js';
 import { secondsFlag } from '../../cli/browser-command.js';
@@ -20,6 +20,10 @@ export default class Observe extends AiCommand {
     scope: scopeFlag,
     timeout: secondsFlag({ description: 'Give up after this long (default 60)' }),
   };
+
+  protected override async mayAsk(): Promise<boolean> {
+    return mayNeedModel((await this.parse(Observe)).args.query);
+  }
 
   override async check(): Promise<void> {
     const { args, flags } = await this.parse(Observe);
