@@ -12,7 +12,8 @@ export const MAX_MESSAGE_BYTES = 50 * 1024 * 1024;
 export const PAIRING_FILE = 'pairing.json';
 
 export interface Pairing {
-  url: string;
+  /** Absent until the state folder has had a bridge. */
+  url?: string;
   token: string;
   /** Names the profile, in a folder made for a browser that `launch` starts. */
   browser?: string;

@@ -93,8 +93,8 @@ export function findBridge({ home, env }: PairingScope, port?: number): BridgeRe
   return port !== undefined || mayUseDefault ? { host: '127.0.0.1', port: port ?? DEFAULT_BRIDGE_PORT } : undefined;
 }
 
-function pairFolder(scope: PairingScope, address: BridgeAddress, browser?: string): void {
-  const pairing: Pairing = { url: socketUrl(address), token: readToken(scope), browser };
+function pairFolder(scope: PairingScope, address: BridgeAddress | undefined, browser?: string): void {
+  const pairing: Pairing = { url: address && socketUrl(address), token: readToken(scope), browser };
   writePrivateFile(join(extensionFolder(scope.home, browser), PAIRING_FILE), JSON.stringify(pairing));
 }
 
@@ -116,7 +116,7 @@ export function placeExtension(scope: PairingScope, browser?: string, source = B
   }
   const folder = makePrivateFolder(extensionFolder(scope.home, browser));
   copyChangedFiles(source, folder);
-  pairFolder(scope, readBridgeRecord(scope.home) ?? { host: '127.0.0.1', port: DEFAULT_BRIDGE_PORT }, browser);
+  pairFolder(scope, findBridge(scope), browser);
   return folder;
 }
 

@@ -6,7 +6,8 @@ import type { ScreenFrame } from '../page/tab.js';
 const MAX_GOAL_LENGTH = 100_000;
 
 const name = z.string().min(1).max(200);
-const session_id = name;
+/** It names a folder too. */
+const session_id = z.string().regex(/^[\w-]{1,64}$/);
 const step_number = z.int().nonnegative();
 const fields = z.record(z.string(), z.unknown());
 const finalState = z.enum(FINAL_STATUSES);

@@ -1,24 +1,20 @@
-import { existsSync } from 'node:fs';
-import { basename } from 'node:path';
-import { mapStrings } from '../agent/text.js';
-import { moveToNewFile } from '../chrome/downloads.js';
 import { BrowserError } from '../errors.js';
 import type { Action, ActionName } from '../page/actions.js';
 import type { ActionResult, Snapshot } from '../page/results.js';
 import type { CallOptions, ScreenFrame, SnapshotOptions, Tab } from '../page/tab.js';
-import { type DownloadedFile, errorFrom, type Incoming } from './protocol.js';
+import { collectDownloads } from './downloads.js';
+import { errorFrom, type Incoming } from './protocol.js';
 
 const DEFAULT_TIMEOUT_MS = 30_000;
 /** The extension keeps the deadline and can say what it was waiting for. Ours is for when it says nothing. */
 const GRACE_MS = 2000;
-/** A Chrome that we started saves into a temporary folder, under names like this. */
-const STAGED_NAME = /^[\da-f-]{36}$/;
+
+const cancelled = (): BrowserError => new BrowserError('CANCELLED', 'The action was cancelled.');
 
 export interface TabChannel {
   sessionId: string;
-  downloadDir: string;
-  /** Leaves files in the user's own download folder, as a person who started the goal in Chrome expects. */
-  leavesDownloads?: boolean;
+  /** Absent: files stay where Chrome put them, as a person who started the goal in Chrome expects. */
+  downloadDir?: string;
   send(message: Incoming<'action' | 'abort'>): void;
   close(): Promise<void>;
 }
@@ -82,20 +78,9 @@ export class RemoteTab implements Tab {
     for (const call of this.#pending.values()) call.reject(this.#ended);
   }
 
-  /** An extension cannot choose where Chrome saves a file, so it is moved here and the result is told. */
-  async #collect(result: unknown, files: DownloadedFile[], folder: string): Promise<unknown> {
-    let told = result;
-    for (const { path, name } of files) {
-      if (!existsSync(path) || (this.channel.leavesDownloads && !STAGED_NAME.test(basename(path)))) continue;
-      const moved = await moveToNewFile(folder, name, path);
-      told = mapStrings(told, (text) => text.split(path).join(moved));
-    }
-    return told;
-  }
-
   async #call<Result>(action: string, args: object, { signal, ...options }: CallOptions = {}): Promise<Result> {
     if (this.#ended) throw this.#ended;
-    if (signal?.aborted) throw BrowserError.from(signal.reason);
+    if (signal?.aborted) throw cancelled();
     const address = { session_id: this.channel.sessionId, step_number: ++this.#calls };
     const observed = new Promise<Incoming<'observation'>>((resolve, reject) =>
       this.#pending.set(address.step_number, { resolve, reject }),
@@ -104,7 +89,7 @@ export class RemoteTab implements Tab {
       this.channel.send({ type: 'abort', ...address });
       this.#pending.get(address.step_number)?.reject(error);
     };
-    const onAbort = (): void => giveUp(BrowserError.from(signal?.reason));
+    const onAbort = (): void => giveUp(cancelled());
     const onSilence = (): void =>
       giveUp(new BrowserError('TIMEOUT', `The extension did not answer ${action}. Try: praisonai browser reload`));
     // `wait` and `console` last as long as they were asked to, on top of the deadline.
@@ -114,7 +99,7 @@ export class RemoteTab implements Tab {
     try {
       this.channel.send({ type: 'action', ...address, action, args: { ...args }, options, done: false });
       const { result, files = [] } = await observed;
-      return (await this.#collect(result, files, options.downloadDir ?? this.channel.downloadDir)) as Result;
+      return (await collectDownloads(result, files, options.downloadDir ?? this.channel.downloadDir)) as Result;
     } finally {
       clearTimeout(timer);
       signal?.removeEventListener('abort', onAbort);

@@ -5,6 +5,7 @@ import {
   DEFAULT_BRIDGE_PORT,
   DEFAULT_DEBUG_PORT,
   type DoctorCheck,
+  examplesOf,
   listDoctorChecks,
   messageOf,
   plainText,
@@ -46,14 +47,18 @@ async function resultOf({ name, run }: DoctorCheck): Promise<NamedResult> {
 }
 
 export abstract class DoctorCommand extends BaseCommand {
-  static override examples = ['<%= config.bin %> <%= command.id %>', '<%= config.bin %> <%= command.id %> --json'];
+  static override examples = examplesOf('', '--json');
 
   /** Absent: every check that costs nothing. */
   protected abstract readonly group: string | undefined;
 
   async run(): Promise<Reply> {
     const { flags } = await this.parse();
-    const checks = await listDoctorChecks({ home: this.settings.home, caller: this.caller, flags });
+    const checks = await listDoctorChecks({
+      home: this.settings.home,
+      caller: this.caller,
+      flags: { ...flags, group: this.group },
+    });
     const chosen = checks.filter(({ group, costly }) => (this.group ? group === this.group : !costly));
     const pending = chosen.sort((a, b) => rankOf(a) - rankOf(b)).map(resultOf);
     const results: NamedResult[] = [];

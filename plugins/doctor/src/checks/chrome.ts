@@ -12,7 +12,7 @@ import {
 
 const VERSION_TIMEOUT_MS = 10_000;
 /** The extension's `minimum_chrome_version`. */
-const OLDEST_CHROME = 126;
+const OLDEST_CHROME = 128;
 
 async function checkInstalled({ caller: { env, signal } }: DoctorContext): Promise<CheckResult> {
   const path = requireChrome(env);

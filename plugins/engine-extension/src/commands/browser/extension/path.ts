@@ -1,10 +1,10 @@
-import { BaseCommand, placeExtension, type Reply } from 'praisonai-browser/plugin';
+import { BaseCommand, examplesOf, placeExtension, type Reply } from 'praisonai-browser/plugin';
 
 export default class ExtensionPath extends BaseCommand {
   static override summary = 'Print the folder to load into your own Chrome';
   static override description =
     'The folder is brought up to date and paired with your bridge. Load it at chrome://extensions, with Developer mode and "Load unpacked".';
-  static override examples = ['<%= config.bin %> <%= command.id %>'];
+  static override examples = examplesOf('');
 
   async run(): Promise<Reply> {
     await this.parse(ExtensionPath);

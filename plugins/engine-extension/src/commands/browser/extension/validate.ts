@@ -1,14 +1,11 @@
 import { resolve } from 'node:path';
 import { Args } from '@oclif/core';
-import { BaseCommand, placeExtension, type Reply } from 'praisonai-browser/plugin';
+import { BaseCommand, examplesOf, placeExtension, type Reply } from 'praisonai-browser/plugin';
 import { inspectExtension } from '../../../validate.js';
 
 export default class ExtensionValidate extends BaseCommand {
   static override summary = "Check a built extension's manifest and files";
-  static override examples = [
-    '<%= config.bin %> <%= command.id %>',
-    '<%= config.bin %> <%= command.id %> extension/dist',
-  ];
+  static override examples = examplesOf('', 'extension/dist');
   static override args = { path: Args.string({ description: 'The folder (default: the one in the state folder)' }) };
 
   async run(): Promise<Reply> {

@@ -1,0 +1,71 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import {
+  type CheckResult,
+  DEFAULT_PAGE_ENGINE,
+  type DoctorCheck,
+  type DoctorContext,
+  downloadsFolder,
+  type Model,
+  openTab,
+  runSession,
+} from 'praisonai-browser/plugin';
+import { modelOf } from './model.js';
+
+const TIMEOUT_MS = 90_000;
+const FORM =
+  '<!doctype html><title>Check</title><form><label>Name <input name=name></label><button>Send</button></form>';
+
+/** Passes only if the form's own server got the name. */
+async function checkFlow({ home, caller }: DoctorContext, goal: string, model?: Model): Promise<CheckResult> {
+  let received: string | null = null;
+  const site = createServer(({ url = '' }, response) => {
+    received ??= new URLSearchParams(url.split('?')[1]).get('name');
+    response.writeHead(200, { 'content-type': 'text/html' }).end(received ? '<p>Thank you. It was sent.' : FORM);
+  });
+  await once(site.listen(0, '127.0.0.1'), 'listening');
+  try {
+    const url = `http://127.0.0.1:${(site.address() as AddressInfo).port}/`;
+    const browser = {
+      engine: DEFAULT_PAGE_ENGINE,
+      home,
+      temporary: true,
+      headless: true,
+      options: {},
+      env: caller.env,
+    };
+    const { signal } = caller;
+    const tab = await openTab(browser, { scope: 'own', downloadDir: downloadsFolder(home) }, { signal });
+    const limits = { signal, maxSteps: 5, timeoutMs: TIMEOUT_MS };
+    const session = { goal, tab, model, startUrl: url, home, engine: browser.engine, record: false, ...limits };
+    const { error, usage } = await runSession(session).finally(() => tab.close());
+    const who = model?.name ?? 'Literal steps';
+    if (!error && received === 'Ada')
+      return { status: 'pass', message: `${who} filled in and sent a form`, details: { ...usage } };
+    const fix = `Look further with: praisonai browser doctor ${model ? 'agent' : 'chrome'}`;
+    return {
+      status: 'fail',
+      message: `${who} did not send the form. ${error?.error ?? 'The site never got the name.'}\n${fix}`,
+    };
+  } finally {
+    site.closeAllConnections();
+    site.close();
+  }
+}
+
+export function flowChecks(context: DoctorContext): DoctorCheck[] {
+  const byModel = async (): Promise<CheckResult> =>
+    context.flags['skip-llm']
+      ? { status: 'skip', message: 'The model was left out (--skip-llm)' }
+      : checkFlow(context, 'Put the name Ada into the form and send it.', modelOf(context));
+  return [
+    {
+      group: 'flow',
+      name: 'Literal flow',
+      costly: true,
+      run: () => checkFlow(context, 'fill Name with Ada; click "Send"'),
+    },
+    { group: 'flow', name: 'Model flow', costly: true, run: byModel },
+  ];
+}

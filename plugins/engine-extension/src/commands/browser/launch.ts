@@ -1,0 +1,159 @@
+import { resolve } from 'node:path';
+import { Args, Flags, type Interfaces } from '@oclif/core';
+import {
+  BrowserError,
+  type BrowserHandle,
+  type BrowserRequest,
+  browserFlags,
+  DEFAULT_PAGE_ENGINE,
+  examplesOf,
+  openTab,
+  parseAddress,
+  placeExtension,
+  type Reply,
+  RunCommand,
+  type RunFlags,
+  type Runner,
+  runFlags,
+  socketUrl,
+  type Tab,
+  varyFlag,
+} from 'praisonai-browser/plugin';
+import { Launch } from '../../launcher.js';
+import { manualLoadSteps } from '../../manual-load.js';
+import { inspectExtension } from '../../validate.js';
+
+const BLANK = 'about:blank';
+
+const launchFlags = {
+  goal: Flags.string({ description: 'The goal, in place of the argument', helpValue: 'TEXT' }),
+  engine: varyFlag(browserFlags.engine, { description: 'The engine (default auto: extension, else cdp)' }),
+  extension: varyFlag(runFlags.extension, { description: 'A build of the extension to load instead' }),
+  'server-port': Flags.integer({ description: "The bridge's port", helpValue: 'PORT', min: 1, max: 65_535 }),
+  'no-server': Flags.boolean({ description: 'Start no bridge' }),
+  'temp-profile': Flags.boolean({ description: 'A fresh profile, deleted afterwards', exclusive: ['chrome-profile'] }),
+  'chrome-profile': Flags.string({ description: 'Use this profile folder', helpValue: 'FOLDER' }),
+};
+
+type LaunchFlags = RunFlags & Partial<Omit<Interfaces.InferredFlags<typeof launchFlags>, 'json'>>;
+
+interface GoalToRun {
+  goal: string;
+  flags: RunFlags;
+  /** For the browser itself, where there is no extension to go through. */
+  runner: Runner;
+}
+
+export default class LaunchCommand extends RunCommand {
+  static override summary = 'Launch Chrome with the extension and the bridge, and optionally run a goal';
+  static override description =
+    'With a goal, it closes what it started. Without one, Chrome and the bridge stay until "close --all".';
+  static override examples = examplesOf(
+    '',
+    '"Find my last order" --url shop.example',
+    '--temp-profile --url example.com',
+  );
+  static override args = { goal: Args.string({ description: 'What to get done' }) };
+  static override flags: Interfaces.FlagInput = { ...runFlags, ...launchFlags };
+
+  async run(): Promise<Reply> {
+    const parsed = await this.parse(LaunchCommand);
+    const flags: LaunchFlags = parsed.flags;
+    const { cwd } = this.caller;
+    if (parsed.args.goal !== undefined && flags.goal !== undefined) {
+      throw new BrowserError('INVALID_INPUT', 'Give the goal once: as an argument, or with --goal.');
+    }
+    const goal = parsed.args.goal ?? flags.goal;
+    const url = flags.url && parseAddress(flags.url);
+
+    const engine = flags.engine ?? this.settings.engine ?? 'auto';
+    const withExtension = engine === 'auto' || engine === 'extension';
+    const browser: BrowserRequest = {
+      ...(await this.browserRequest({ ...flags, engine: withExtension ? DEFAULT_PAGE_ENGINE : engine })),
+      temporary: flags['temp-profile'],
+      profileDir: flags['chrome-profile'] && resolve(cwd, flags['chrome-profile']),
+    };
+    // With the extension, --extension has its effect in the launch, and so does --headless.
+    const rest = withExtension ? { ...flags, extension: undefined, headless: undefined } : flags;
+    const run =
+      goal === undefined ? undefined : { goal, flags: rest, runner: await this.runnerFor(rest, goal, browser) };
+    run?.runner.check({ goal: run.goal });
+    const launch = new Launch(browser, {
+      withExtension,
+      startsBridge: !flags['no-server'],
+      stays: !run,
+      source: withExtension && flags.extension ? inspectExtension(resolve(cwd, flags.extension)).path : undefined,
+      port: flags['server-port'],
+      model: flags.model,
+      maxSteps: flags['max-steps'],
+    });
+    try {
+      // A temporary browser is not shared, so a run on it starts its own.
+      const handle = run && browser.temporary && !withExtension ? undefined : await launch.start(this.connectContext);
+      if (withExtension && !launch.connected) this.explainMissingExtension(launch, engine, Boolean(run));
+      if (run) return await this.pursue(run, launch, handle);
+      return await this.openPage(launch, handle as BrowserHandle, url || BLANK);
+    } finally {
+      await (run ? launch.close() : launch.release());
+    }
+  }
+
+  /** Throws if the extension was asked for by name and something other than a later `start` is needed. */
+  private explainMissingExtension(launch: Launch, engine: string, hasGoal: boolean): void {
+    const steps = manualLoadSteps(placeExtension(launch.request), launch.bridgeAddress);
+    const cause = launch.refusal ?? 'No bridge is running, so the extension cannot connect yet.';
+    const explanation = `${cause} To use the extension in your own Chrome:\n${steps}`;
+    if (engine === 'extension' && (hasGoal || launch.refusal)) throw new BrowserError('ENVIRONMENT', explanation);
+    this.warn(engine === 'auto' ? `${explanation}\nUsing the cdp engine.` : explanation);
+  }
+
+  private async pursue({ goal, flags, runner }: GoalToRun, launch: Launch, handle?: BrowserHandle): Promise<Reply> {
+    if (launch.connected) {
+      if (!handle?.started) await this.show(await this.extensionTab(launch), BLANK);
+      return this.runGoal(flags, { goal }, launch.extensionRequest);
+    }
+    if (launch.request.temporary) await launch.close();
+    return this.replyFor(await this.watch(runner, flags, { goal }), flags);
+  }
+
+  private async openPage(launch: Launch, handle: BrowserHandle, url: string): Promise<Reply> {
+    const { downloadDir } = this.settings;
+    if (url !== BLANK || !handle.started) {
+      await this.show(
+        await (launch.connected ? this.extensionTab(launch) : handle.openTab({ scope: 'shared', downloadDir })),
+        url,
+      );
+    }
+    const bridge = launch.bridgeAddress && socketUrl(launch.bridgeAddress);
+    const { status, started } = handle;
+    const lines = [
+      `${started ? 'Launched' : 'Already running:'} ${status.version}${status.headless ? ' (headless)' : ''}, at ${url}`,
+      bridge && `   Bridge: ${bridge}`,
+      launch.connected && '   Extension: connected',
+      `Next: ${this.invocation} run "goal"${launch.connected ? '' : ` --engine ${launch.request.engine}`}`,
+      `To stop: ${this.invocation} close --all`,
+    ];
+    const engine = launch.connected ? 'extension' : launch.request.engine;
+    return { text: lines.filter(Boolean).join('\n'), json: { engine, started, url, bridge, browser: status } };
+  }
+
+  private extensionTab(launch: Launch): Promise<Tab> {
+    return openTab(
+      launch.extensionRequest,
+      { scope: 'own', downloadDir: this.settings.downloadDir },
+      this.connectContext,
+    );
+  }
+
+  /** A page that is open already is left as it is. */
+  private async show(tab: Tab, url: string): Promise<void> {
+    const call = { signal: this.caller.signal, timeoutMs: this.settings.timeoutMs };
+    try {
+      const isBlank = [BLANK, ''].includes((await tab.perform({ action: 'tabs' }, call)).url);
+      if (!isBlank) await tab.perform({ action: 'tabs', new: url }, call);
+      else if (url !== BLANK) await tab.perform({ action: 'navigate', url }, call);
+    } finally {
+      await tab.close();
+    }
+  }
+}
