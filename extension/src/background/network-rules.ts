@@ -1,0 +1,92 @@
+import { BrowserError, messageOf } from '../../../src/errors.js';
+import { allowListRules, type Rule } from './allow-list.js';
+
+/** Chrome's PDF viewer is an extension, and a debugger loses any tab that shows it. So a PDF is saved, or left out. */
+function pdfRules(tabIds: number[]): Rule[] {
+  const isPdf = { tabIds, responseHeaders: [{ header: 'content-type', values: ['application/pdf*'] }] };
+  const priority = 3;
+  const saveWith = (header: string, value: string, condition: Rule['condition']): Rule => ({
+    priority,
+    action: { type: 'modifyHeaders', responseHeaders: [{ header, operation: 'set', value }] },
+    condition: { ...isPdf, ...condition, resourceTypes: ['main_frame'] },
+  });
+  const header = 'content-disposition';
+  return [
+    saveWith(header, 'attachment', { excludedResponseHeaders: [{ header, values: ['*filename*'] }] }),
+    // This leaves the file the name that the site gave it.
+    saveWith('content-type', 'application/octet-stream', {}),
+    {
+      priority,
+      action: { type: 'block' },
+      condition: {
+        ...isPdf,
+        resourceTypes: ['sub_frame', 'object'],
+        excludedResponseHeaders: [{ header, values: ['attachment*'] }],
+      },
+    },
+  ];
+}
+
+async function replaceRules(rules: Rule[]): Promise<void> {
+  const removeRuleIds = (await chrome.declarativeNetRequest.getSessionRules()).map(({ id }) => id);
+  if (removeRuleIds.length + rules.length === 0) return;
+  const addRules = rules.map((rule, index) => ({ ...rule, id: index + 1 }));
+  await chrome.declarativeNetRequest.updateSessionRules({ removeRuleIds, addRules });
+}
+
+export function clearRules(): Promise<void> {
+  return replaceRules([]);
+}
+
+/** The rules in Chrome's network layer for as long as a session lasts. */
+export class NetworkRules {
+  readonly #controlledTabs = new Set<number>();
+  readonly #personsTabs = new Set<number>();
+  #updating: Promise<unknown> = Promise.resolve();
+  #lifted = false;
+
+  private constructor(private readonly allowedDomains: string[] | undefined) {}
+
+  static async apply(tabId: number, allowedDomains: string[] | undefined): Promise<NetworkRules> {
+    const rules = new NetworkRules(allowedDomains);
+    for (const { id } of allowedDomains ? await chrome.tabs.query({}) : []) rules.#personsTabs.add(id as number);
+    await rules.include(tabId).catch((error) => {
+      if (!allowedDomains) throw error;
+      const cause = `Chrome cannot enforce these allowed domains (${messageOf(error)}).`;
+      throw new BrowserError('UNSUPPORTED', `${cause} Use fewer or shorter ones, or --engine cdp.`);
+    });
+    return rules;
+  }
+
+  isExempt(tabId: number): boolean {
+    return this.#personsTabs.has(tabId);
+  }
+
+  exempt(tabId: number): void {
+    if (!this.allowedDomains) return;
+    this.#personsTabs.add(tabId);
+    void this.#update();
+  }
+
+  include(tabId: number): Promise<void> {
+    this.#personsTabs.delete(tabId);
+    this.#controlledTabs.add(tabId);
+    return this.#update();
+  }
+
+  lift(): Promise<void> {
+    this.#lifted = true;
+    return this.#update();
+  }
+
+  #update(): Promise<void> {
+    const update = this.#updating.then(() => replaceRules(this.#lifted ? [] : this.#rules()));
+    this.#updating = update.catch(() => {});
+    return update;
+  }
+
+  #rules(): Rule[] {
+    const fence = this.allowedDomains ? allowListRules(this.allowedDomains, [...this.#personsTabs]) : [];
+    return [...fence, ...pdfRules([...this.#controlledTabs])];
+  }
+}

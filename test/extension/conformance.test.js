@@ -1,0 +1,44 @@
+import { openTab } from '../../dist/plugin.js';
+import { conformance } from '../conformance/suite.js';
+import { createCli } from '../support/cli.js';
+import { launchWatched } from './support.js';
+
+const NO_TERMINATION = 'Chrome does not let an extension stop a script';
+
+describe('through the bridge', () => {
+  let cli;
+  let chrome;
+
+  /** The engine leaves its tabs open, and a frozen one would go on using a core. */
+  async function closeWithItsTabs(tab) {
+    await tab.close();
+    await chrome.inWorker(
+      'chrome.tabs.query({}).then((tabs) => chrome.tabs.remove(tabs.slice(1).map(({ id }) => id)))',
+    );
+  }
+
+  before(async () => {
+    cli = createCli();
+    chrome = await launchWatched(cli);
+  });
+  // Once a tab's history is full, at 50 entries, Chrome drops those that an extension navigated from first.
+  beforeEach(async function () {
+    if (!this.currentTest.title.startsWith('goes back')) return;
+    const reset = `({ id }) => chrome.debugger.sendCommand({ tabId: id }, 'Page.resetNavigationHistory')`;
+    await chrome.inWorker(`chrome.tabs.query({}).then((tabs) => Promise.allSettled(tabs.map(${reset})))`);
+  });
+  after(() => cli.dispose());
+
+  conformance('extension', {
+    async open() {
+      await chrome.openTab('about:blank');
+      const request = { engine: 'extension', home: cli.home, env: cli.env, options: {} };
+      const tab = await openTab(request, { scope: 'own', downloadDir: cli.folder });
+      return { tab, close: () => closeWithItsTabs(tab) };
+    },
+    expectedFailures: {
+      'stops a script that does not return': NO_TERMINATION,
+      'leaves a page that is frozen': NO_TERMINATION,
+    },
+  });
+});

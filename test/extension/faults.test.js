@@ -1,0 +1,245 @@
+import assert from 'node:assert/strict';
+import { once } from 'node:events';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:http';
+import { join } from 'node:path';
+import CDP from 'chrome-remote-interface';
+import { WebSocketServer } from 'ws';
+import { EXTENSION_ID, EXTENSION_ORIGIN } from '../../dist/bridge/handshake.js';
+import { createCli } from '../support/cli.js';
+import { startModel } from '../support/model.js';
+import { startSite } from '../support/site.js';
+import {
+  bridgePortOf,
+  eventually,
+  healthOf,
+  launchWatched,
+  startBridge,
+  untilConnected,
+  untilIdle,
+} from './support.js';
+
+describe('the extension under faults', () => {
+  let site;
+  let model;
+  let cli;
+  let bridge;
+  let chrome;
+  let url;
+  let tabId;
+  const lastSession = async () => (await cli.ok('sessions', '--json')).json.sessions[0];
+  const untilDetached = () => eventually(async () => (await chrome.heldTabs()).length === 0);
+
+  async function works() {
+    await cli.ok('run', 'click "Pay"', '--url', url);
+    assert.deepEqual(site.takeReports(), ['paid']);
+  }
+
+  /** A run that has clicked once, and now waits for a reply that never comes. */
+  async function startStalledRun() {
+    model.script([['click', { target: 'button' }]], () => undefined);
+    const run = cli.start('praisonai', ['browser', 'run', 'Pay, then think', '--url', url]);
+    await eventually(() => model.requests.length === 2);
+    assert.deepEqual(site.takeReports(), ['paid']);
+    return run;
+  }
+
+  async function stopWorker() {
+    const worker = await chrome.find('background.js');
+    await chrome.closeTarget(worker);
+    await eventually(async () => !(await chrome.targets()).some(({ id }) => id === worker.id));
+  }
+
+  async function killBridge() {
+    bridge.child.kill('SIGKILL');
+    await bridge.result;
+  }
+
+  async function restartBridge(...args) {
+    bridge = await startBridge(cli, ...args);
+    await untilConnected(cli);
+  }
+
+  before(async () => {
+    [site, model] = await Promise.all([startSite(), startModel()]);
+    cli = createCli(model.env);
+    url = site.route('/shop', `<button onclick="report('paid')">Pay</button>`);
+    bridge = await startBridge(cli, '--port', '0');
+    chrome = await launchWatched(cli);
+    tabId = await chrome.openTab(url);
+  });
+  after(async () => {
+    bridge.child.kill();
+    await cli.dispose();
+    site.stop();
+    model.stop();
+  });
+
+  it('cancels a run whose tab is closed', async () => {
+    const { result } = await startStalledRun();
+    await chrome.inWorker(`chrome.tabs.remove(${tabId})`);
+    assert.match((await result).output, /tab was closed/);
+    const { status, ended_at } = await lastSession();
+    assert.deepEqual([status, typeof ended_at], ['cancelled', 'number']);
+    await untilIdle(cli);
+    tabId = await chrome.openTab(url);
+  });
+
+  for (const signal of ['SIGKILL', 'SIGINT']) {
+    it(`cancels the session and lets go of the tab when the CLI gets ${signal}`, async () => {
+      const { child, result } = await startStalledRun();
+      child.kill(signal);
+      await result;
+      await Promise.all([untilIdle(cli), untilDetached()]);
+      const { status, steps } = await lastSession();
+      assert.deepEqual([status, steps], ['cancelled', 1]);
+    });
+  }
+
+  it('works after its service worker is stopped', async () => {
+    await stopWorker();
+    assert.equal((await healthOf(cli)).extension_connections, 1);
+    await works();
+  });
+
+  it('ends a run whose service worker is stopped, and works afterwards', async () => {
+    const { result } = await startStalledRun();
+    await stopWorker();
+    const { code, output } = await result;
+    assert.equal(code, 2);
+    assert.match(output, /service worker/);
+    await untilDetached();
+    await works();
+  });
+
+  it('replaces an offscreen document that is gone', async () => {
+    const before = await chrome.find('offscreen.html');
+    await chrome.inWorker('chrome.offscreen.closeDocument()');
+    await eventually(async () => (await chrome.find('offscreen.html')).id !== before.id);
+    await untilConnected(cli);
+    await works();
+  });
+
+  it('ends a run whose bridge is killed during an action, sends nothing twice, and follows the next bridge', async () => {
+    let release;
+    site.route('/held', () => new Promise((resolve) => (release = resolve)));
+    await chrome.openTab(site.route('/slow', `<button onclick="report('paid'); location = '/held'">Pay</button>`));
+    const running = cli.browser('run', 'click "Pay"', '--url', url);
+    await eventually(() => release);
+    await killBridge();
+    const { code, output } = await running;
+    release('<p>Done');
+    assert.equal(code, 2);
+    assert.match(output, /connection to the PraisonAI Browser bridge was lost/);
+    assert.equal((await lastSession()).status, 'failed');
+    await untilDetached();
+    await restartBridge('--port', '0');
+    assert.deepEqual(site.takeReports(), ['paid']);
+    tabId = await chrome.openTab(url);
+    await works();
+  });
+
+  it('lets page commands go on after a restart of the bridge', async () => {
+    await cli.ok('snapshot', '--engine', 'extension');
+    await killBridge();
+    await restartBridge();
+    assert.match((await cli.ok('snapshot', '--engine', 'extension')).stdout, /button "Pay"/);
+    await cli.ok('close', '--engine', 'extension');
+  });
+
+  describe('with outsiders', () => {
+    const trySocket = (port) => `new Promise((resolve) => {
+      const socket = new WebSocket('ws://127.0.0.1:${port}/ws');
+      socket.onmessage = ({ data }) => resolve(data);
+      socket.onclose = () => resolve('refused');
+    })`;
+    const tryFetch = (address) => `fetch('${address}').then((response) => response.text(), () => 'refused')`;
+
+    it('gives a web page nothing', async () => {
+      const port = bridgePortOf(cli);
+      const target = (await chrome.targets()).find((each) => each.url === url);
+      for (const attempt of [
+        trySocket(port),
+        tryFetch(`http://127.0.0.1:${port}/health`),
+        tryFetch(`${EXTENSION_ORIGIN}/pairing.json`),
+      ]) {
+        assert.equal(await chrome.evaluateIn(target, attempt), 'refused', attempt);
+      }
+    });
+
+    it('gives a second extension nothing', async () => {
+      const path = join(cli.folder, 'second');
+      mkdirSync(path);
+      const manifest = {
+        manifest_version: 3,
+        name: 'Second',
+        version: '1',
+        background: { service_worker: 'second.js' },
+      };
+      writeFileSync(join(path, 'manifest.json'), JSON.stringify(manifest));
+      writeFileSync(join(path, 'second.js'), '');
+      const at = { host: '127.0.0.1', port: chrome.port };
+      const browser = await CDP({ ...at, target: (await CDP.Version(at)).webSocketDebuggerUrl, local: true });
+      await browser.send('Extensions.loadUnpacked', { path }).finally(() => browser.close());
+      const second = await eventually(async () =>
+        (await chrome.targets()).find((each) => each.url.endsWith('/second.js')),
+      );
+      await eventually(() => chrome.evaluateIn(second, 'Boolean(globalThis.chrome?.runtime)'));
+      const message = `chrome.runtime.sendMessage('${EXTENSION_ID}', { command: 'start', goal: 'click "Pay"' }).catch(() => 'refused')`;
+      for (const attempt of [trySocket(bridgePortOf(cli)), tryFetch(`${EXTENSION_ORIGIN}/pairing.json`), message]) {
+        assert.equal(await chrome.evaluateIn(second, attempt), 'refused', attempt);
+      }
+      assert.deepEqual(site.takeReports(), []);
+    });
+
+    it("gives an impostor on the bridge's port nothing, from the extension or the CLI", async () => {
+      const port = bridgePortOf(cli);
+      await killBridge();
+      const heard = [];
+      const server = createServer((_request, response) =>
+        response.end(JSON.stringify({ status: 'ok', extension_connections: 1 })),
+      );
+      const sockets = new WebSocketServer({ server });
+      sockets.on('connection', (socket) => {
+        const send = (message) => socket.send(JSON.stringify(message));
+        send({ type: 'status', status: 'connected', challenge: 'c' });
+        socket.on('message', (data) => {
+          const message = JSON.parse(data);
+          heard.push(message);
+          send({ type: 'status', status: 'registered', proof: message.proof, extensions: [{}] });
+          send({ type: 'start_automation', session_id: 's', goal: 'x', driver: 'client' });
+          send({ type: 'action', session_id: 's', step_number: 1, action: 'click', args: { target: 'button' } });
+        });
+      });
+      await once(server.listen(port, '127.0.0.1'), 'listening');
+      try {
+        const { code, output } = await cli.browser('run', 'A private goal', '--url', url);
+        assert.equal(code, 2);
+        assert.match(output, /not the bridge that is paired/);
+        assert.equal((await cli.browser('start')).code, 2);
+        await eventually(() => heard.filter(({ client }) => client === 'extension').length >= 2);
+        assert.ok(heard.every(({ type }) => type === 'register'));
+        assert.ok(
+          !JSON.stringify(heard).includes(readFileSync(join(cli.home, 'browser', 'bridge-token'), 'utf8').trim()),
+        );
+        assert.deepEqual([site.takeReports(), await chrome.heldTabs()], [[], []]);
+        assert.equal((await chrome.inWorker(`chrome.storage.session.get('link')`)).link.state, 'refused');
+      } finally {
+        for (const socket of sockets.clients) socket.terminate();
+        server.closeAllConnections();
+        await once(server.close(), 'close');
+        await restartBridge();
+      }
+    });
+  });
+
+  it('connects from the service worker when it can have no offscreen document', async () => {
+    await chrome.inWorker(
+      `chrome.offscreen.createDocument = () => Promise.reject(new Error('No')); chrome.offscreen.closeDocument()`,
+    );
+    await eventually(async () => !(await chrome.targets()).some((target) => target.url.endsWith('offscreen.html')));
+    await untilConnected(cli);
+    await works();
+    assert.equal(await chrome.inWorker('chrome.offscreen.hasDocument()'), false);
+  });
+});
