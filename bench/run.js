@@ -4,6 +4,7 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { cpus } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
+import { stopIfInterrupted } from './support/interrupt.js';
 import { table } from './support/markdown.js';
 import { BENCH, installed } from './support/paths.js';
 
@@ -85,7 +86,10 @@ async function runSections(options, site, workspace) {
   };
   const results = {};
   for (const name of options.sections) {
-    const progress = (text) => console.error(`${process.uptime().toFixed(0).padStart(4)} s  ${name}: ${text}`);
+    const progress = (text) => {
+      stopIfInterrupted();
+      console.error(`${process.uptime().toFixed(0).padStart(4)} s  ${name}: ${text}`);
+    };
     const { [name]: section } = await import(`./sections/${name}.js`);
     results[name] = await section({ site, workspace, options, selected, progress });
     await workspace.clear();
@@ -99,9 +103,6 @@ async function main() {
   const versions = install();
   const site = await (await import('./site/server.js')).startSite();
   const workspace = await (await import('./support/workspace.js')).createWorkspace();
-  // The daemons outlive this process unless they are told to stop.
-  for (const signal of ['SIGINT', 'SIGTERM'])
-    process.once(signal, () => workspace.dispose().then(() => process.exit(130)));
   const results = await runSections(options, site, workspace).finally(() => workspace.dispose().then(site.stop));
 
   const peers = results.targets ? ` Peers: ${PEERS.map((name) => `${name} ${versions[name]}`).join(', ')}.` : '';

@@ -1,5 +1,6 @@
 import { cpus } from 'node:os';
 import { setTimeout as delay } from 'node:timers/promises';
+import { stopIfInterrupted } from './interrupt.js';
 import { figure, table } from './markdown.js';
 
 export function median(values) {
@@ -36,6 +37,7 @@ export class Samples {
 
   /** Times `action`, then checks what it gave, off the clock. Gives the sample, with `error` if either threw. */
   async time(who, work, action, check = () => {}) {
+    stopIfInterrupted();
     const sample = {};
     this.figures[who] ??= {};
     this.figures[who][work] ??= [];

@@ -28,7 +28,7 @@ export const PAGES = {
   react: {
     top: 'Inventory',
     bottom: 'Replace item 30',
-    field: textbox('Filter by tag', '.operation-filter-input'),
+    field: textbox('Filter by tag or path', '.operation-filter-input'),
     control: { role: 'button', name: 'GET /items/1 Read item 1' },
     clicked: query('.opblock.is-open'),
   },
