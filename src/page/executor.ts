@@ -14,13 +14,13 @@ import * as pictures from './handlers/pictures.js';
 import * as pointer from './handlers/pointer.js';
 import { select } from './handlers/selecting.js';
 import * as snapshots from './handlers/snapshot.js';
+import { manageTabs } from './handlers/tabs.js';
 import * as typing from './handlers/typing.js';
 import { upload } from './handlers/upload.js';
 import { wait } from './handlers/waiting.js';
 import type { Page } from './page.js';
 import { Pages } from './pages.js';
 import { Refs } from './refs.js';
-import { defuse } from './render.js';
 import { type ActionResult, describeDialog, type Effects, renderResult, type Snapshot } from './results.js';
 import { followScreen } from './screencast.js';
 import type { CallOptions, ScreenFrame, SnapshotOptions, Tab } from './tab.js';
@@ -92,7 +92,9 @@ class Executor implements Tab {
     try {
       const result =
         action.action === 'tabs'
-          ? this.manageTabs(action, deadline, options)
+          ? manageTabs({ pages: this.pages, deadline, options }, action, (page, url) =>
+              this.performOn(page, { action: 'navigate', url }, deadline, options),
+            )
           : this.performOn(await deadline.run(() => this.pageFor(action, call)), action, deadline, options);
       return (await result) as ActionResult<Name>;
     } catch (error) {
@@ -202,45 +204,6 @@ class Executor implements Tab {
       );
     }
     throw error;
-  }
-
-  private async manageTabs(
-    action: Action<'tabs'>,
-    deadline: Deadline,
-    options: Turn['options'],
-  ): Promise<ActionResult<'tabs'>> {
-    const { pages } = this;
-    const messages: string[] = [];
-    let effects: Effects = {};
-    const { close, focus } = action;
-    if (close !== undefined) {
-      const id = await deadline.run(() => pages.withPrefix(close));
-      await deadline.run(() => pages.close(id));
-      messages.push(`Closed tab ${id}.`);
-    }
-    if (action.new !== undefined) {
-      const url = navigation.allowedAddress({ options }, action.new);
-      const page = await deadline.run(async () => pages.get(await pages.context.open()));
-      pages.switchTo(page.id);
-      const opened = await this.performOn(page, { action: 'navigate', url }, deadline, options);
-      messages.push(`Opened tab ${page.id}. ${opened.message}`);
-      effects = opened.effects;
-    }
-    if (focus !== undefined) {
-      const page = await deadline.run(async () => pages.get(await pages.withPrefix(focus)));
-      effects = (await enter({ pages, deadline, options }, page)).effects;
-      messages.push(`Switched to tab ${page.id}.`);
-    }
-    const data = await deadline.run(() => pages.list());
-    const list = data
-      .map(({ id, title, url, current }) => `${current ? '*' : ' '} ${id} ${defuse(title)} | ${url}`)
-      .join('\n');
-    return {
-      message: messages.join(' ') || list || 'No tabs are open.',
-      effects,
-      data,
-      url: data.find(({ current }) => current)?.url ?? '',
-    };
   }
 }
 

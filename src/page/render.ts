@@ -1,9 +1,8 @@
 // Turns captured lines into the text that people and models read.
 import type { Capture, Line } from './capture.js';
-import { CLOSE, FIELD, OPEN, shorten } from './injected/protocol.js';
+import { CLOSE, CONTINUES, ELEMENTS, FIELD, OPEN, shorten } from './injected/protocol.js';
 import type { Refs } from './refs.js';
 
-const ELEMENT = new RegExp(`${OPEN}([^${CLOSE}]*)${CLOSE}`, 'g');
 /** Page text that a reader could take for the start of an element. */
 const IMITATION = /\[(?=\s*e\d+\s)/gi;
 /** What a ref, its brackets and its quotes add to an element's words. */
@@ -17,7 +16,7 @@ export interface MarkedElement {
 }
 
 export function mapElements(text: string, replace: (element: MarkedElement, marked: string) => string): string {
-  return text.replace(ELEMENT, (marked, fields: string) => {
+  return text.replace(ELEMENTS, (marked, fields: string) => {
     const [id, role = '', name = '', states = ''] = fields.split(FIELD);
     return replace({ id: Number(id), role, name, states: states.trim() }, marked);
   });
@@ -37,7 +36,7 @@ export function formatElement(
   ref: string,
   { role, name, states }: Omit<MarkedElement, 'id' | 'states'> & { states?: string },
 ): string {
-  return `[${[ref, role, name && JSON.stringify(name), states].filter(Boolean).join(' ')}]`;
+  return `[${[ref, role, name && JSON.stringify(name.replace(CONTINUES, '…')), states].filter(Boolean).join(' ')}]`;
 }
 
 /** A line as plain text: an element is its name, and a field its value too. */
@@ -45,8 +44,7 @@ export function plainText(text: string): string {
   return mapElements(text, ({ role, name, states }) => {
     const value = /(?:^| )=("(?:[^"\\]|\\.)*")/.exec(states)?.[1];
     if (value) return ` ${name && `${name}: `}${JSON.parse(value).replace(/\s+/g, ' ')} `;
-    // A shortened name is followed by the whole text.
-    return name.endsWith('…') && role !== 'textbox' ? '' : role === 'link' ? name : ` ${name} `;
+    return name.endsWith(CONTINUES) ? '' : role === 'link' ? name : ` ${name} `;
   })
     .replace(/(?<=\S) {2,}(?=\S)/g, (gap) => (text.includes(OPEN) ? ' ' : gap))
     .replace(text.startsWith(OPEN) ? /^ +| +$/g : / +$/, '');

@@ -120,11 +120,12 @@ const ICON_CLASS =
 const WORD = /^[a-z][a-z_[\]-]{1,24}$/i;
 
 /** For a control with no name, the best clue in its markup. */
-export function hintOf(element: Element): string {
+export function hintOf(element: Element, iconOnly = false): string {
   const icon = [element, ...element.querySelectorAll(':scope > *, :scope > * > *')]
     .map((each) => ICON_CLASS.exec(each.getAttribute('class') ?? '')?.[1])
     .find(Boolean);
+  if (icon || iconOnly) return icon ?? '';
   const attributes = ['name', 'id', 'data-testid'].map((attribute) => element.getAttribute(attribute) ?? '');
   const classes = 'labels' in element && element.localName !== 'button' ? [] : [...element.classList].reverse();
-  return icon ?? [...attributes, ...classes].find((clue) => WORD.test(clue)) ?? '';
+  return [...attributes, ...classes].find((clue) => WORD.test(clue)) ?? '';
 }

@@ -18,6 +18,9 @@ export interface ActivityReport {
 export const OPEN = '\x01';
 export const CLOSE = '\x02';
 export const FIELD = '\x03';
+export const ELEMENTS = new RegExp(`${OPEN}([^${CLOSE}]*)${CLOSE}`, 'g');
+/** Ends a name that is only the start of the text that follows the element. */
+export const CONTINUES = '\x07';
 /** A line that begins with this stands for the frame whose id follows. */
 export const FRAME = '\x04';
 

@@ -51,7 +51,7 @@ function listOptions(select: HTMLSelectElement, all: boolean): string {
 export function statesOf(element: Element, role: string, name: string, whole: boolean): string {
   const aria = (state: string): string | null => element.getAttribute(`aria-${state}`);
   const states: (string | false | null | undefined)[] = [];
-  const hint = name === '' && hintOf(element);
+  const hint = name.length < 4 && !/\p{L}/u.test(name) && hintOf(element, name !== '');
   if (hint) states.push(`(${hint})`);
   if (isFieldRole(role) || role === 'file') {
     const value = printable(fieldValue(element));

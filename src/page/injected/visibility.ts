@@ -62,7 +62,7 @@ export function isTuckedAway(style: CSSStyleDeclaration, box: DOMRect): boolean 
 
 export function hasInk(style: CSSStyleDeclaration): boolean {
   if (style.visibility !== 'visible' || Number.parseFloat(style.fontSize) < 2) return false;
-  if (Number.parseFloat(style.textIndent) < -900) return false;
+
   // Gradient text is transparent, and is painted by its background.
   return !/^rgba\(.*, 0\)$/.test(style.color) || style.backgroundClip === 'text';
 }

@@ -32,6 +32,11 @@ export const inspecting = {
     assert.equal(await t.do('content', { offset: 2, limit: 5 }), 'Title\n(Cut at character 7 of 32.)');
     assert.match(await t.do('dom', { depth: 3 }), /\n {4}<div id="d"> \(1 more inside\)/);
   },
+  async 'reads the text of a long link once, and a name that ends in dots whole'(t) {
+    const long = 'word '.repeat(40).trim();
+    await t.open(`<p><button>Save as…</button><p><a href=/x>${long}</a>`);
+    assert.equal(await t.do('content'), `Save as…\n${long}`);
+  },
   async 'describes links, images and controls'(t) {
     await t.open(
       '<a href=/next>Next</a><img src=/a.png alt=Logo width=20 height=20><form><input type=password aria-label=Key><button disabled>Send</button></form>',

@@ -1,0 +1,78 @@
+// What an element's styles and box mean for someone who reads the page.
+import { labelsOf } from './names.js';
+import { FRAME, shorten } from './protocol.js';
+import { frameIdOf } from './revealed.js';
+import { isLabelOperated } from './roles.js';
+import { roomToScroll } from './scroll.js';
+import { forEachChild } from './tree.js';
+import { hasInk, isRendered, isTuckedAway, oneLine, printable } from './visibility.js';
+
+/** A flex or grid box no taller than this reads as one line. */
+const ONE_ROW_HEIGHT = 64;
+/** A taller table row lays out a page, and holds no record. */
+const LAYOUT_ROW_HEIGHT = 240;
+
+export function isHidden(element: Element, style: CSSStyleDeclaration, box: DOMRect | undefined): boolean {
+  if (element === document.documentElement || element === document.body) return false;
+  if (style.opacity === '0') {
+    // A transparent input lies over, or in, its styled stand-in. Content that fades in when scrolled to is there to read.
+    const isOverlaidInput =
+      isLabelOperated(element) || element.matches('select, input[role=combobox], input[type=range]');
+    const fadesIn =
+      box && box.top > innerHeight && style.transitionDuration !== '0s' && !/fixed|absolute/.test(style.position);
+    if (isOverlaidInput) return !isRendered(element) || (element.role !== 'combobox' && (box?.right ?? 0) < 0);
+    if (!fadesIn) return true;
+  }
+  if (!box) return false;
+  if (isTuckedAway(style, box))
+    return !(
+      element.matches('input[role=combobox]') ||
+      (isLabelOperated(element) && labelsOf(element).length === 0 && box.right > 0)
+    );
+  return box.height <= 1 && style.contentVisibility === 'hidden';
+}
+
+export function readsAsOneLine(element: Element, display: string, style: CSSStyleDeclaration, box: DOMRect): boolean {
+  if (display === 'table-row') return box.height < LAYOUT_ROW_HEIGHT;
+  if (box.height > ONE_ROW_HEIGHT || box.height === 0) return false;
+  const isRow =
+    display.endsWith('grid') ||
+    display === 'inline-block' ||
+    (display.endsWith('flex') && style.flexDirection.startsWith('row'));
+  return isRow && !element.querySelector('h1, h2, h3, h4, h5, h6');
+}
+
+/** Which ways a pane can still be scrolled, if it is one. */
+export function moreInPane(element: Element, style: CSSStyleDeclaration): string {
+  if (!/auto|scroll/.test(style.overflowY) || element === document.documentElement) return '';
+  const { before, after } = roomToScroll(element, 'y');
+  return [before > 8 && 'above', after > 8 && 'below'].filter(Boolean).join(' and ');
+}
+
+/** The line that stands for an iframe or an embedded object. */
+export function frameLine(owner: Element): string {
+  const { width, height } = owner.getBoundingClientRect();
+  if (width <= 1 || height <= 1 || getComputedStyle(owner).visibility !== 'visible') return '';
+  const source = oneLine(owner.getAttribute('src') ?? owner.getAttribute('data') ?? '');
+  if (owner.getAttribute('type') === 'application/pdf' || /\.pdf($|[?#])/i.test(source)) {
+    const url = URL.parse(source, document.baseURI)?.href ?? source;
+    return `(An embedded PDF. To save it, navigate to ${shorten(url, 300)})`;
+  }
+  const frameId = frameIdOf(owner);
+  if (frameId) return FRAME + frameId;
+  return owner.localName.endsWith('frame') ? `(A frame that could not be read: ${shorten(source, 100)})` : '';
+}
+
+/** The visible text of a `pre`, with its own spacing. */
+export function preformattedText(pre: Element): string {
+  let text = '';
+  forEachChild(pre, (child) => {
+    if (child instanceof Text) text += printable(child.data);
+    if (!(child instanceof Element)) return;
+    const style = getComputedStyle(child);
+    const { display } = style;
+    if (display !== 'none' && style.opacity !== '0' && hasInk(style)) text += preformattedText(child);
+    if (display === 'block' || child.localName === 'br') text += '\n';
+  });
+  return text;
+}

@@ -1,0 +1,252 @@
+// Turns the rendered document into lines of text with its controls in place.
+import { observe } from './changes.js';
+import { frameLine, isHidden, moreInPane, preformattedText, readsAsOneLine } from './layout.js';
+import { CELL_END, Lines } from './lines.js';
+import { isOnTop, openModal } from './modal.js';
+import { MAX_NAME_LENGTH, nameOf } from './names.js';
+import { CLOSE, CONTINUES, ELEMENTS, FIELD, OPEN, type Place, shorten } from './protocol.js';
+import type { ReadOptions } from './read.js';
+import { register } from './registry.js';
+import { shadowOf, suspectHost } from './revealed.js';
+import { controlRole, headingLevel, hearsPresses, isDraggable, isFieldRole, isLabelOperated, roleOf } from './roles.js';
+import { statesOf } from './states.js';
+import { forEachChild, holds } from './tree.js';
+import { hasInk, isRendered, isSeen, oneLine, printable } from './visibility.js';
+import type { ReadingWindow } from './window.js';
+
+export const MAX_PAGE_CHARACTERS = 10_000_000;
+/** Marks the line of the heading whose section is wanted. */
+export const SECTION = '\x05';
+
+const UNRENDERED = new Set(['script', 'style', 'template', 'noscript', 'head', 'defs', 'title', 'desc', 'datalist']);
+const EMBEDDING = new Set(['iframe', 'frame', 'embed', 'object']);
+const CHILDLESS = new Set(['input', 'select', 'textarea', 'canvas', 'video', 'audio']);
+const NATIVE_CONTROLS = 'a[href], button, input, select, textarea';
+const LEAD_IN_LENGTH = 40;
+const MAX_CLICKABLE_LINES = 5;
+
+/** What an element passes down to its content. */
+interface Surroundings {
+  place: Place;
+  ink: boolean;
+  /** Its text is indented off the page. */
+  indented: boolean;
+  hand: boolean;
+  /** Inside something that reads as one line. */
+  inline: boolean;
+  /** Inside a label whose words are already a control's name. */
+  muted: boolean;
+  inControl: boolean;
+}
+
+export class Reader {
+  lines = new Lines();
+  characters = 0;
+  private controls = 0;
+  private readonly written = new Set<Element>();
+  private readonly modal = openModal();
+
+  constructor(
+    private readonly options: ReadOptions,
+    private readonly window: ReadingWindow | undefined,
+    /** The heading whose line is to be marked. */
+    private readonly section: Element | undefined,
+  ) {}
+
+  start(element: Element): void {
+    const place = this.modal && !holds(this.modal, element) ? 'm' : 's';
+    this.visit(element, {
+      place,
+      ink: true,
+      indented: false,
+      hand: false,
+      inline: false,
+      muted: false,
+      inControl: false,
+    });
+    this.lines.end();
+  }
+
+  private visit(element: Element, outer: Surroundings): void {
+    const tag = element.localName;
+    if (UNRENDERED.has(tag) || this.characters > MAX_PAGE_CHARACTERS || this.window?.skips(element)) return;
+    if (tag === 'br') {
+      this.breakLine(outer);
+      return;
+    }
+    const style = getComputedStyle(element);
+    const { display } = style;
+    if (display === 'none') return;
+    const role = controlRole(element);
+    const isBlock = display !== 'contents' && !display.startsWith('inline') && !display.startsWith('ruby');
+    const box = display === 'contents' || (display === 'inline' && !role) ? undefined : element.getBoundingClientRect();
+    if (isHidden(element, style, box)) return;
+
+    const indented = box ? Number.parseFloat(style.textIndent) < -900 : outer.indented;
+    const inner = { ...outer, indented, ink: !indented && hasInk(style), hand: style.cursor === 'pointer' };
+    if (box) inner.place = this.placeOf(element, style, box, outer.place);
+    if (element.hasAttribute('inert')) inner.place = 'm';
+    if (box && !outer.inline && readsAsOneLine(element, display, style, box)) inner.inline = true;
+    const isCell = display === 'table-cell' && outer.inline;
+
+    if (isBlock) this.breakLine(outer);
+    else if (box && !role) this.lines.write(' ', outer.place);
+    const level = isBlock ? headingLevel(element) : 0;
+    if (element === this.section) this.lines.write(SECTION, inner.place);
+    if (level && !outer.inline) this.lines.prefix = `${'#'.repeat(level)} `;
+    else if (display === 'list-item' && !role && !outer.inline && style.listStyleType !== 'none')
+      this.lines.prefix = '- ';
+    const more = box && isBlock && !role && moreInPane(element, style);
+    if (more) this.mark(element, 'scrollable', inner.place, { states: `more ${more}` });
+
+    if (EMBEDDING.has(tag)) this.lines.add(frameLine(element), inner.place);
+    else if (role || (level && this.options.headings)) this.writeControl(element, role ?? 'heading', inner, style);
+    else if (tag === 'label' && (element as HTMLLabelElement).control)
+      this.writeLabel(element as HTMLLabelElement, inner);
+    else if (looksClickable(element, inner, outer)) this.writeControl(element, roleOf(element), inner, style);
+    else if (tag === 'img') this.writeImage(element, inner);
+    else if (tag === 'pre' && !outer.inline && !element.querySelector('a, button, [role]'))
+      this.writePreformatted(element, inner);
+    else this.visitChildren(element, inner, box);
+
+    if (isCell) this.lines.write(` ${CELL_END} `, inner.place);
+    else if (isBlock) this.breakLine(outer);
+    else if (box && !role) this.lines.write(' ', outer.place);
+    if (isBlock && !outer.inline) this.lines.prefix = '';
+  }
+
+  private visitChildren(element: Element, inner: Surroundings, box?: DOMRect): void {
+    const shadow = shadowOf(element);
+    if (shadow) observe(shadow);
+    else if (element.localName.includes('-') || (box && box.height > 8 && !element.firstChild)) suspectHost(element);
+    const isShut = element.localName === 'details' && !element.hasAttribute('open');
+    forEachChild(element, (child) => {
+      if (child.nodeType === Node.ELEMENT_NODE) {
+        if (!isShut || (child as Element).localName === 'summary') this.visit(child as Element, inner);
+      } else if (child.nodeType === Node.TEXT_NODE && inner.ink && !inner.muted && !isShut) {
+        const { data } = child as Text;
+        this.characters += data.length;
+        this.lines.write(printable(data.slice(0, MAX_PAGE_CHARACTERS)), inner.place);
+      }
+    });
+  }
+
+  private breakLine({ inline, place }: Surroundings): void {
+    if (inline) this.lines.write(' ', place);
+    else this.lines.end();
+  }
+
+  private placeOf(element: Element, style: CSSStyleDeclaration, box: DOMRect, outer: Place): Place {
+    if (outer === 'm' && element !== this.modal) {
+      // A menu or a toast of the dialog is often put at the end of the body.
+      const floats = this.modal && /fixed|absolute/.test(style.position) && !holds(element, this.modal);
+      if (!floats || !isOnTop(element)) return 'm';
+    }
+    return box.bottom <= 0 && box.top < 0 ? 'a' : box.top >= innerHeight ? 'b' : 's';
+  }
+
+  private mark(
+    element: Element,
+    role: string,
+    place: Place,
+    { name = nameOf(element, role), shown = name, states }: { name?: string; shown?: string; states?: string } = {},
+  ): void {
+    this.controls++;
+    this.written.add(element);
+    const fields = [
+      register(element, role, name),
+      role,
+      shown,
+      states ?? statesOf(element, role, name, this.options.extent === 'whole'),
+    ];
+    // A link is part of its sentence; any other control stands apart.
+    const gap = role === 'link' ? '' : ' ';
+    this.lines.write(gap + OPEN + fields.join(FIELD) + CLOSE + gap, place);
+  }
+
+  private writeControl(element: Element, role: string, inner: Surroundings, style: CSSStyleDeclaration): void {
+    if (this.written.has(element)) return;
+    if (style.visibility !== 'visible') {
+      this.visitChildren(element, inner);
+      return;
+    }
+    const name = nameOf(element, role);
+    if (CHILDLESS.has(element.localName) || (isFieldRole(role) && !element.querySelector('input, a[href], button'))) {
+      this.mark(element, role, inner.place, { name });
+      return;
+    }
+    const isClickable = role === 'clickable' || (role === 'heading' && !this.options.headings);
+    const { lines, controls } = this;
+    const content = new Lines();
+    this.lines = content;
+    this.visitChildren(element, { ...inner, muted: false, inControl: !isClickable });
+    this.lines = lines;
+    const text = content.toString().replace(/^#+ /, '');
+    const holdsControls = this.controls > controls;
+    const isOutlined = role === 'heading' && this.options.headings;
+    // What is clickable only by a listener, or has nothing in it but controls, leaves the clicking to its content.
+    const delegates = inner.hand
+      ? holdsControls && !text.replace(ELEMENTS, '').trim()
+      : holdsControls || content.done.length > MAX_CLICKABLE_LINES;
+    if ((isClickable && delegates) || (!text && !isRendered(element))) {
+      lines.append(content);
+    } else if (!isOutlined && (holdsControls || text.length > MAX_NAME_LENGTH)) {
+      this.mark(element, role, inner.place, {
+        name,
+        shown: name && shorten(name, LEAD_IN_LENGTH).replace(/…?$/, CONTINUES),
+      });
+      lines.append(content);
+    } else {
+      const isRow = element.localName === 'tr';
+      this.mark(element, role, inner.place, { name, shown: isRow ? text : name });
+      if (!isRow && !isOutlined && !squash(name).includes(squash(text.replace(/!\[|\]|^- | #+ /g, ''))))
+        lines.append(content);
+    }
+  }
+
+  private writeLabel(label: HTMLLabelElement, inner: Surroundings): void {
+    const control = label.control as Element;
+    const role = controlRole(control);
+    if (!role) {
+      this.visitChildren(label, inner);
+      return;
+    }
+    const standsIn = isLabelOperated(control) && inner.ink;
+    if (standsIn && !this.written.has(control)) this.mark(control, role, inner.place);
+    const isName =
+      !control.hasAttribute('aria-label') && (label.textContent.length < MAX_NAME_LENGTH || label.contains(control));
+    const name = isName && !control.hasAttribute('aria-labelledby') ? nameOf(control, role) : '…';
+    this.visitChildren(label, {
+      ...inner,
+      muted: !name.endsWith('…') && (standsIn || isSeen(control)),
+      inControl: true,
+    });
+  }
+
+  private writeImage(image: Element, { place, ink, muted }: Surroundings): void {
+    if (!ink || muted) return;
+    if (this.options.images) {
+      this.mark(image, 'img', place, { states: '' });
+      return;
+    }
+    const alt = oneLine(image.getAttribute('alt') ?? '');
+    if (alt) this.lines.write(` ![${shorten(alt, MAX_NAME_LENGTH)}] `, place);
+  }
+
+  private writePreformatted(pre: Element, { ink, place }: Surroundings): void {
+    const text = ink ? preformattedText(pre) : '';
+    this.characters += text.length;
+    for (const line of text.slice(0, MAX_PAGE_CHARACTERS).split(/[\n\r\v\f\u2028\u2029]/)) this.lines.add(line, place);
+  }
+}
+
+const squash = (text: string): string => text.replace(/\s/g, '').toLowerCase();
+
+function looksClickable(element: Element, inner: Surroundings, outer: Surroundings): boolean {
+  if (element === document.body || element === document.documentElement) return false;
+  if (inner.hand && !outer.hand && !outer.inControl) return true;
+  if (isDraggable(element)) return true;
+  // A listener on a container mostly serves the controls inside it.
+  if (!hearsPresses(element) || (!inner.hand && element.querySelector(NATIVE_CONTROLS))) return false;
+  return !(outer.inControl && outer.hand && inner.hand) || element.hasAttribute('onclick');
+}
