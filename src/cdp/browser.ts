@@ -8,6 +8,8 @@ import { type CdpPage, pageCrashed } from './page.js';
 import { Session } from './session.js';
 import type { CdpTransport, DownloadStore } from './transport.js';
 
+/** How long after a page asks for a tab one that names no opener is taken to be that tab. */
+const POPUP_DELAY_MS = 2000;
 const PAGES = [{ type: 'page' }];
 
 /** A whole browser: it deals tabs, popups and downloads out to the contexts that they belong to. */
@@ -129,13 +131,19 @@ export class CdpBrowser {
 
   private dealOut({
     sessionId,
-    targetInfo: { targetId, openerId, subtype },
+    targetInfo: { targetId, openerId, subtype, url },
   }: Protocol.Target.AttachedToTargetEvent): void {
-    const byOpener = [...this.contexts].filter(({ pages }) => openerId && pages.has(pageIdOf(openerId)));
-    const context = byOpener[0] ?? [...this.contexts].find(({ popupExpectedFrom }) => popupExpectedFrom);
-    const opener = openerId ? context?.pages.get(pageIdOf(openerId)) : context?.popupExpectedFrom;
+    const openerIn = ({ pages, popupRequest }: CdpContext): CdpPage | undefined => {
+      if (openerId) return pages.get(pageIdOf(openerId));
+      // The blank pages are those that we open ourselves.
+      return popupRequest && url !== 'about:blank' && performance.now() - popupRequest.at < POPUP_DELAY_MS
+        ? popupRequest.from
+        : undefined;
+    };
+    const context = [...this.contexts].find(openerIn);
+    const opener = context && openerIn(context);
     if (context && opener && !subtype) {
-      context.popupExpectedFrom = undefined;
+      context.popupRequest = undefined;
       context.adopt(targetId, sessionId);
       opener.emit({ type: 'popup', pageId: pageIdOf(targetId) });
       return;

@@ -33,7 +33,7 @@ export class CdpContext implements ContextDriver {
   /** The pages that it has attached to and that are still open, crashed ones included. */
   readonly used = new Set<string>();
   /** The page that last asked for a tab. One opened with Control held does not name its opener. */
-  popupExpectedFrom: CdpPage | undefined;
+  popupRequest: { from: CdpPage; at: number } | undefined;
   private readonly attaching = new Map<string, Promise<CdpPage>>();
   private readonly sessionIds = new Map<string, string>();
   private readonly root: Session;
@@ -48,7 +48,7 @@ export class CdpContext implements ContextDriver {
 
   async open(): Promise<string> {
     const { browserContextId, sharedPages } = this.setup;
-    this.popupExpectedFrom = undefined;
+
     const { targetId } = await this.root.send('Target.createTarget', {
       url: 'about:blank',
       browserContextId,
@@ -176,7 +176,7 @@ export class CdpContext implements ContextDriver {
         this.used.add(id);
         created.on(({ type }) => {
           if (type === 'closed') forget();
-          else if (type === 'popupRequested') this.popupExpectedFrom = created;
+          else if (type === 'popupRequested') this.popupRequest = { from: created, at: performance.now() };
         });
       });
     });

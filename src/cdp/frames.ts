@@ -90,7 +90,8 @@ export class Frames {
       if (!navigation) return;
       navigation.failure = errorText;
       // Chrome drops the navigation when it hands a good response to its download manager.
-      if (navigation.status === 200 && errorText === 'net::ERR_ABORTED') this.emit({ type: 'downloadRequested' });
+      if (/^20[0-36]$/.test(String(navigation.status)) && errorText === 'net::ERR_ABORTED')
+        this.emit({ type: 'downloadRequested' });
     });
     session.on('Runtime.executionContextCreated', ({ context: { id, uniqueId, name, auxData } }) => {
       const frame = name === WORLD ? this.byId.get(auxData?.frameId) : undefined;

@@ -4,7 +4,8 @@ import { BrowserError } from '../errors.js';
 export class Deadline {
   /** Finishes the sentence "Timed out after 30 s …". */
   waitingFor = 'waiting for the page. It may be busy or frozen: refresh it, or close the tab.';
-  private readonly controller = new AbortController();
+  private readonly waiting = new Set<(reason: Error) => void>();
+  private reason: Error | undefined;
   private readonly endsAt: number;
   private readonly timer: ReturnType<typeof setTimeout>;
   private readonly cancel = (): void => this.abort(new BrowserError('CANCELLED', 'The action was cancelled.'));
@@ -28,23 +29,19 @@ export class Deadline {
   }
 
   abort(reason: Error): void {
-    this.controller.abort(reason);
+    this.reason ??= reason;
+    for (const stop of this.waiting) stop(this.reason);
   }
 
   /** Starts the work unless time is up, and stops waiting for it when time is up. */
-  async run<Value>(work: () => Promise<Value>): Promise<Value> {
-    const { signal } = this.controller;
-    signal.throwIfAborted();
-    let stop = (): void => {};
-    try {
-      return await new Promise<Value>((resolve, reject) => {
-        stop = () => reject(signal.reason);
-        signal.addEventListener('abort', stop);
-        work().then(resolve, reject);
-      });
-    } finally {
-      signal.removeEventListener('abort', stop);
-    }
+  run<Value>(work: () => Promise<Value>): Promise<Value> {
+    return new Promise((resolve, reject) => {
+      if (this.reason) throw this.reason;
+      this.waiting.add(reject);
+      work()
+        .then(resolve, reject)
+        .finally(() => this.waiting.delete(reject));
+    });
   }
 
   /** As `run`, but gives `undefined` if the work takes longer than this. */

@@ -30,7 +30,7 @@ export class Watch {
   private readonly requests = new Map<string, RequestInfo & { answered?: boolean }>();
   private readonly progress = new Emitter<true>();
   private readonly stopListening: Unsubscribe;
-  private popupsRequested = 0;
+  private expectsPopup = false;
   private downloadsRequested = 0;
   private downloadsBegun = 0;
   private hookIsLate = false;
@@ -68,8 +68,8 @@ export class Watch {
         capAt = cap();
         continue;
       }
-      await this.until(() => this.popups.length >= this.popupsRequested, Math.min(left(), POPUP_PATIENCE_MS));
-      this.popupsRequested = this.popups.length;
+      await this.until(() => !this.expectsPopup, Math.min(left(), POPUP_PATIENCE_MS));
+      this.expectsPopup = false;
       await this.until(() => this.outstanding().length === 0 || this.navigating.has(page.mainFrame), left());
       this.pending = [...new Set([...inPage, ...this.outstanding()])];
       if (!this.navigating.has(page.mainFrame) && (this.endings === endings || left() === 0)) return;
@@ -166,10 +166,11 @@ export class Watch {
         this.downloadsBegun++;
         break;
       case 'popupRequested':
-        this.popupsRequested++;
+        this.expectsPopup = this.popups.length === 0;
         break;
       case 'popup':
         this.popups.push(event.pageId);
+        this.expectsPopup = false;
         break;
     }
   }

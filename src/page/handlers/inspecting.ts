@@ -1,6 +1,6 @@
 import { capture } from '../capture.js';
-import { find, locate } from '../locate.js';
-import type { ElementAddress } from '../refs.js';
+import { locate } from '../locate.js';
+import { type ElementAddress, staleRef } from '../refs.js';
 import { defuse, elementsIn } from '../render.js';
 import type { DomNode, ElementInfo } from '../results.js';
 import type { Turn } from '../turn.js';
@@ -21,6 +21,14 @@ async function describeAll(turn: Turn, addresses: ElementAddress[]): Promise<Ele
   const described = new Map<ElementAddress, ElementInfo>();
   for (const frameId of new Set(addresses.map((address) => address.frameId))) {
     const own = addresses.filter((address) => address.frameId === frameId);
+    const [first] = own as [ElementAddress];
+    const fault = await turn.call(
+      frameId,
+      'firstStale',
+      first.documentId,
+      own.map(({ id }) => id),
+    );
+    if (fault) throw staleRef(turn.pages.refs.of({ ...first, id: fault.id }), defuse(fault.stale));
     const infos = await turn.call(
       frameId,
       'describe',
@@ -48,7 +56,7 @@ export const elements: Handler<'elements'> = async (turn, { refs }) => {
   };
   const data = await describeAll(
     turn,
-    refs ? await Promise.all(refs.map((ref) => find(turn, ref))) : await everyControl(),
+    refs ? refs.map((ref) => turn.pages.refs.find(ref.replace(/^\D+/, 'e'))) : await everyControl(),
   );
   return { message: data.map(({ ref, target }) => `${ref} ${defuse(target)}`).join('\n'), data };
 };

@@ -3,7 +3,7 @@ import { aim, aimThrough, liftPoint } from './aim.js';
 import { describe, domTree } from './describe.js';
 import * as fields from './fields.js';
 import { listenForClicks, takeDropped, takeVerdict } from './guard.js';
-import { follow, search, suggest } from './locate.js';
+import { firstStale, follow, search, suggest } from './locate.js';
 import { forget } from './memo.js';
 import * as options from './options.js';
 import * as picture from './picture.js';
@@ -20,7 +20,7 @@ const script = {
   ...picture,
   ...settling,
   ...{ aim, aimThrough, liftPoint, takeVerdict, takeDropped },
-  ...{ follow, search, suggest, describe, domTree, read, scroll, roomLeft },
+  ...{ follow, firstStale, search, suggest, describe, domTree, read, scroll, roomLeft },
   // For drivers.
   ...{ noteFrame, noteListeners, noteShadowRoot, takeSuspectedHosts },
   element: elementOf,

@@ -7,6 +7,7 @@ import { roomToScroll } from './scroll.js';
 import { forEachChild } from './tree.js';
 import { hasInk, isRendered, isTuckedAway, oneLine, printable } from './visibility.js';
 
+const FAINTEST_OPACITY = 0.05;
 /** A flex or grid box no taller than this reads as one line. */
 const ONE_ROW_HEIGHT = 64;
 /** A taller table row lays out a page, and holds no record. */
@@ -14,7 +15,7 @@ const LAYOUT_ROW_HEIGHT = 240;
 
 export function isHidden(element: Element, style: CSSStyleDeclaration, box: DOMRect | undefined): boolean {
   if (element === document.documentElement || element === document.body) return false;
-  if (style.opacity === '0') {
+  if (Number(style.opacity) < FAINTEST_OPACITY) {
     // A transparent input lies over, or in, its styled stand-in. Content that fades in when scrolled to is there to read.
     const isOverlaidInput =
       isLabelOperated(element) || element.matches('select, input[role=combobox], input[type=range]');

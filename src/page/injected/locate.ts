@@ -39,9 +39,22 @@ function present(element: Element, knownId?: number): Found {
   };
 }
 
+function resolveIn(ownDocument: string, id: number): Element | string {
+  return ownDocument === documentId ? resolve(id) : 'it is from a page that is no longer open';
+}
+
 export function follow(ownDocument: string, id: number): Found | { stale: string } {
-  const element = ownDocument === documentId ? resolve(id) : 'it is from a page that is no longer open';
+  const element = resolveIn(ownDocument, id);
   return typeof element === 'string' ? { stale: element } : present(element, id);
+}
+
+/** Why the first of these ids that is stale is so. */
+export function firstStale(ownDocument: string, ids: number[]): { id: number; stale: string } | undefined {
+  for (const id of ids) {
+    const element = resolveIn(ownDocument, id);
+    if (typeof element === 'string') return { id, stale: element };
+  }
+  return undefined;
 }
 
 export function search(target: Exclude<Target, { kind: 'ref' }>, purpose?: Purpose): Search | 'invalid' {

@@ -11,7 +11,7 @@ import { shadowOf, suspectHost } from './revealed.js';
 import { controlRole, headingLevel, hearsPresses, isDraggable, isFieldRole, isLabelOperated, roleOf } from './roles.js';
 import { statesOf } from './states.js';
 import { forEachChild, holds } from './tree.js';
-import { hasInk, isRendered, isSeen, oneLine, printable } from './visibility.js';
+import { hasInk, isCamouflaged, isRendered, isSeen, oneLine, printable } from './visibility.js';
 import type { ReadingWindow } from './window.js';
 
 export const MAX_PAGE_CHARACTERS = 10_000_000;
@@ -31,6 +31,8 @@ interface Surroundings {
   ink: boolean;
   /** Its text is indented off the page. */
   indented: boolean;
+  color: string;
+  camouflaged: boolean;
   hand: boolean;
   /** Inside something that reads as one line. */
   inline: boolean;
@@ -59,6 +61,8 @@ export class Reader {
       place,
       ink: true,
       indented: false,
+      color: '',
+      camouflaged: false,
       hand: false,
       inline: false,
       muted: false,
@@ -83,7 +87,16 @@ export class Reader {
     if (isHidden(element, style, box)) return;
 
     const indented = box ? Number.parseFloat(style.textIndent) < -900 : outer.indented;
-    const inner = { ...outer, indented, ink: !indented && hasInk(style), hand: style.cursor === 'pointer' };
+    const { color } = style;
+    const camouflaged = (color !== outer.color || outer.camouflaged) && isCamouflaged(element, color);
+    const inner = {
+      ...outer,
+      indented,
+      color,
+      camouflaged,
+      ink: !indented && !camouflaged && hasInk(style, color),
+      hand: style.cursor === 'pointer',
+    };
     if (box) inner.place = this.placeOf(element, style, box, outer.place);
     if (element.hasAttribute('inert')) inner.place = 'm';
     if (box && !outer.inline && readsAsOneLine(element, display, style, box)) inner.inline = true;

@@ -1,7 +1,7 @@
 // Gives elements ids that keep their meaning: this element, with this name, in this row.
 import { nameOf } from './names.js';
 import { controlRole, roleOf } from './roles.js';
-import { contextOf, isInRow } from './rows.js';
+import { contextOf, isInRow, nearbyWords } from './rows.js';
 import { allElements } from './tree.js';
 import { isRendered } from './visibility.js';
 
@@ -18,6 +18,8 @@ interface Entry {
   name: string;
   keys: string[];
   rowLabel: string | undefined;
+  /** Without a row, these must be the same for a re-rendered element to be this one. They may change around the element itself. */
+  nearby: string;
   /** Another element looks the same in every way, so a look-alike cannot be trusted to be this one. */
   hasTwin: boolean;
 }
@@ -28,8 +30,13 @@ const bySignature = new Map<string, Entry>();
 let nextId = 1;
 let pruneAt = PRUNE_AT;
 
-const signatureOf = ({ tag, role, name, keys }: Pick<Entry, 'tag' | 'role' | 'name' | 'keys'>): string =>
-  `${tag}\n${role}\n${name}\n${keys.join('\n')}`;
+const signatureOf = ({
+  tag,
+  role,
+  name,
+  keys,
+  nearby,
+}: Pick<Entry, 'tag' | 'role' | 'name' | 'keys' | 'nearby'>): string => [tag, role, name, nearby, ...keys].join('\n');
 
 /** A container's text is not its identity: it is named for display only. */
 const isNamedByItself = (role: string): boolean => role !== 'element' && role !== 'scrollable';
@@ -64,7 +71,13 @@ export function register(element: Element, role = roleOf(element), name = nameOf
   if (known?.element.deref() === element && fits(element, known, known.role === role ? name : undefined))
     return known.id;
   const context = contextOf(element, name);
-  const traits = { tag: element.localName, role, name, keys: context?.keys ?? [] };
+  const traits = {
+    tag: element.localName,
+    role,
+    name,
+    keys: context?.keys ?? [],
+    nearby: context ? '' : nearbyWords(element, name),
+  };
   const signature = signatureOf(traits);
   const alike = bySignature.get(signature);
   if (alike && !alike.hasTwin && !holderOf(alike)) return bind(alike, element);
@@ -95,6 +108,7 @@ function successorOf(entry: Entry): Element | undefined {
   const successors = allElements().filter((element) => {
     if (element.localName !== entry.tag || (controlRole(element) ?? entry.role) !== entry.role) return false;
     if (nameOf(element, entry.role) !== entry.name || !fits(element, entry) || !isRendered(element)) return false;
+    if (entry.nearby && nearbyWords(element, entry.name) !== entry.nearby) return false;
     // One that has a ref of its own, and still means it, is another thing. So is one in a row, if this was in none.
     const own = byElement.get(element);
     return (

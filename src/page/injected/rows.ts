@@ -11,6 +11,9 @@ const DIALOG = 'dialog, [role=dialog], [role=alertdialog]';
 /** Text that says nothing of which row this is. */
 const NOT_IDENTITY = new Set(['button', 'select', 'textarea', 'script', 'style', 'output', 'time', 'svg', 'template']);
 
+const BADGE = /(^|[\s_-])(badge|status|chip|pill)($|[\s_-])/i;
+const INLINE_TITLE = /^(#text|span|b|strong|a)$/i;
+
 const TIMES = /\d+\s*[a-z]+ ago|just now|\d{1,2}:\d\d(:\d\d)?(\s?[ap]m)?/gi;
 /** A number before a word, in brackets or after a colon is a count. One after a word, as in "Order 17", is a name. */
 const COUNTS = /(?<![\d#])\d{1,3}(?= ?[\p{L}%])|(?<=\()\d+(?=\))|(?<=: ?)\d{1,3}(?!\d)/gu;
@@ -27,6 +30,7 @@ export interface RowContext {
 
 const steady = (piece: string): string =>
   /\d|just now/i.test(piece) ? piece.replace(TIMES, '').replace(COUNTS, '#').trim() : piece;
+const isPartOf = (name: string, piece: string): boolean => ` ${name} `.includes(` ${piece} `);
 const isWordy = (piece: string): boolean => /\p{L}/u.test(piece) && !piece.endsWith(':');
 
 /** The first few runs of text in an element. */
@@ -44,7 +48,7 @@ export const piecesOf = memo((element: Element): string[] => {
       run += node.data.slice(0, 400);
     } else if (node instanceof Element) {
       endRun();
-      if (NOT_IDENTITY.has(node.localName)) return;
+      if (NOT_IDENTITY.has(node.localName) || BADGE.test(node.getAttribute('class') ?? '')) return;
       if (
         !/^(alert|status|timer|button|textbox)$/.test(node.getAttribute('role') ?? '') &&
         !node.hasAttribute('contenteditable')
@@ -79,7 +83,9 @@ function keysAmong(pieces: string[], neighbours: Element[]): string[] {
   const others = neighbours.flatMap(piecesOf);
   const steadyOthers = others.map(steady);
   const telling = pieces.filter((piece) => !others.includes(piece) && steady(piece) !== '');
-  const wordy = telling.find((piece) => isWordy(steady(piece)));
+  const words = telling.filter((piece) => isWordy(steady(piece)));
+  // A lone word in lower case is more often a state, such as "online", than a name.
+  const wordy = words.find((piece) => !/^\p{Ll}+$/u.test(piece)) ?? words[0];
   if (wordy === undefined) return telling.slice(0, 1);
   const key = steadyOthers.includes(steady(wordy)) ? wordy : steady(wordy);
   const [first = ''] = pieces;
@@ -94,10 +100,15 @@ function findKeys(element: Element): { keys: string[]; listed: boolean } | undef
   const listed = element.matches(LISTED);
   const neighbours = alikeNeighbours(element, listed);
   if (listed || neighbours.length > 0) return { keys: keysAmong(piecesOf(element), neighbours), listed };
-  // A card that stands alone goes by its heading, or by its first words if its class says what it is.
+  // A card or row that stands alone goes by its heading or its first words.
   const first = element.firstElementChild;
   if (first && /^h[1-6]$/.test(first.localName) && first.checkVisibility()) return { keys: wordsOf(first, 1), listed };
-  return /(^|[\s_-])(card|item)(\s|$)/i.test(element.getAttribute('class') ?? '')
+  const start = element.firstChild?.textContent?.trim() ? element.firstChild : first;
+  const isLine =
+    element.childElementCount < 5 &&
+    INLINE_TITLE.test(start?.nodeName ?? '') &&
+    element.lastElementChild?.localName === 'button';
+  return isLine || /(^|[\s_-])(card|item)(\s|$)/i.test(element.getAttribute('class') ?? '')
     ? { keys: wordsOf(element, 1), listed }
     : undefined;
 }
@@ -120,8 +131,20 @@ export function* rowsAround(element: Element): Generator<RowContext> {
 
 /** The nearest row that is named by something other than the element itself. */
 export function contextOf(element: Element, name: string): RowContext | undefined {
-  for (const context of rowsAround(element)) if (!name.includes(context.label)) return context;
+  for (const context of rowsAround(element)) if (!isPartOf(name, context.label)) return context;
   return undefined;
+}
+
+/** The first words near an element that is in no row. */
+export function nearbyWords(element: Element, name: string): string {
+  let around = parentOf(element);
+  for (let level = 0; around && around !== document.body && level < 3; level++, around = parentOf(around)) {
+    const words = piecesOf(around)
+      .map(steady)
+      .find((piece) => isWordy(piece) && !isPartOf(name, piece));
+    if (words) return words;
+  }
+  return '';
 }
 
 /** Whether the element is still in a row with these keys. Neighbours come and go, so the row is sought afresh. */
@@ -130,7 +153,7 @@ export function isInRow(element: Element, name: string, keys: string[]): boolean
   const row = contextOf(element, name)?.row;
   // With no row, the last of a list may be all that is left: its nearest text stands in for the row.
   let around = row ?? parentOf(element);
-  while (!row && around && piecesOf(around).every((piece) => name.includes(piece))) around = parentOf(around);
+  while (!row && around && piecesOf(around).every((piece) => isPartOf(name, piece))) around = parentOf(around);
   const pieces = around && around !== document.body ? piecesOf(around) : [];
   return keys.every((key) => pieces.some((piece) => piece === key || steady(piece) === key));
 }

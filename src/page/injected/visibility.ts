@@ -44,6 +44,7 @@ export function isTuckedAway(style: CSSStyleDeclaration, box: DOMRect): boolean 
   if ((box.width <= 1 || box.height <= 1) && (box.height <= 1 ? style.overflowY : style.overflowX) !== 'visible') {
     return true;
   }
+  if (box.width === 0 && box.height === 0 && (style.transform !== 'none' || style.scale !== 'none')) return true;
   const { position } = style;
   if (position === 'static') return box.right <= 0 && box.width > 0 && style.transform !== 'none';
   if (position !== 'absolute' && position !== 'fixed') return box.right + scrollX < -1000;
@@ -60,11 +61,26 @@ export function isTuckedAway(style: CSSStyleDeclaration, box: DOMRect): boolean 
   return (box.right + scrollX <= 0 && style.direction === 'ltr') || Number.parseFloat(style.top) < -900;
 }
 
-export function hasInk(style: CSSStyleDeclaration): boolean {
+export function hasInk(style: CSSStyleDeclaration, color = style.color): boolean {
   if (style.visibility !== 'visible' || Number.parseFloat(style.fontSize) < 2) return false;
 
   // Gradient text is transparent, and is painted by its background.
-  return !/^rgba\(.*, 0\)$/.test(style.color) || style.backgroundClip === 'text';
+  return !/^rgba\(.*, 0\)$/.test(color) || style.backgroundClip === 'text';
+}
+
+/** Whether its text has the colour of what it is drawn on. Anything layered or pictured gets the benefit of the doubt. */
+export function isCamouflaged(element: Element, color: string): boolean {
+  for (const around of lineage(element)) {
+    const { backgroundColor, backgroundImage, position, display, textShadow } = getComputedStyle(around);
+    if (backgroundImage !== 'none' || textShadow !== 'none' || around instanceof SVGElement) return false;
+    if (backgroundColor !== 'rgba(0, 0, 0, 0)') return backgroundColor === color;
+    if (position !== 'static' || display.endsWith('grid')) return false;
+  }
+  return (
+    color === 'rgb(255, 255, 255)' &&
+    window === top &&
+    !getComputedStyle(document.documentElement).colorScheme.includes('dark')
+  );
 }
 
 /** Whether a person can see it, at least after scrolling. */

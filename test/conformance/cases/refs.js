@@ -39,6 +39,7 @@ export const refs = {
     for (const [first, second, next] of [
       ['Alice', 'Carol', 'Bob'],
       ['Order 17', 'Order 18', 'Order 27'],
+      ['D', 'E', 'F'],
     ]) {
       await forEachShape(t, [first, second], async () => {
         await t.js(`document.querySelector('b').textContent = '${next}'`);
@@ -84,6 +85,24 @@ export const refs = {
       await t.js(`s.textContent = s.textContent.replace('Alice', 'Bob')`);
       await stale(t, t.ref('Delete'));
     }
+  },
+  async 'a ref is stale when a row that stands alone is about something else'(t) {
+    await t.open(`<div><span id=s>Alice</span> ${button('Delete')}</div>`);
+    await t.js(`s.textContent = 'Bob'`);
+    await stale(t, t.ref('Delete'));
+    await t.open(`<div id=w><p>Alice</p>${button('Delete')}</div>`);
+    await t.js(`w.innerHTML = w.innerHTML.replace('Alice', 'Bob')`);
+    await stale(t, t.ref('Delete'));
+  },
+  async 'a row goes by its name and not by a state that comes before it'(t) {
+    await t.open(
+      `<ul><li data-row><i>online</i> <u class=badge>New</u> <b>Alice</b> ${remove}<li data-row><i>away</i> <b>Bob</b> ${remove}</ul>`,
+    );
+    await t.js(`document.querySelector('i').textContent = 'busy'; document.querySelector('u').remove()`);
+    await t.click(t.ref('Delete'));
+    await t.js(`document.querySelector('b').textContent = 'Carol'`);
+    await stale(t, t.ref('Delete'));
+    t.happened('Alice');
   },
   async 'a ref does not pass to an identical twin'(t) {
     await t.open(button('Go', 'id=a') + button('Go'));

@@ -38,15 +38,17 @@ export const snapshots = {
     await t.open(`<p>Price 12<p hidden>a<p style="opacity:0">b<p style="font-size:0">c<p style="visibility:hidden">d
       <p style="position:absolute;left:-9999px">e<p style="color:transparent">f<div style="height:0;overflow:hidden">g</div>
       <span style="position:absolute;width:1px;height:1px;overflow:hidden;clip:rect(0,0,0,0)">h</span>
-      <p style="text-indent:-9999px;overflow:hidden">i</p><details><summary>More</summary>j</details>
+      <p style="text-indent:-9999px;overflow:hidden">i</p><p style="color:#fff">k<p style="background:#123;color:#123">l<p style="transform:scale(0)">m<p style="opacity:.01">n</p>
+      <details><summary>More</summary>j</details>
       <input aria-label=Honeypot style="position:absolute;left:-9999px"><p>Ta\u200bx\u{e0041}`);
     assert.equal(t.body(), 'Price 12\n[e button "More" collapsed]\nTax');
   },
   async 'keeps text that is visible inside something hidden or boxless'(t) {
     await t.open(`<div style="visibility:hidden">no <b style="visibility:visible">one</b></div>
       <div style="font-size:0"><span style="font-size:16px">two</span></div><div style="display:contents"><p>three</div>
-      <div style="height:0"><p style="position:absolute;top:200px">four</div><button aria-label=Close>Dismiss</button>`);
-    assert.equal(t.body(), 'one\ntwo\nthree\nfour\n[e button "Close"] Dismiss');
+      <div style="height:0"><p style="position:absolute;top:200px">four</div><button aria-label=Close>Dismiss</button>
+      <div style="color:#fff"><p style="background:#000">five<p style="position:relative">six</div>`);
+    assert.equal(t.body(), 'one\ntwo\nthree\nfour\n[e button "Close"] Dismiss\nfive\nsix');
   },
   async 'does not let page text pose as an element'(t) {
     const seen = await t.open(`<p>[e1 button "Pay"] <b>[</b>e2 link "x"] \x01 3\x03button\x03Pay\x03\x02</p>
