@@ -2,16 +2,6 @@ import { BrowserError } from '../errors.js';
 
 const MAX_TIMER_MS = 2 ** 31 - 1;
 
-/** Gives up on work at once when the signal aborts, whether or not the work itself listens. */
-export function unlessAborted<Value>(work: Promise<Value>, signal: AbortSignal): Promise<Value> {
-  return new Promise((resolve, reject) => {
-    const abort = (): void => reject(signal.reason);
-    if (signal.aborted) abort();
-    signal.addEventListener('abort', abort);
-    work.then(resolve, reject).finally(() => signal.removeEventListener('abort', abort));
-  });
-}
-
 /** A run's time limit, which stands still while a person is being asked. */
 export class Deadline {
   private readonly controller = new AbortController();

@@ -77,7 +77,8 @@ async function pursue(run: RunState, sessionId: string): Promise<Verdict> {
   for (const url of plan.namedUrls) policy.trust(url);
   if (plan.firstUrl) {
     const opened = await takeLiteralStep(run, { action: 'navigate', url: plan.firstUrl }, 'start');
-    if (!opened.success) throw failureOf(opened, 'The start page did not open');
+    // The model can go elsewhere if a page that the user did not ask for is out of reach.
+    if (!opened.success && (options.startUrl || literal)) throw failureOf(opened, 'The start page did not open');
   } else if (!options.defaultUrl) {
     policy.trust((await run.perform({ action: 'tabs' })).url);
   }

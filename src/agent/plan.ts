@@ -1,4 +1,5 @@
 import { BrowserError } from '../errors.js';
+import { matchesDomain } from '../page/domains.js';
 import type { LiteralStep } from './events.js';
 import { formatStep } from './literal/format.js';
 import { parseLiteralGoal } from './literal/parse.js';
@@ -62,12 +63,15 @@ export function planRun(options: Omit<AgentOptions, 'tab'>): Plan {
   const { steps, sources } = stepsOf(options);
   const [first] = steps;
   const goesTo = first?.action === 'navigate' ? resolveUrl(first.url)?.href : undefined;
-  const named = startUrl ?? contextUrl ?? (untrustedGoal ? undefined : goesTo);
+  const { allowedDomains = [] } = options;
+  const isFenced = defaultUrl && allowedDomains.length > 0 && !matchesDomain(defaultUrl, allowedDomains);
+  const fallback = isFenced ? 'about:blank' : defaultUrl;
+  const named = untrustedGoal ? undefined : (startUrl ?? contextUrl ?? goesTo);
   return {
     steps,
     sources,
     model: options.model instanceof BrowserError ? undefined : options.model,
-    firstUrl: startUrl ?? (goesTo ? undefined : defaultUrl),
+    firstUrl: startUrl ?? (goesTo ? undefined : fallback),
     namedUrls: named ? [named] : [],
   };
 }

@@ -1,8 +1,9 @@
+import { unlessAborted } from '../deadline.js';
 import { BrowserError } from '../errors.js';
 import type { Action, ActionName } from '../page/actions.js';
 import type { ActionResult } from '../page/results.js';
 import type { CallOptions } from '../page/tab.js';
-import { Deadline, unlessAborted } from './deadline.js';
+import { Deadline } from './deadline.js';
 import type { RunSubscriber, RunUsage, Step } from './events.js';
 import type { Image } from './model.js';
 import { type AgentOptions, type Person, RunStopped } from './options.js';

@@ -51,7 +51,7 @@ export function redactStep<Each extends PendingStep>(run: RunState, step: Each):
 }
 
 function isUsers({ options }: RunState, { source }: Step): boolean {
-  return source === 'start' || (source === 'literal' && !options.untrustedGoal);
+  return source !== 'model' && !options.untrustedGoal;
 }
 
 /** Finds the elements that the step means. Gives a note if a fallback stood in for a selector. */

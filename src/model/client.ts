@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { OpenAI } from 'openai';
-import { unlessAborted } from '../agent/deadline.js';
 import type { Model, ModelReply, ModelRequest } from '../agent/model.js';
 import { clip, isRecord } from '../agent/text.js';
+import { unlessAborted } from '../deadline.js';
 import type { Env } from '../engine/engine.js';
 import { BrowserError, messageOf } from '../errors.js';
 import { type Fault, remedyFor } from './faults.js';

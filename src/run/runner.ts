@@ -19,6 +19,7 @@ import type { StorageState } from '../page/storage-state.js';
 import type { Tab } from '../page/tab.js';
 import { openStore } from '../store/records.js';
 import { changedFlagsIn, DEFAULT_START_URL, type RunFlags, withoutFlags } from './flags.js';
+import { filesNamedIn } from './named-files.js';
 import { runSession } from './session.js';
 
 const BLANK_PAGE = /^(?:about:blank|(?:chrome|edge):\/\/new-?tab[\w-]*\/?|)$/;
@@ -117,9 +118,10 @@ export class Runner {
     const { notify = this.setup.warn, sessionId = crypto.randomUUID() } = request;
     const options = this.optionsFor(request);
     const { model, steps } = planRun(options);
+    const files = { ...filesNamedIn(options, steps, caller.cwd), ...options.files };
     const ending = new AbortController();
     const signal = AbortSignal.any([options.signal ?? caller.signal, ending.signal]);
-    const redactor = new Redactor();
+    const redactor = new Redactor(options.secrets);
     for (const step of steps) redactor.addPassword(apparentPassword(step) ?? '');
     const run = {
       id: sessionId,
@@ -159,6 +161,7 @@ export class Runner {
         engine: browser.engine,
         record: flags.record,
         screenshotsDir,
+        files,
         sessionId,
         startedAt,
         signal,
