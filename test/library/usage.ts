@@ -1,5 +1,11 @@
 // Only type-checked, never run.
-import { type BrowserAction, type BrowserObservation, type BrowserSession, openTab } from 'praisonai-browser';
+import {
+  type BrowserAction,
+  type BrowserObservation,
+  BrowserServer,
+  type BrowserSession,
+  openTab,
+} from 'praisonai-browser';
 
 await using tab = await openTab({ headless: true });
 await tab.back();
@@ -10,6 +16,7 @@ await tab.select('e2', ['Olives', 'Basil']);
 
 export const action: BrowserAction = { action: 'press', key: 'Enter' };
 export const observation: BrowserObservation = (await tab.snapshot({ full: true })).data;
+export const bridge: BrowserServer = new BrowserServer({ port: 8765 });
 export const goalOf = (session: BrowserSession): string => session.goal;
 
 // @ts-expect-error: the text is missing

@@ -1,0 +1,2 @@
+export * from '@praisonai/browser-bridge';
+export * from './dist/index.js';
