@@ -7,6 +7,7 @@ import {
   type ConnectContext,
   checkStillFits,
   createTab,
+  settlesWithin,
   startsHeadless,
   type Tab,
   type TabRequest,
@@ -17,6 +18,10 @@ import { processIdOf } from './internals.js';
 import { launch, tieToThisProcess, viewportFor } from './launch.js';
 import { type BrowserKind, browserNameOf, locateBrowser } from './locate.js';
 import { Pages } from './pages.js';
+
+const GRACE_MS = 10_000;
+/** Peer connections go past a proxy. */
+const WITHOUT_WEBRTC = 'delete globalThis.RTCPeerConnection; delete globalThis.webkitRTCPeerConnection';
 
 export async function connect(request: BrowserRequest, { signal }: ConnectContext): Promise<Browser> {
   refuseAttaching(request);
@@ -76,6 +81,7 @@ class LaunchedBrowser implements Browser {
     try {
       const own = await this.browser.newContext(options);
       own.once('close', () => proxy?.close());
+      if (proxy) await own.addInitScript(WITHOUT_WEBRTC);
       const pages = await Pages.watch(own, allowedDomains);
       const context = new PlaywrightContext(pages, { kind, isShared: true, release: () => own.close() });
       return createTab(context, { pageId: await context.open(), downloadDir, allowedDomains });
@@ -86,7 +92,11 @@ class LaunchedBrowser implements Browser {
   }
 
   async close(): Promise<void> {
-    await this.profile.context.close();
+    const { pid } = this.status;
+    // A page that is stuck in a script can keep its browser from closing. Playwright made it a process group.
+    if ((await settlesWithin(this.profile.context.close(), GRACE_MS)) || !pid) return;
+    process.kill(process.platform === 'win32' ? pid : -pid, 'SIGKILL');
+    await settlesWithin(this.closed, GRACE_MS);
   }
 
   private checkAllowListIsEnforceable(scope: TabRequest['scope']): void {

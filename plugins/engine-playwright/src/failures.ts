@@ -1,4 +1,4 @@
-import { messageOf } from 'praisonai-browser/plugin';
+import { BrowserError, messageOf } from 'praisonai-browser/plugin';
 
 /** Playwright's message without the name of its method and its call log. */
 export function causeOf(error: unknown): string {
@@ -19,5 +19,12 @@ export function isAbort(failure: string): boolean {
 export function isDocumentGone(error: unknown): boolean {
   return /context was destroyed|frame was detached|frame has been detached|no such frame|cannot find context|navigated or closed|no such handle|discarded|destroyed before/i.test(
     causeOf(error),
+  );
+}
+
+export function scriptFault(fault: string): BrowserError {
+  return new BrowserError(
+    'UNSUPPORTED',
+    `Cannot work in this page (${fault}). It may have replaced built-in functions, from which the playwright engine is not shielded. Use --engine cdp.`,
   );
 }

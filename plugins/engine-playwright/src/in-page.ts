@@ -11,7 +11,7 @@ export interface Intents {
 /** The driver's foothold in each document. */
 export interface Companion {
   script: PageScript;
-  /** Takes `[method, args]` and gives `{ value, intents }`, as JSON: Playwright's own serializer is far slower. */
+  /** Takes `[method, args]` and gives `{ value, intents }` or `{ fault }`, as JSON: Playwright's own serializer is far slower. */
   call(request: string): Promise<string>;
   focused(): Element | null;
   insertText(text: string): void;
@@ -112,8 +112,13 @@ function installCompanion(scriptName: string): void {
   const companion: Companion = {
     script,
     async call(request: string): Promise<string> {
-      const [method, args] = parse(request) as [keyof PageScript, unknown[]];
-      const value: unknown = await apply(script[method], script, args);
+      let value: unknown;
+      try {
+        const [method, args] = parse(request) as [keyof PageScript, unknown[]];
+        value = await apply(script[method], script, args);
+      } catch (error) {
+        return stringify({ fault: `${error}` });
+      }
       for (const judge of unjudged.values()) judge();
       unjudged.clear();
       const reply = stringify({ value, intents });

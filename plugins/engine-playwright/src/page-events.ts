@@ -6,9 +6,10 @@ import {
   type FrameInfo,
   matchesDomain,
   type PageEvent,
+  settlesWithin,
   type Unsubscribe,
 } from 'praisonai-browser/plugin';
-import { saveDownload } from './downloads.js';
+import { fetchPdf, saveDownload } from './downloads.js';
 import { isAbort } from './failures.js';
 import type { Intents } from './in-page.js';
 import { type Navigated, onNavigated } from './internals.js';
@@ -16,6 +17,9 @@ import { type Navigated, onNavigated } from './internals.js';
 const REMEMBERED_RESPONSES = 500;
 /** How long the browser may take to confirm what the page says it has begun. */
 const CONFIRMATION_MS = 1000;
+/** Playwright reports a new tab only once its server has answered. */
+const POPUP_MS = 4000;
+const ERROR_PAGE = /^(chrome-error:|about:(neterror|certerror|blocked))/;
 
 interface Navigation {
   url: string;
@@ -36,7 +40,9 @@ export class PageEvents {
   private readonly navigations = new Map<Frame, Navigation>();
   private readonly responses = new Map<string, Response>();
   private readonly lastNavigationNews = new WeakMap<Frame, number>();
-  private readonly awaitingNews = new Set<(frame: Frame) => void>();
+  private readonly news = new Emitter<void>();
+  private download: Download | undefined;
+  private isHeard = false;
   private lastPopup = 0;
   private lastId = 0;
 
@@ -55,7 +61,10 @@ export class PageEvents {
     page.on('requestfinished', (request) => this.emit({ type: 'requestEnded', id: this.idOf(request) }));
     page.on('requestfailed', (request) => this.failed(request));
     page.on('console', (message) =>
-      this.emit({ type: 'console', entry: { level: message.type(), text: message.text(), time: Date.now() } }),
+      this.emit({
+        type: 'console',
+        entry: { level: message.type().replace('warning', 'warn'), text: message.text(), time: Date.now() },
+      }),
     );
     page.on('pageerror', ({ name, message }) =>
       this.emit({ type: 'scriptError', text: name ? `${name}: ${message}` : message }),
@@ -71,15 +80,20 @@ export class PageEvents {
 
   on(listener: (event: PageEvent) => void): Unsubscribe {
     // A popup may have opened a dialog before anyone listened.
-    if (this.dialog) listener(dialogEvent(this.dialog));
+    if (this.dialog && !this.isHeard) listener(dialogEvent(this.dialog));
+    this.isHeard = true;
     return this.emitter.on(listener);
   }
 
   frames(): FrameInfo[] {
     const describe = (frame: Frame, parentId?: string): FrameInfo[] => {
       const id = this.idOf(frame);
-      const children = frame.childFrames().filter((child) => !child.isDetached());
-      return [{ id, parentId, url: frame.url() || 'about:blank' }, ...children.flatMap((child) => describe(child, id))];
+      const children = frame.childFrames().filter((child) => !child.isDetached() && !ERROR_PAGE.test(child.url()));
+      const navigatingTo = this.navigations.get(frame)?.url;
+      return [
+        { id, parentId, url: frame.url() || 'about:blank', navigatingTo },
+        ...children.flatMap((child) => describe(child, id)),
+      ];
     };
     return describe(this.page.mainFrame());
   }
@@ -98,19 +112,22 @@ export class PageEvents {
   async announce(frame: Frame, { leftAt, popupAt }: Intents): Promise<void> {
     if (popupAt && popupAt > this.lastPopup) {
       this.expectsPopup = true;
-      this.emit({ type: 'popupRequested' });
+      await this.until(() => !this.expectsPopup, POPUP_MS);
+      if (this.expectsPopup) this.emit({ type: 'popupRequested' });
     }
-    if (!leftAt || leftAt <= (this.lastNavigationNews.get(frame) ?? 0)) return;
-    await new Promise<void>((resolve) => {
-      const hear = (source: Frame): void => {
-        if (source !== frame) return;
-        clearTimeout(timer);
-        this.awaitingNews.delete(hear);
-        resolve();
-      };
-      const timer = setTimeout(hear, CONFIRMATION_MS, frame);
-      this.awaitingNews.add(hear);
-    });
+    if (leftAt) await this.until(() => leftAt <= (this.lastNavigationNews.get(frame) ?? 0), CONFIRMATION_MS);
+  }
+
+  /**
+   * Firefox reports a new tab while it is blank, and opens one even for a download. This waits until it shows a page
+   * or stays blank, and gives the download if that is all there is to it.
+   */
+  async firstDocument(): Promise<Download | undefined> {
+    const main = this.page.mainFrame();
+    const hasArrived = (): boolean => Boolean(this.download ?? this.closedError) || main.url() !== 'about:blank';
+    await this.until(() => hasArrived() || this.navigations.has(main), CONFIRMATION_MS);
+    await this.until(() => hasArrived() || !this.navigations.has(main), POPUP_MS);
+    return main.url() === 'about:blank' ? this.download : undefined;
   }
 
   dialogClosed(dialog: Dialog): void {
@@ -120,20 +137,38 @@ export class PageEvents {
   }
 
   popupOpened(pageId: string): void {
-    this.lastPopup = Date.now();
-    this.expectsPopup = false;
     this.emit({ type: 'popup', pageId });
+    this.stopExpectingPopup();
   }
 
   downloadBegan(download: Download): void {
+    this.download = download;
     this.emit({ type: 'download', name: download.suggestedFilename(), save: (to) => saveDownload(download, to) });
     this.endNavigation(this.page.mainFrame());
+    this.stopExpectingPopup();
   }
 
   close(error: Error): void {
     if (this.closedError) return;
     this.closedError = error;
     this.emit({ type: 'closed', error });
+    this.stopExpectingPopup();
+  }
+
+  private stopExpectingPopup(): void {
+    this.lastPopup = Date.now();
+    this.expectsPopup = false;
+    this.news.emit();
+  }
+
+  private async until(isMet: () => boolean, ms: number): Promise<void> {
+    if (isMet()) return;
+    let unsubscribe = (): void => {};
+    const met = new Promise<void>((resolve) => {
+      unsubscribe = this.news.on(() => isMet() && resolve());
+    });
+    await settlesWithin(met, ms);
+    unsubscribe();
   }
 
   private requested(request: Request): void {
@@ -192,6 +227,9 @@ export class PageEvents {
         mimeType: mimeTypeOf(navigation?.response),
         failure: navigation?.failure,
       });
+      if (frame === this.page.mainFrame() && mimeTypeOf(navigation?.response) === 'application/pdf') {
+        this.emit({ type: 'download', ...fetchPdf(this.page, url) });
+      }
     }
     this.noteNavigationNews(frame);
   }
@@ -203,7 +241,7 @@ export class PageEvents {
 
   private noteNavigationNews(frame: Frame): void {
     this.lastNavigationNews.set(frame, Date.now());
-    for (const hear of this.awaitingNews) hear(frame);
+    this.news.emit();
   }
 
   private emit(event: PageEvent): void {
@@ -221,5 +259,5 @@ function mimeTypeOf(response: Response | undefined): string | undefined {
 
 /** Chromium aborts such a navigation a moment before it reports the download, which then ends the navigation. */
 function isAttachment(response: Response | undefined): boolean {
-  return response !== undefined && response.ok();
+  return response?.ok() ?? false;
 }

@@ -11,16 +11,19 @@ import {
   type PageScript,
   type Point,
   type ScreenFrame,
+  settlesWithin,
   type Unsubscribe,
 } from 'praisonai-browser/plugin';
 import { evaluateUserCode } from './evaluate.js';
-import { causeOf, isDocumentGone } from './failures.js';
+import { causeOf, isDocumentGone, scriptFault } from './failures.js';
 import { INIT_SCRIPT, type Intents } from './in-page.js';
 import { PageInput } from './input.js';
 import type { BrowserKind } from './locate.js';
 import { navigate, reload, traverse } from './navigation.js';
 import type { PageEvents } from './page-events.js';
 import { startScreencast, takeScreenshot } from './pixels.js';
+
+const FROZEN_AFTER_MS = 2000;
 
 /** A Playwright page as the page layer drives it. There is one for each `Tab` that uses the page. */
 export class PlaywrightPage implements PageDriver {
@@ -30,6 +33,8 @@ export class PlaywrightPage implements PageDriver {
   private readonly subscriptions = new Set<Unsubscribe>();
   /** Chromium's own protocol, for the few things that Playwright cannot do. A stuck page could not be attached to. */
   private readonly devTools: Promise<CDPSession | undefined>;
+  /** Asked of the page when a script ran out of time, to learn whether that script still runs. */
+  private probe: Promise<unknown> | undefined;
 
   constructor(
     private readonly page: Page,
@@ -64,10 +69,12 @@ export class PlaywrightPage implements PageDriver {
       const reply =
         (await frame.evaluate<string | undefined>(expression)) ??
         (await frame.evaluate<string>(`${INIT_SCRIPT};${expression}`));
-      const { value, intents } = JSON.parse(reply) as {
+      const { value, intents, fault } = JSON.parse(reply) as {
         value: Awaited<ReturnType<PageScript[Method]>>;
         intents: Intents;
+        fault?: string;
       };
+      if (fault !== undefined) throw scriptFault(fault);
       await this.events.announce(frame, intents);
       return value;
     });
@@ -198,11 +205,14 @@ export class PlaywrightPage implements PageDriver {
 
   async stopLoading(): Promise<void> {
     const session = await this.devTools;
-    await (session ? session.send('Page.stopLoading') : this.inFrame(this.id, (frame) => frame.evaluate('stop()')));
+    await (session ? session.send('Page.stopLoading') : this.answerWithin(this.page.evaluate('stop()')));
   }
 
   async interrupt(): Promise<void> {
-    await (await this.devTools)?.send('Runtime.terminateExecution');
+    const session = await this.devTools;
+    if (session) return void (await session.send('Runtime.terminateExecution'));
+    this.probe = this.page.evaluate('0');
+    await this.answerWithin(this.probe);
   }
 
   bringToFront(): Promise<void> {
@@ -214,6 +224,15 @@ export class PlaywrightPage implements PageDriver {
     void this.devTools.then((session) => session?.detach()).catch(() => {});
   }
 
+  /** Only Chromium can stop a script. Elsewhere a page that stays busy can only be closed, and saying so beats waiting. */
+  private async answerWithin(question: Promise<unknown>): Promise<void> {
+    if (await settlesWithin(question, FROZEN_AFTER_MS)) return;
+    throw new BrowserError(
+      'UNSUPPORTED',
+      `The page is stuck in a script, which Playwright cannot stop in ${this.kind.name}. Close the tab: tabs --close ${this.id}`,
+    );
+  }
+
   private findFrame(frameId: string): Frame | undefined {
     return this.page.frames().find((frame) => this.events.idOf(frame) === frameId);
   }
@@ -222,6 +241,7 @@ export class PlaywrightPage implements PageDriver {
     const frame = this.findFrame(frameId);
     if (!frame) throw this.events.closedError ?? new DocumentGone();
     try {
+      if (this.probe && !this.events.dialog) await this.answerWithin(this.probe);
       return await use(frame);
     } catch (error) {
       if (!this.events.closedError && (frame.isDetached() || isDocumentGone(error))) throw new DocumentGone();

@@ -61,7 +61,9 @@ export class Pages {
     const opener = openerPage ? this.known.get(openerPage) : this.all().find(({ events }) => events.expectsPopup);
     if (!opener) return;
     popup.owner = opener.owner;
-    opener.events.popupOpened(popup.events.pageId);
+    const download = await popup.events.firstDocument();
+    if (download) opener.events.downloadBegan(download);
+    else if (!popup.events.closedError) opener.events.popupOpened(popup.events.pageId);
   }
 
   private explainClose(): BrowserError {
