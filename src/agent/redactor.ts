@@ -1,6 +1,6 @@
 import { mapStrings } from './text.js';
 
-const PLACEHOLDER = /\{\{([A-Za-z_]\w*)\}\}/g;
+export const PLACEHOLDER = /\{\{([A-Za-z_]\w*)\}\}/g;
 /** A shorter value is hidden only as a whole word, or ordinary text would be shredded. */
 const MIN_INNER_MATCH = 4;
 /** The start of a value that was cut short with an ellipsis is hidden from this length on. */
@@ -9,7 +9,7 @@ const MIN_CUT_LENGTH = 6;
 const MAX_SPELLED_LENGTH = 200;
 const ENTITIES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;', "'": '&#39;' };
 
-const escapeRegExp = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&');
+export const escapeRegExp = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&');
 
 /** A character as pages, URLs, JSON and snapshots spell it. */
 function spellingsOf(character: string): string {

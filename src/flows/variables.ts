@@ -1,6 +1,6 @@
 // Values go into steps that are already parsed, so that no value can become a step, or another part of one.
 import type { LiteralStep } from '../agent/events.js';
-import { placeholdersIn } from '../agent/redactor.js';
+import { PLACEHOLDER, placeholdersIn } from '../agent/redactor.js';
 import { mapStrings } from '../agent/text.js';
 import { BrowserError } from '../errors.js';
 import { formatTarget, parseTarget } from '../page/target.js';
@@ -10,8 +10,6 @@ export type Variables = Record<string, string>;
 
 /** Where a text stands in a step, which decides how a value has to be spelled there. */
 export type Place = 'text' | 'name' | 'url' | 'selector' | 'script';
-
-const PLACEHOLDER = /\{\{(\w+)\}\}/g;
 
 function refuse(message: string): never {
   throw new BrowserError('INVALID_INPUT', message);

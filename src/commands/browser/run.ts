@@ -1,5 +1,6 @@
 import { Args } from '@oclif/core';
 import { examplesOf, type Reply } from '../../cli/base-command.js';
+import { flowFlags, prepareGoal } from '../../flows/saving.js';
 import { RunCommand } from '../../run/command.js';
 import { runFlags } from '../../run/flags.js';
 
@@ -13,10 +14,18 @@ export default class Run extends RunCommand {
     '"Sign in as ada with {{SHOP_PASSWORD}}" --url https://shop.example --secret SHOP_PASSWORD',
   );
   static override args = { goal: Args.string({ description: 'What to do' }) };
-  static override flags = runFlags;
+  static override flags = { ...runFlags, ...flowFlags };
 
   override async run(): Promise<Reply> {
     const { args, flags } = await this.parse(Run);
-    return this.runGoal(flags, { goal: args.goal ?? '' });
+    const { goal = '' } = args;
+    const runner = await this.runnerFor(flags, goal);
+    const { secrets } = runner.permissions;
+    const { request, finish } = prepareGoal(goal, flags, {
+      cwd: this.caller.cwd,
+      secrets,
+      tell: (text) => this.warn(text),
+    });
+    return this.replyFor(await finish(await this.watch(runner, flags, request)), flags);
   }
 }

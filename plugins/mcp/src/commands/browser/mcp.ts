@@ -9,6 +9,9 @@ import {
   examplesOf,
   openTab,
   pageFlags,
+  permissionFlags,
+  readPermissions,
+  requireSecretSites,
   startsHeadless,
   type Tab,
 } from 'praisonai-browser/plugin';
@@ -20,8 +23,11 @@ export default class Mcp extends BrowserCommand {
     'The client gets a tab of its own. By default it cannot run scripts, upload files or open local pages.';
   static override examples = examplesOf('', '--headless --temp-profile', '--allow-domain example.com --secret TOKEN');
   static override flags = {
-    'allow-scripts': Flags.boolean({ description: 'Let the client run scripts' }),
-    'allow-local-urls': Flags.boolean({ description: 'Let the client open file: and browser-internal pages' }),
+    ...permissionFlags,
+    'allow-local-urls': Flags.boolean({
+      description: 'Let the client open file: and browser-internal pages',
+      helpGroup: 'PERMISSION',
+    }),
     'temp-profile': Flags.boolean({ description: 'Use a fresh profile, and delete it afterwards' }),
     timeout: pageFlags.timeout,
     'download-dir': pageFlags['download-dir'],
@@ -36,12 +42,11 @@ export default class Mcp extends BrowserCommand {
     const { flags } = await this.parse(Mcp);
     const { cwd, signal } = this.caller;
     const permissions: McpPermissions = {
-      allowScripts: flags['allow-scripts'],
+      ...readPermissions(flags, this.caller),
       allowLocalUrls: flags['allow-local-urls'],
     };
-    const { allowedDomains, secrets = {} } = permissions;
-    if (Object.keys(secrets).length > 0 && !allowedDomains?.some((pattern) => pattern !== '*'))
-      throw new BrowserError('INVALID_INPUT', 'A secret is typed only on a site that you name. Add --allow-domain.');
+    requireSecretSites(permissions);
+    const { allowedDomains } = permissions;
 
     const request = { ...(await this.browserRequest(flags)), temporary: flags['temp-profile'] };
     const downloadDir = resolve(cwd, flags['download-dir'] ?? this.settings.downloadDir);

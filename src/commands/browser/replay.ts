@@ -1,0 +1,59 @@
+import { Args, Flags } from '@oclif/core';
+import { examplesOf, type Reply } from '../../cli/base-command.js';
+import { varyFlag } from '../../cli/browser-command.js';
+import { BrowserError } from '../../errors.js';
+import { loadFlow } from '../../flows/flow.js';
+import { errorWithLine, flowWarnings, replayOptions } from '../../flows/replay.js';
+import { flowFlags, prepareHealing } from '../../flows/saving.js';
+import { checkAllUsed, readVariables } from '../../flows/variables.js';
+import { findModel } from '../../model/client.js';
+import { RunCommand } from '../../run/command.js';
+import { runFlags } from '../../run/flags.js';
+
+export default class Replay extends RunCommand {
+  static override summary = 'Run a saved flow with no model, checking each step';
+  static override description =
+    'A flow is a file of literal steps, one a line, as run --save writes it. It fails at the first step whose ' +
+    'target is gone or ambiguous, or whose check does not hold.';
+  static override examples = examplesOf(
+    'join.flow --var name=Grace',
+    'login.flow --secret PASSWORD',
+    'join.flow --heal',
+  );
+  static override args = { file: Args.string({ description: 'The flow', required: true }) };
+  static override flags = {
+    ...runFlags,
+    url: varyFlag(runFlags.url, { description: "Start here in place of the flow's first page" }),
+    var: flowFlags.var,
+    heal: Flags.boolean({
+      description: 'Let the model take over at a step that fails, and update the file',
+      exclusive: ['url'],
+    }),
+  };
+
+  override async run(): Promise<Reply> {
+    const { args, flags } = await this.parse(Replay);
+    const { cwd, env } = this.caller;
+    const flow = await loadFlow(args.file, cwd);
+    const variables = readVariables(flags.var);
+    checkAllUsed(variables, flow.variables, flow.name);
+    const runner = await this.runnerFor(flags, `Replay ${flow.name}`, await this.browserRequest(flags));
+    const { secrets } = runner.permissions;
+    const request = replayOptions(flow, variables, { secrets, startUrl: flags.url });
+    if (flow.steps[0]?.step.action !== 'navigate' && !flags.url && !runner.engine.keepsCurrentPage)
+      throw new BrowserError(
+        'INVALID_INPUT',
+        `${flow.name} names no first page. Begin it with go to URL, or add --url.`,
+      );
+    for (const warning of flowWarnings(flow)) this.warn(warning);
+
+    const model = flags.heal ? findModel(flags.model, env) : undefined;
+    if (model instanceof BrowserError) throw new BrowserError(model.code, `--heal needs a model.\n${model.message}`);
+    const healing =
+      model &&
+      prepareHealing({ ...request, model }, flow, variables, { cwd, secrets, tell: (text) => this.warn(text) });
+    const ran = await this.watch(runner, flags, healing?.request ?? request);
+    const outcome = (await healing?.finish(ran)) ?? ran;
+    return this.replyFor({ ...outcome, error: errorWithLine(flow, outcome) }, flags);
+  }
+}
