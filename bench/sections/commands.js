@@ -12,7 +12,7 @@ const STORED_STEPS = 100_000;
 /** Answers at once with every row that it is shown, so that the time is all the product's. */
 function readOrders(request) {
   const rows = [...shownIn(request).matchAll(/^(\d+)\W+(Order \d+) \|/gm)];
-  const data = rows.map(([, line, order]) => ({ order, _line: Number(line) }));
+  const data = rows.map(([, line, order]) => ({ _line: Number(line), _value: { order } }));
   return JSON.stringify({ list: true, limit: null, data, next: null, unfinished: false });
 }
 
