@@ -16,6 +16,7 @@ const WAYS = {
     ourLibrary(workspace, {
       name: 'our extension',
       engine: 'extension',
+      profile: 'default',
       prepare: (cli) => launch(cli, site.urls.signup),
     }),
   playwright: ({ workspace }) => ourLibrary(workspace, { name: 'our Playwright engine', engine: 'playwright' }),

@@ -32,6 +32,7 @@ export async function execute(program, args, { input = '', ...options } = {}) {
   try {
     return (await running).stdout;
   } catch (error) {
+    if (error.killed) throw new Error(`It did not finish within ${DEADLINE_MS / 1000} s.`);
     throw new Error(`${error.stderr ?? ''}${error.stdout ?? ''}`.trim() || error.message);
   }
 }
