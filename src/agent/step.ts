@@ -95,9 +95,12 @@ function passwordIn(run: RunState, { action, elements }: Step): string | undefin
 }
 
 async function expectation(run: RunState, step: Extract<LiteralStep, { action: 'expect' }>): Promise<string> {
+  const { errors, pending, downloads, ...shown } =
+    run.steps.findLast(({ action }) => changesPage(action))?.effects ?? {};
+  // An error page has the expected address too, and is a change. Only its text can show that it was wanted.
+  if (step.text === undefined && (shown.status ?? 0) >= 400)
+    throw new BrowserError('FAILED', `The last action led to HTTP ${shown.status} at ${run.url}`);
   if (step.effect) {
-    const { errors, pending, downloads, ...shown } =
-      run.steps.findLast(({ action }) => changesPage(action))?.effects ?? {};
     if (step.effect === 'download' ? downloads : Object.values(shown).some(Boolean))
       return `There was a ${step.effect}`;
     throw new BrowserError('FAILED', `Expected a ${step.effect}, but the last action led to none.`);

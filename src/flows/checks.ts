@@ -78,14 +78,15 @@ function mayDoNothing({ action }: Step): boolean {
 export function checksAfter(step: Step, context: CheckContext): LiteralStep[] {
   const { effects, elements } = step;
   if (effects.downloads) return [{ action: 'expect', effect: 'download' }];
-  if (effects.dialog || effects.pending) return [];
+  if (effects.dialog || (effects.status ?? 0) >= 400) return [];
   const moved = effects.url ?? effects.newTab ?? effects.returnedTo;
   const url = moved && urlPattern(step.url, context);
   const checks: LiteralStep[] = url ? [{ action: 'expect', url }] : [];
   if (!mayDoNothing(step)) return checks;
 
   const followedLink = moved && elements.target?.role === 'link';
-  const text = followedLink ? undefined : messageIn(effects, context);
+  // A page that was still busy may have shown no more than "Saving".
+  const text = followedLink || effects.pending ? undefined : messageIn(effects, context);
   if (text) return [...checks, { action: 'expect', text }];
   const provesMove = url && !context.urlBefore.includes(url.split('*')[0] as string);
   const changed = moved ?? effects.page ?? effects.changes ?? effects.alerts;

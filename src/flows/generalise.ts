@@ -24,7 +24,8 @@ export function generalise(step: LiteralStep, variables: Variables): LiteralStep
     .sort(([, a], [, b]) => b.length - a.length);
   if (entries.length === 0) return step;
   return mapStep(step, (text, place) => {
-    if (place === 'selector' || place === 'script') return text;
+    // A field is called "Search" whether or not that is also the word sought.
+    if (place === 'selector' || place === 'script' || place === 'label') return text;
     const values = entries.map(([, value]) => `(${patternFor(value, place)})`);
     // Names match in any case, so the page may spell the value otherwise.
     const pattern = new RegExp([String.raw`\{\{\w+\}\}`, ...values].join('|'), place === 'name' ? 'giu' : 'gu');

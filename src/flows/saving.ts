@@ -67,16 +67,6 @@ function checkDistinct(variables: Variables): void {
   );
 }
 
-/** The flags without which a flow cannot run. */
-function flagsFor({ variables, secrets, steps }: Flow): string[] {
-  const files = new Set(steps.flatMap(({ step }) => (step.action === 'upload' ? step.files : [])));
-  return [
-    ...variables.map((name) => `--var ${name}=…`),
-    ...secrets.map((name) => `--secret ${name}`),
-    ...[...files].map((file) => `--file ${JSON.stringify(file)}`),
-  ];
-}
-
 /** A goal with its variables filled in, to be saved as a flow if `save` names a file. */
 export function prepareGoal(
   goal: string,
@@ -101,7 +91,7 @@ export function prepareGoal(
     const { text, notes } = recorder.compose(outcome);
     const flow = parseFlow(text, 'It');
     await writeFlowFile(file, text);
-    const needs = flagsFor(flow);
+    const needs = [...flow.variables.map((name) => `--var ${name}=…`), ...flow.secrets.map((it) => `--secret ${it}`)];
     const unused = Object.keys(variables).filter((name) => !flow.variables.includes(name));
     for (const note of notes) tell(note);
     for (const name of unused)

@@ -8,8 +8,8 @@ import { type Flow, isSecretName, targetsOf } from './flow.js';
 
 export type Variables = Record<string, string>;
 
-/** Where a text stands in a step, which decides how a value has to be spelled there. */
-export type Place = 'text' | 'name' | 'url' | 'selector' | 'script';
+/** Where a text stands in a step, which decides how a value is spelled there. A `label` is a field's name. */
+export type Place = 'text' | 'label' | 'name' | 'url' | 'selector' | 'script';
 
 function refuse(message: string): never {
   throw new BrowserError('INVALID_INPUT', message);
@@ -29,19 +29,24 @@ export function readVariables(pairs: string[] = []): Variables {
   return Object.fromEntries(variables);
 }
 
-function mapTarget(target: string, change: (text: string, place: Place) => string): string {
+function mapTarget(target: string, isField: boolean, change: (text: string, place: Place) => string): string {
   const parsed = parseTarget(target);
   if (parsed.kind === 'text') return `text=${change(target.slice('text='.length), 'name')}`;
   if (parsed.kind !== 'named') return change(target, 'selector');
   const { name, context } = parsed;
-  return formatTarget({ ...parsed, name: change(name, 'name'), context: context && change(context, 'name') });
+  return formatTarget({
+    ...parsed,
+    name: change(name, isField ? 'label' : 'name'),
+    context: context && change(context, 'name'),
+  });
 }
 
 /** A copy of a step with each text that a person wrote in it changed. */
 export function mapStep(step: LiteralStep, change: (text: string, place: Place) => string): LiteralStep {
   const targets = new Map(targetsOf(step));
+  const isField = step.action === 'type' || step.action === 'select';
   const fields = Object.entries(step).map(([field, value]) => {
-    if (targets.has(field)) return [field, mapTarget(value as string, change)];
+    if (targets.has(field)) return [field, mapTarget(value as string, isField, change)];
     if (/^(?:action|direction|response|modifiers|effect)$/.test(field)) return [field, value];
     const isCheck = step.action === 'expect' || step.action === 'wait';
     const place = /^(?:url|new)$/.test(field) ? 'url' : field === 'code' ? 'script' : isCheck ? 'name' : 'text';

@@ -81,6 +81,8 @@ describe('variables', () => {
     const variables = { who: 'Ann Lee', count: '1' };
     const url = (text) => generalise({ action: 'navigate', url: text }, variables).url;
     const typed = (text) => generalise({ action: 'type', target: '"A"', text }, variables).text;
+    const search = { action: 'type', target: 'searchbox "Search"', text: 'search' };
+    assert.deepEqual(generalise(search, { q: 'search' }), { ...search, text: '{{q}}' });
     assert.equal(url('http://127.0.0.1/v/1?q=Ann+Lee&n=1'), 'http://127.0.0.1/v/1?q={{who}}&n={{count}}');
     assert.deepEqual(['1', 'Flat 1', 'Hi Ann Lee!', 'Ann Leeds'].map(typed), [
       '{{count}}',

@@ -95,6 +95,16 @@ describe('run --save and replay', () => {
     await fails(/Expected "Saved at"/, 'note.flow');
   });
 
+  it('fails when the expected page is a server error', async () => {
+    site.route(
+      '/broken',
+      ({ response }) => void response.writeHead(500, { 'content-type': 'text/html' }).end('<p>Oops'),
+    );
+    const url = site.route('/send', '<a href=/broken>Send</a>');
+    write('send.flow', `go to ${url}\nclick Send\nexpect url "/broken"\ngo back`);
+    await fails(/line 3: .*HTTP 500/, 'send.flow');
+  });
+
   it('reads data afresh, and keeps none of it', async () => {
     const page = (word) => site.route('/word', `<button onclick="out.textContent = '${word}'">Show</button><p id=out>`);
     await save('word.flow', 'Find the word', page('Marmalade'), [clickOn('Show'), [['content']], done('Marmalade')]);
