@@ -51,7 +51,12 @@ export class WebDriverEndpoint {
   async sendFile({ sessionId }: Session, path: string): Promise<string> {
     const { zipSync } = await import('fflate');
     const file = Buffer.from(zipSync({ [basename(path)]: await readFile(path) })).toString('base64');
-    return this.call('POST', `/session/${sessionId}/se/file`, { file }, SLOW_TIMEOUT_MS);
+    const post = (route: string): Promise<string> =>
+      this.call('POST', `/session/${sessionId}/${route}`, { file }, SLOW_TIMEOUT_MS);
+    // Selenium and chromedriver name this command differently.
+    return post('se/file').catch((error) =>
+      /unknown command/.test(messageOf(error)) ? post('file') : Promise.reject(error),
+    );
   }
 
   async deleteSession({ sessionId }: Session): Promise<void> {

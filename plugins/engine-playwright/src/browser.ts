@@ -28,7 +28,7 @@ export async function connect(request: BrowserRequest, { signal }: ConnectContex
   const kind = await locateBrowser(browserNameOf(request), request.env);
   const context = await launch(kind, request, startsHeadless(request));
   try {
-    const pages = await Pages.watch(context);
+    const pages = await Pages.watch(context, kind);
     signal.throwIfAborted();
     return new LaunchedBrowser(context.browser() as PlaywrightBrowser, pages, kind, request);
   } catch (error) {
@@ -82,7 +82,7 @@ class LaunchedBrowser implements Browser {
       const own = await this.browser.newContext(options);
       own.once('close', () => proxy?.close());
       if (proxy) await own.addInitScript(WITHOUT_WEBRTC);
-      const pages = await Pages.watch(own, allowedDomains);
+      const pages = await Pages.watch(own, kind, allowedDomains);
       const context = new PlaywrightContext(pages, { kind, isShared: true, release: () => own.close() });
       return createTab(context, { pageId: await context.open(), downloadDir, allowedDomains });
     } catch (error) {

@@ -1,5 +1,6 @@
-import type { Frame, Page } from 'playwright';
+import type { Page } from 'playwright';
 import type { ClickInput, KeyInput, Modifier, Point } from 'praisonai-browser/plugin';
+import * as firefox from './firefox.js';
 
 /** Past the distance at which browsers and drag libraries decide that a press has become a drag. */
 const DRAG_THRESHOLD = 12;
@@ -10,12 +11,15 @@ const isOnKeyboard = (key: string): boolean => /^[\x20-\x7e]+$/.test(key);
 export class PageInput {
   constructor(
     private readonly page: Page,
-    /** Over WebDriver BiDi, Playwright inserts text by assigning `value`, which React and others never notice. */
     private readonly isBidi: boolean,
   ) {}
 
   click({ x, y, button, count, modifiers }: ClickInput): Promise<void> {
-    return this.holding(modifiers, () => this.page.mouse.click(x, y, { button, clickCount: count }));
+    return this.holding(modifiers, () =>
+      this.isBidi && count === 2
+        ? firefox.doubleClick(this.page, { x, y }, button)
+        : this.page.mouse.click(x, y, { button, clickCount: count }),
+    );
   }
 
   async drag(from: Point, to: () => Promise<Point>): Promise<void> {
@@ -31,6 +35,7 @@ export class PageInput {
     } finally {
       await mouse.up();
     }
+    if (this.isBidi) await firefox.checkDropped(this.page);
   }
 
   async press(keys: KeyInput[]): Promise<void> {
@@ -43,10 +48,8 @@ export class PageInput {
     return this.page.keyboard.up(isOnKeyboard(key) ? key : 'Shift');
   }
 
-  async insertText(text: string): Promise<void> {
-    if (!this.isBidi) return this.page.keyboard.insertText(text);
-    const frame = await focusedFrame(this.page.mainFrame());
-    await frame.evaluate((inserted) => __praisonaiCompanion.insertText(inserted), text);
+  insertText(text: string): Promise<void> {
+    return this.isBidi ? firefox.insertText(this.page.mainFrame(), text) : this.page.keyboard.insertText(text);
   }
 
   private async holding(modifiers: Modifier[], act: () => Promise<void>): Promise<void> {
@@ -57,12 +60,4 @@ export class PageInput {
       for (const modifier of modifiers) await this.page.keyboard.up(modifier);
     }
   }
-}
-
-async function focusedFrame(frame: Frame): Promise<Frame> {
-  if (frame.childFrames().length === 0) return frame;
-  const focused = await frame.evaluateHandle(() => __praisonaiCompanion.focused());
-  const child = await focused.asElement()?.contentFrame();
-  await focused.dispose();
-  return child ? focusedFrame(child) : frame;
 }

@@ -1,9 +1,9 @@
 /**
  * All that this engine needs from outside Playwright's public API. Playwright is pinned to one version, and the
- * conformance suite fails if either of these moves.
+ * conformance suite fails if any of it moves.
  */
 import type { EventEmitter } from 'node:events';
-import type { Browser, Frame } from 'playwright';
+import type { Browser, Frame, Page } from 'playwright';
 
 export interface Navigated {
   url: string;
@@ -18,10 +18,22 @@ export function onNavigated(frame: Frame, listener: (event: Navigated) => void):
   (frame as unknown as { _eventEmitter: EventEmitter })._eventEmitter.on('navigated', listener);
 }
 
-interface InProcessBrowser {
-  _connection: { toImpl(browser: Browser): { options: { browserProcess: { process?: { pid?: number } } } } };
+export function processIdOf(browser: Browser): number | undefined {
+  type Launched = { options: { browserProcess: { process?: { pid?: number } } } };
+  return implementationOf<Launched>(browser).options.browserProcess.process?.pid;
 }
 
-export function processIdOf(browser: Browser): number | undefined {
-  return (browser as unknown as InProcessBrowser)._connection.toImpl(browser).options.browserProcess.process?.pid;
+export interface BidiSession extends EventEmitter {
+  /** The page's browsing context. */
+  sessionId: string;
+  send(method: string, params: object): Promise<unknown>;
+}
+
+/** A stock Firefox's own protocol, for what Playwright gets wrong over it. */
+export function bidiSessionOf(page: Page): BidiSession {
+  return implementationOf<{ delegate: { _session: BidiSession } }>(page).delegate._session;
+}
+
+function implementationOf<Implementation>(client: Browser | Page): Implementation {
+  return (client as unknown as { _connection: { toImpl(client: object): Implementation } })._connection.toImpl(client);
 }

@@ -244,7 +244,7 @@ export class PageEvents {
     this.news.emit();
   }
 
-  private emit(event: PageEvent): void {
+  emit(event: PageEvent): void {
     this.emitter.emit(event);
   }
 }

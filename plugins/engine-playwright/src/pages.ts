@@ -1,7 +1,9 @@
 import { randomBytes } from 'node:crypto';
 import type { BrowserContext, Page } from 'playwright';
 import { BrowserError } from 'praisonai-browser/plugin';
+import { onScriptDownload } from './firefox.js';
 import { INIT_SCRIPT } from './in-page.js';
+import type { BrowserKind } from './locate.js';
 import { PageEvents } from './page-events.js';
 
 export interface KnownPage {
@@ -19,11 +21,12 @@ export class Pages {
 
   private constructor(
     readonly context: BrowserContext,
+    private readonly kind: BrowserKind,
     private readonly allowedDomains: readonly string[] | undefined,
   ) {}
 
-  static async watch(context: BrowserContext, allowedDomains?: readonly string[]): Promise<Pages> {
-    const pages = new Pages(context, allowedDomains);
+  static async watch(context: BrowserContext, kind: BrowserKind, allowedDomains?: readonly string[]): Promise<Pages> {
+    const pages = new Pages(context, kind, allowedDomains);
     // The page layer keeps the deadlines.
     context.setDefaultTimeout(0);
     // With no listener, Playwright dismisses a dialog that a popup opens before we know the popup.
@@ -48,6 +51,7 @@ export class Pages {
     const id = randomBytes(4).toString('hex').toUpperCase();
     const known = { page, events: new PageEvents(page, id, this.allowedDomains) };
     this.known.set(page, known);
+    if (this.kind.isBidi) onScriptDownload(page, (event) => known.events.emit(event));
     page.on('close', () => {
       this.known.delete(page);
       known.events.close(this.explainClose());
