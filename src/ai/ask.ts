@@ -33,7 +33,7 @@ function watched(run: RunState, model: Model): Model {
       run.usage.inputTokens += reply.usage?.inputTokens ?? 0;
       run.usage.outputTokens += reply.usage?.outputTokens ?? 0;
       const isUnclosed = /\{\s*"/.test(withoutThinking(reply.text)) && !isRecord(findJson(reply.text));
-      if (isUnclosed) throw new TooMuch();
+      if (reply.cutOff || isUnclosed) throw new TooMuch();
       return reply;
     },
   };

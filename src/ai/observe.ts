@@ -102,9 +102,18 @@ async function find(run: RunState, query: string, { scope }: ObserveOptions): Pr
 }
 
 /** A selector is unique in its own document or shadow root, but targets are sought in all of them. */
-async function present(run: RunState, element: ElementInfo): Promise<ObservedElement> {
+async function hasOneRoot(run: RunState): Promise<boolean> {
+  const count = (target: string): Promise<'one' | 'none' | 'many'> =>
+    run.perform({ action: 'inspect', target }, { patienceMs: 0 }).then(
+      () => 'one',
+      (error: unknown) => (hasCode(error, 'NO_MATCH') ? 'none' : 'many'),
+    );
+  return (await count('html')) === 'one' && (await count(':host > *')) === 'none';
+}
+
+async function present(run: RunState, element: ElementInfo, inOnlyRoot: boolean): Promise<ObservedElement> {
   const { ref, text, role: type, visible, enabled, context, url } = element;
-  const isExact = (await lookUp(run, element.selector))?.ref === ref;
+  const isExact = inOnlyRoot || (await lookUp(run, element.selector))?.ref === ref;
   return { selector: isExact ? element.selector : ref, text, type, visible, enabled, ref, context, url };
 }
 
@@ -114,7 +123,9 @@ export async function observe(tab: Tab, query: string, options: ObserveOptions =
   const job = { ...options, instruction: query, timeoutMs: options.timeoutMs ?? OBSERVE_TIMEOUT_MS };
   return inSession(tab, job, 'Error observing page', async (run) => {
     const data: ObservedElement[] = [];
-    for (const element of await find(run, query, options)) data.push(await present(run, element));
+    const found = await find(run, query, options);
+    const inOnlyRoot = found.length > 1 && (await hasOneRoot(run));
+    for (const element of found) data.push(await present(run, element, inOnlyRoot));
     return { data: run.redactor.redact(data) };
   });
 }

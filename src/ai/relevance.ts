@@ -3,14 +3,18 @@ import { estimateTokens } from '../page/render.js';
 import { marksIn, piecesOf, withoutRefs } from './page-text.js';
 
 const GAP = '…';
+const NAME_SHARE = 3;
 const CONTROL_BONUS = 1.5;
 const NEARBY_SHARE = 0.4;
+const NAME = /\[e\d+ [\w-]+ "((?:[^"\\]|\\.)*)"/g;
 const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/gu;
 const FILLER = new Set('a an the to of in on at for with and or that this it click press please'.split(' '));
 
 interface Piece {
   text: string;
   terms: Set<string>;
+  /** The terms of each control's name. */
+  names: Set<string>[];
   /** The indexes of the first piece of its line, and of the heading above it. */
   start: number;
   heading: number;
@@ -31,19 +35,25 @@ function split(lines: string[]): Piece[] {
   for (const line of lines) {
     const start = pieces.length;
     if (/^#+ /.test(line)) heading = start;
-    for (const text of piecesOf(line)) pieces.push({ text, terms: termsOf(withoutRefs(text)), start, heading });
+    for (const text of piecesOf(line)) {
+      const names = [...text.matchAll(NAME)].map(([, name = '']) => termsOf(name));
+      pieces.push({ text, terms: termsOf(withoutRefs(text)), names, start, heading });
+    }
   }
   return pieces;
 }
 
-/** The indexes of the pieces that share words with the query, best first. A rare word counts for more. */
+/** The indexes of the pieces that share words with the query, best first. Rare words and whole names count more. */
 function rank(pieces: Piece[], query: string): number[] {
   const scores = pieces.map(() => 0);
-  for (const term of termsOf(query)) {
+  const wanted = termsOf(query);
+  const isWanted = (name: Set<string>): boolean => [...name].every((term) => wanted.has(term));
+  for (const term of wanted) {
     const has = pieces.map(({ terms }) => terms.has(term));
     const weight = Math.log(pieces.length / has.filter(Boolean).length);
-    pieces.forEach(({ heading }, index) => {
-      const share = has[index] ? 1 : has[index - 1] || has[index + 1] || has[heading] ? NEARBY_SHARE : 0;
+    pieces.forEach(({ heading, names }, index) => {
+      const own = (): number => (names.some((name) => name.has(term) && isWanted(name)) ? NAME_SHARE : 1);
+      const share = has[index] ? own() : has[index - 1] || has[index + 1] || has[heading] ? NEARBY_SHARE : 0;
       if (share) scores[index] = (scores[index] ?? 0) + weight * share;
     });
   }
@@ -54,13 +64,14 @@ function rank(pieces: Piece[], query: string): number[] {
     .map(({ index }) => index);
 }
 
-/** The lines that best fit the query, in page order and with their surroundings, then the page's two ends. */
-export function relevantPart(lines: string[], query: string, budget: number): string {
+/** The lines that best fit the query, in page order and with their surroundings. Those in `shown` are left out. */
+export function relevantPart(lines: string[], query: string, budget: number, shown = new Set<string>()): string {
   const pieces = split(lines);
   const chosen = new Set<number>();
   let left = budget;
   const take = (indexes: number[]): boolean => {
-    const fresh = [...new Set(indexes)].filter((index) => pieces[index] && !chosen.has(index));
+    const isNew = (index: number): boolean => !chosen.has(index) && !shown.has(pieces[index]?.text ?? '');
+    const fresh = [...new Set(indexes)].filter((index) => pieces[index] && isNew(index));
     const cost = fresh.reduce((sum, index) => sum + estimateTokens(pieces[index]?.text ?? '') + 1, 0);
     if (cost > left) return false;
     for (const index of fresh) chosen.add(index);

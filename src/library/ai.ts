@@ -7,6 +7,7 @@ import { type ExtractResult, extract as extractFrom } from '../ai/extract/extrac
 import { type ObserveResult, observe as observeIn } from '../ai/observe.js';
 import type { AiOptions } from '../ai/session.js';
 import { resolveInputFile } from '../cli/files.js';
+import { readPermissions } from '../cli/permissions.js';
 import { readSettings } from '../cli/settings.js';
 import { findModel } from '../model/client.js';
 import type { Tab } from '../page/tab.js';
@@ -54,7 +55,7 @@ export async function act(tab: Tab, instruction: string, options: ActOptions = {
   const resolveFile = (path: string): string => resolveInputFile(path, process.cwd());
   return actOn(tab, instruction, {
     ...withModel(options),
-    files: Object.fromEntries(files.map((path) => [path, resolveFile(path)])),
+    files: readPermissions({ file: files }, { env: {}, cwd: process.cwd() }).files,
     resolveFile,
     cache: cache ? fileCache(resolve(home), onNotice) : undefined,
   });

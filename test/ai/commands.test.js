@@ -81,6 +81,14 @@ describe('act, extract and observe on the command line', () => {
     assert.deepEqual(rig.site.takeReports(), ['main', 'one', 'two', 'frame']);
   });
 
+  it('gives selectors that tell apart look-alikes in a frame alone', async () => {
+    const button = (name) => `<p><button onclick="report('${name}')">Go</button></p>`;
+    await rig.open(`${button('main')}<iframe src=${rig.site.route('/in', button('frame'))}></iframe>`);
+    const { data } = (await browser(['observe'])).json;
+    for (const { selector } of data) await rig.cli.ok('click', selector);
+    assert.deepEqual(rig.site.takeReports(), ['main', 'frame']);
+  });
+
   it('extracts a record, and a list as CSV with no formulas', async () => {
     await rig.open('<ul><li>=1+1<li>Mug, blue</ul>');
     rig.endpoint.script(finding([{ _line: 2, _value: { name: 'Mug', price: 9.5, inStock: true } }], { list: false }));

@@ -70,6 +70,10 @@ describe('extract', () => {
 
     const cuts = {
       'ends in the middle': (reply) => reply.slice(0, reply.indexOf('}},', 2000) + 2),
+      'is marked as cut off': () => ({
+        status: 200,
+        body: { choices: [{ finish_reason: 'length', message: { content: finding([]) } }] },
+      }),
       'says that it is unfinished': () => finding([], { unfinished: true }),
     };
     for (const [how, cut] of Object.entries(cuts)) {

@@ -50,8 +50,8 @@ function listsWith(spacing) {
 describe('scrolling through a virtual list', () => {
   const check = (lists, test) =>
     fc.assert(fc.asyncProperty(lists, test), {
-      seed: Number(process.env.SEED ?? 6),
-      numRuns: Number(process.env.RUNS ?? 300),
+      seed: 6,
+      numRuns: 300,
     });
 
   it('gives distinct rows once each, in order', () =>

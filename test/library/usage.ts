@@ -4,8 +4,10 @@ import {
   type BrowserObservation,
   BrowserServer,
   type BrowserSession,
+  extract,
   openTab,
 } from 'praisonai-browser';
+import { z } from 'zod';
 
 await using tab = await openTab({ headless: true });
 await tab.back();
@@ -25,3 +27,8 @@ await tab.type('e1');
 await tab.scroll('sideways');
 // @ts-expect-error: there is no such option
 await tab.click('e1', { dubble: true });
+
+const { data: mugs } = await extract(tab, 'The mugs', { schema: z.array(z.object({ price: z.number().nullable() })) });
+export const prices: (number | null)[] = mugs.map(({ price }) => price);
+// @ts-expect-error: the schema has no such field
+mugs.map(({ name }) => name);

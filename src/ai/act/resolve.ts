@@ -97,14 +97,12 @@ async function consult(run: RunState, goal: string, { header, lines }: PageText)
   const whole = [header, ...lines].join('\n');
   if (estimateTokens(whole) <= PAGE_TOKENS) return askAbout(run, goal, whole);
   const screen = (await readText(run, { budget: SCREEN_TOKENS })).lines.filter((line) => !/^\(Not shown/.test(line));
-  const viewFor = (words: string): string =>
-    [
-      header,
-      '(On screen:)',
-      ...screen,
-      '(Parts of the whole page:)',
-      relevantPart(lines, words, PAGE_TOKENS - SCREEN_TOKENS),
-    ].join('\n');
+  // A line with no ref may be the caption of something further down too.
+  const shown = new Set(screen.filter((line) => marksIn(line).length > 0));
+  const viewFor = (words: string): string => {
+    const elsewhere = relevantPart(lines, words, PAGE_TOKENS - SCREEN_TOKENS, shown);
+    return [header, '(On screen:)', ...screen, '(Elsewhere on the page:)', elsewhere].join('\n');
+  };
   const answer = await askAbout(run, goal, viewFor(goal));
   return answer.outcome === 'absent' && answer.search ? askAbout(run, goal, viewFor(answer.search)) : answer;
 }

@@ -6,8 +6,9 @@ import type { ActionArgs } from '../../page/actions.js';
 import { describeRefs, marksIn, type PageText, readText } from '../page-text.js';
 import { type Change, isPlaceholder, Transcript } from './transcript.js';
 
-/** While scrolling brings nothing new, the steps double after this many. */
-const CAREFUL_STEPS = 4;
+/** While scrolling brings nothing new, the steps grow: sooner and faster where each reading costs more. */
+const PACE = { short: { carefulSteps: 6, growth: 2 }, long: { carefulSteps: 1, growth: 6 } };
+const LONG_PAGE_LINES = 500;
 /** How often a step is halved to find where two readings overlap. */
 const MAX_HALVINGS = 3;
 const MAX_PANES = 10;
@@ -125,7 +126,8 @@ class Gatherer {
   private async sweep(target: string | undefined): Promise<number> {
     let [distance, screen, quietSteps] = [0, 0, 0];
     while (!this.mustStop()) {
-      const leap = quietSteps >= CAREFUL_STEPS ? screen * 2 ** (quietSteps - CAREFUL_STEPS + 1) : undefined;
+      const { carefulSteps, growth } = PACE[this.latest.lines.length > LONG_PAGE_LINES ? 'long' : 'short'];
+      const leap = quietSteps >= carefulSteps ? screen * growth ** (quietSteps - carefulSteps + 1) : undefined;
       let { moved } = await this.scroll({ direction: 'down', target, pixels: leap });
       if (moved === 0) break;
       screen ||= moved;

@@ -5,6 +5,7 @@ import { AiCommand, aiFlags, onPage } from '../../cli/ai-command.js';
 import { examplesOf, type Reply } from '../../cli/base-command.js';
 import { resolveInputFile } from '../../cli/files.js';
 import type { PageFlags } from '../../cli/page-command.js';
+import { readPermissions } from '../../cli/permissions.js';
 import { saveScreenshot, withScreenshot } from '../../cli/screenshots.js';
 import { preloadModelClient } from '../../model/client.js';
 import { renderResult } from '../../page/results.js';
@@ -72,7 +73,7 @@ export default class Act extends AiCommand {
     const options: ActOptions = {
       ...this.aiOptions(flags),
       sites: flags.site,
-      files: Object.fromEntries((flags.file ?? []).map((path) => [path, resolveFile(path)])),
+      files: readPermissions(flags, this.caller).files,
       resolveFile,
       cache: flags.cache ? fileCache(this.settings.home, (text) => this.warn(text)) : undefined,
       saveScreenshot: (image) => saveScreenshot(this.caller, image),
