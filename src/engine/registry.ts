@@ -47,7 +47,8 @@ export async function resolveEngine(request: BrowserRequest, context: ConnectCon
     if (text) options[name] ??= readOption(flag, text);
     options[name] ??= flag.default;
   }
-  return { engine, request: { ...request, engine: engine.name, options } };
+  const temporary = request.temporary && !(request.temporaryByDefault && engine.keepsCurrentPage);
+  return { engine, request: { ...request, engine: engine.name, options, temporary } };
 }
 
 function readOption({ type, options, env }: EngineFlag, text: string): string | number | boolean {

@@ -27,6 +27,7 @@ export function libraryRequest(options: BrowserOptions, { temporaryByDefault = f
     home: options.home ? resolve(options.home) : settings.home,
     profile: profile === undefined || profile === DEFAULT_PROFILE ? undefined : checkProfileName(profile),
     temporary: temporaryByDefault && !(profile || port || cdpUrl),
+    temporaryByDefault,
     headless: options.headless ?? settings.headless,
     port,
     cdpUrl,

@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { executeJs, getConsole, getDom, getPages, openTab, readPage, waitForElement } from 'praisonai-browser';
+import { libraryRequest, resolveEngine } from 'praisonai-browser/plugin';
 import { createCli, ROOT } from '../support/cli.js';
 import { processesWith } from '../support/processes.js';
 import { addSignupForm, startSite } from '../support/site.js';
@@ -57,6 +58,13 @@ describe('the library', () => {
     assert.equal(await waitForElement(id, 'p', options), true);
     assert.equal(await waitForElement(id, 'h1', { ...options, timeoutMs: 200 }), false);
     await assert.rejects(readPage('no-such-page', options), { name: 'BrowserError' });
+  });
+
+  it("asks for no throwaway profile on an engine that works in the user's browser", async () => {
+    const resolved = (engine) =>
+      resolveEngine(libraryRequest({ ...options, engine }, { temporaryByDefault: true }), {});
+    assert.equal((await resolved('cdp')).request.temporary, true);
+    assert.equal((await resolved('extension')).request.temporary, false);
   });
 
   it('has types that accept right calls and refuse wrong ones', () => {
