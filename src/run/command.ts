@@ -39,7 +39,7 @@ export abstract class RunCommand extends BrowserCommand {
       this.pressedCtrlC = true;
     };
     process.once('SIGINT', noteCtrlC);
-    const display = new RunDisplay(this.printer, flags, runner.engine.keepsCurrentPage);
+    const display = new RunDisplay(this.printer, flags, runner.urlIsContext);
     try {
       return await runner.run({
         person: this.caller.stdin.isTTY ? display : undefined,

@@ -48,7 +48,7 @@ export class RunDisplay implements RunSubscriber, Person {
   constructor(
     private readonly printer: Printer,
     private readonly flags: RunFlags,
-    private readonly keepsCurrentPage = false,
+    private readonly urlIsContext = false,
   ) {
     this.verbose = Boolean(flags.verbose || flags.debug);
     const { caller } = printer;
@@ -67,7 +67,7 @@ export class RunDisplay implements RunSubscriber, Person {
 
   onStart({ goal, model, literal }: RunStart): void {
     const { url, 'max-steps': maxSteps } = this.flags;
-    const urlLabel = this.keepsCurrentPage ? 'URL (context only; extension uses the active tab)' : 'URL';
+    const urlLabel = this.urlIsContext ? 'URL (context only; extension uses the active tab)' : 'URL';
     const facts = [
       `Goal: ${goal}`,
       url && `${urlLabel}: ${url.replace(/\/\/[^/]*@/, '//')}`,

@@ -88,6 +88,11 @@ export class Runner {
     return this.model instanceof BrowserError ? undefined : this.model?.name;
   }
 
+  /** The engine that was asked for decides: `--url` means the same whichever one a delegating engine chooses. */
+  get urlIsContext(): boolean {
+    return Boolean(this.plan.engine.keepsCurrentPage);
+  }
+
   /** Throws if the run cannot work. It touches nothing. */
   check(request: RunRequest): Plan {
     return planRun(this.optionsFor(request));
@@ -222,7 +227,7 @@ export class Runner {
     { startUrl }: Partial<AgentOptions>,
     signal: AbortSignal,
   ): Promise<Partial<AgentOptions>> {
-    if (!this.engine.keepsCurrentPage || this.setup.many) return {};
+    if (!this.engine.keepsCurrentPage || this.setup.many || (startUrl && !this.urlIsContext)) return {};
     const { url } = await tab.perform({ action: 'tabs' }, { signal });
     return BLANK_PAGE.test(url) ? {} : { startUrl: undefined, defaultUrl: undefined, contextUrl: startUrl };
   }
