@@ -27,5 +27,6 @@ export * from './engine/registry.js';
 export * from './errors.js';
 export * from './flows/index.js';
 export * from './library/options.js';
+export * from './many/index.js';
 export * from './page/index.js';
 export * from './run/index.js';

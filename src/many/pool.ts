@@ -1,26 +1,41 @@
 import pLimit from 'p-limit';
-import type { RunOutcome, RunSubscriber } from '../agent/events.js';
 import { BrowserError } from '../errors.js';
+import type { Runner, RunRequest } from '../run/runner.js';
 import { failedResult, type RowResult, resultOf } from './results.js';
 import type { Task, Work } from './tasks.js';
 
 const MAX_SETUP_FAULTS = 5;
 const SETUP_CODES = ['ENVIRONMENT', 'BROWSER_LOST', 'NO_MODEL', 'MODEL_UNAVAILABLE'];
 
-/** Does one piece of work in a tab of its own. It throws only if the run could not begin. */
-export type RunWork = (work: Work, call: { signal: AbortSignal; subscribers: RunSubscriber[] }) => Promise<RunOutcome>;
+export type RowCall = Omit<RunRequest, 'goal'> & { signal: AbortSignal };
+
+/** A row's own values replace the flags, and an empty cell leaves them as they are. */
+export function requestFor({ goal, startUrl, maxSteps, steps }: Work): RunRequest {
+  // A flow's step means one element, so neither a fallback nor a model may stand in.
+  const replay = steps && { steps, maxRetries: 0, model: undefined, startUrl };
+  return { goal, ...(startUrl && { startUrl }), ...(maxSteps && { maxSteps }), ...replay };
+}
 
 /** Runs a row and never throws. It gives nothing if `signal` aborted before the row began. */
 export async function runRow(
-  run: RunWork,
-  { row, id, goal, url, maxSteps, steps }: Work & Pick<Task, 'row' | 'id'>,
-  call: Parameters<RunWork>[1],
+  runner: Runner,
+  row: Work & Pick<Task, 'row' | 'id'>,
+  call: RowCall,
 ): Promise<RowResult | undefined> {
   try {
-    return resultOf({ row, id }, await run({ goal, url, maxSteps, steps }, call));
+    return resultOf(row, await runner.run({ ...requestFor(row), ...call }));
   } catch (error) {
-    return call.signal.aborted ? undefined : failedResult({ row, id }, BrowserError.from(error).toJSON());
+    return call.signal.aborted ? undefined : failedResult(row, BrowserError.from(error).toJSON());
   }
+}
+
+/** Throws unless the engine can keep rows apart. */
+export function requireIsolation({ engine }: Runner): void {
+  if (!engine.keepsCurrentPage) return;
+  throw new BrowserError(
+    'UNSUPPORTED',
+    `The ${engine.name} engine has one tab, so it cannot keep rows apart. Use --engine cdp.`,
+  );
 }
 
 /** Notices when rows keep failing for a cause that is not theirs, such as a refused key, before all are used up. */

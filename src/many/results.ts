@@ -5,8 +5,7 @@ import type { ErrorCode, ErrorData } from '../errors.js';
 import type { Task } from './tasks.js';
 
 /** `interrupted`: it began and was cut off, so some of its actions may have happened. */
-export const RESULT_STATUSES = ['completed', 'failed', 'interrupted'] as const;
-export type ResultStatus = (typeof RESULT_STATUSES)[number];
+export type ResultStatus = 'completed' | 'failed' | 'interrupted';
 
 /** How one row ended. */
 export interface RowResult {
@@ -25,6 +24,9 @@ export interface RowResult {
   input_tokens?: number;
   output_tokens?: number;
   duration_ms?: number;
+  /** For a row that went through a queue: its id there, and who ran it. */
+  job?: string;
+  worker?: string;
 }
 
 const COLUMNS: (keyof RowResult)[] = [
@@ -76,10 +78,16 @@ export function interruptedResult({ row, id }: RowName, sessionId?: string): Row
   return { row, id, status: 'interrupted', success: false, error, code: 'CANCELLED', session_id: sessionId };
 }
 
-export function tally(results: readonly RowResult[]): Record<ResultStatus, number> {
+export function tally(results: readonly Pick<RowResult, 'status'>[]): Record<ResultStatus, number> {
   const counts = { completed: 0, failed: 0, interrupted: 0 };
   for (const { status } of results) counts[status] += 1;
   return counts;
+}
+
+/** Such as `5 completed, 1 failed`. */
+export function describeTally(results: readonly Pick<RowResult, 'status'>[]): string {
+  const counts = Object.entries(tally(results)).filter(([status, count]) => count > 0 || status === 'completed');
+  return counts.map(([status, count]) => `${count} ${status}`).join(', ');
 }
 
 export interface ResultFormat {
@@ -88,13 +96,14 @@ export interface ResultFormat {
 }
 
 /** CSV for a file whose name says so, else JSON Lines. */
-export function formatFor(path: string): ResultFormat {
+export function formatFor(path: string, firstColumns: string[] = []): ResultFormat {
   if (!/\.csv$/i.test(path)) return { header: '', line: (result) => `${plainJson(result)}\n` };
-  const header = toCsv([], COLUMNS);
-  return { header, line: (result) => toCsv([result], COLUMNS).slice(header.length) };
+  const columns = [...firstColumns, ...COLUMNS];
+  const header = toCsv([], columns);
+  return { header, line: (result) => toCsv([result], columns).slice(header.length) };
 }
 
-export function formatResults(path: string, results: readonly RowResult[]): string {
-  const { header, line } = formatFor(path);
+export function formatResults(path: string, results: readonly RowResult[], firstColumns?: string[]): string {
+  const { header, line } = formatFor(path, firstColumns);
   return header + results.map(line).join('');
 }

@@ -38,22 +38,14 @@ export function refuseLine(path: string, line: number, cause: string): never {
   throw new BrowserError('INVALID_INPUT', `${path}, line ${line}: ${cause}`);
 }
 
-/**
- * Reads a CSV or JSON Lines file that has the `required` columns. With none required, one of the `optional` ones
- * marks the header.
- */
-export async function readTable(
-  path: string,
-  cwd: string,
-  required: string[],
-  optional: string[] = [],
-): Promise<Table> {
+/** Reads a CSV or JSON Lines file that has the `required` columns, of which there is at least one. */
+export async function readTable(path: string, cwd: string, required: string[]): Promise<Table> {
   const text = (await readTextFile(path, cwd)).replace(LINE_BREAK, '\n').replace(CODE_FENCE, '');
   if (/^\s*\[\s*\{/.test(text)) {
     throw new BrowserError('INVALID_INPUT', `${path} is one JSON list. Write one object on each line, or use CSV.`);
   }
   const isJsonLines = /\.(?:jsonl|ndjson)$/i.test(path) || /^\s*\{/.test(text);
-  const rows = isJsonLines ? readJsonLines(path, text, required) : readCsv(path, text, required, optional);
+  const rows = isJsonLines ? readJsonLines(path, text, required) : readCsv(path, text, required);
   if (rows.length === 0) throw new BrowserError('INVALID_INPUT', `${path} has no rows.`);
   return { path, columns: [...new Set(rows.flatMap(({ cells }) => [...cells.keys()]))], rows };
 }
@@ -78,7 +70,7 @@ function readJsonLines(path: string, text: string, required: string[]): TableRow
     } catch {
       refuseLine(path, line, 'this is not valid JSON. Each line must hold one whole object.');
     }
-    if (!isRecord(record)) refuseLine(path, line, `this is not an object, such as {"${required[0] ?? 'name'}": "…"}.`);
+    if (!isRecord(record)) refuseLine(path, line, `this is not an object, such as {"${required[0]}": "…"}.`);
     const entries = Object.entries(record).map(([name, value]): [string, string] => {
       if (typeof value === 'number' && Math.abs(value) > Number.MAX_SAFE_INTEGER) {
         refuseLine(path, line, `the number in "${name}" has too many digits to read exactly. Put it in quotes.`);
@@ -113,28 +105,29 @@ interface Header {
 }
 
 /** The header is the first line that names the wanted columns. That also settles the delimiter. */
-function findHeader(path: string, lines: string[], required: string[], optional: string[]): Header {
-  const wanted = required.length > 0 ? required : optional;
-  const needed = Math.max(required.length, 1);
+function findHeader(path: string, lines: string[], required: string[]): Header {
   let closest: { index: number; missing: string[] } | undefined;
   for (const [index, source] of lines.slice(0, MAX_TITLE_LINES).entries()) {
     const splits = DELIMITERS.map((delimiter) => ({ delimiter, names: splitLine(source, delimiter) }));
     for (const { delimiter, names } of splits.sort((a, b) => b.names.length - a.names.length)) {
-      const missing = wanted.filter((name) => !names.map(columnKey).includes(columnKey(name)));
-      if (wanted.length - missing.length >= needed) {
+      const missing = required.filter((name) => !names.map(columnKey).includes(columnKey(name)));
+      if (missing.length === 0) {
         return { index, names, delimiter: names.length > 1 ? delimiter : NO_DELIMITER };
       }
-      if (missing.length < (closest?.missing ?? wanted).length) closest = { index, missing };
+      if (missing.length < (closest?.missing ?? required).length) closest = { index, missing };
     }
   }
   const list = (names: string[]): string => names.map((name) => `"${name}"`).join(', ');
   if (closest) refuseLine(path, closest.index + 1, `the header has no column ${list(closest.missing)}. Add it.`);
-  throw new BrowserError('INVALID_INPUT', `${path} has no header line that names ${list(wanted)}. Add one at the top.`);
+  throw new BrowserError(
+    'INVALID_INPUT',
+    `${path} has no header line that names ${list(required)}. Add one at the top.`,
+  );
 }
 
-function readCsv(path: string, text: string, required: string[], optional: string[]): TableRow[] {
+function readCsv(path: string, text: string, required: string[]): TableRow[] {
   const lines = text.split('\n');
-  const { index, delimiter, names } = findHeader(path, lines, required, optional);
+  const { index, delimiter, names } = findHeader(path, lines, required);
   const keys = names.map(columnKey);
   const width = keys.findLastIndex(Boolean) + 1;
   const named = (cells: string[]): [string, string][] => names.map((name, column) => [name, cells[column] ?? '']);

@@ -9,7 +9,7 @@ const GOAL_COLUMNS = ['goal', 'url', 'id', 'name', 'max_steps'];
 export interface Work {
   goal: string;
   /** In place of `--url`. */
-  url?: string;
+  startUrl?: string;
   /** In place of `--max-steps`. */
   maxSteps?: number;
   /** A flow's steps with its variables filled in. The goal then only names the run. */
@@ -22,12 +22,14 @@ export interface Task extends Work {
   row: number;
   /** The row's `id` or `name` cell. */
   id?: string;
+  /** The values that went into a flow's steps. */
+  variables?: Record<string, string>;
   /** The cells that decide what it does. `--resume` knows the row by this. */
   identity: string;
   source: TableRow & { path: string };
 }
 
-type RowWork = Work & Pick<Task, 'id' | 'identity'>;
+type RowWork = Work & Pick<Task, 'id' | 'variables' | 'identity'>;
 
 /** Runs `check`, and names the row's file and line in an error about its content. */
 export function atLineOf<Value>({ path, line }: Task['source'], check: () => Value): Value {
@@ -75,7 +77,7 @@ export async function readGoals(
       id: cell('id') ?? cell('name'),
       identity: JSON.stringify(['id', 'name', 'goal', 'url'].map(cell)),
       goal: cell('goal') ?? refuseLine(path, source.line, 'the goal is empty. Fill it in, or remove the row.'),
-      url: cell('url'),
+      startUrl: cell('url'),
       maxSteps: countIn(source, 'max_steps'),
     };
   });

@@ -6,6 +6,9 @@ import { loadFlow } from '../../flows/flow.js';
 import { errorWithLine, flowWarnings, replayOptions } from '../../flows/replay.js';
 import { flowFlags, prepareHealing } from '../../flows/saving.js';
 import { checkAllUsed, readVariables } from '../../flows/variables.js';
+import { readData } from '../../many/data.js';
+import { checkMode, dataFlag, manyFlags } from '../../many/flags.js';
+import { runMany } from '../../many/run-many.js';
 import { findModel } from '../../model/client.js';
 import { RunCommand } from '../../run/command.js';
 import { runFlags } from '../../run/flags.js';
@@ -19,12 +22,15 @@ export default class Replay extends RunCommand {
     'join.flow --var name=Grace',
     'login.flow --secret PASSWORD',
     'join.flow --heal',
+    'join.flow --data people.csv --output results.csv',
   );
   static override args = { file: Args.string({ description: 'The flow', required: true }) };
   static override flags = {
     ...runFlags,
     url: varyFlag(runFlags.url, { description: "Start here in place of the flow's first page" }),
     var: flowFlags.var,
+    data: dataFlag,
+    ...manyFlags,
     heal: Flags.boolean({
       description: 'Let the model take over at a step that fails, and update the file',
       exclusive: ['url'],
@@ -33,20 +39,28 @@ export default class Replay extends RunCommand {
 
   override async run(): Promise<Reply> {
     const { args, flags } = await this.parse(Replay);
+    checkMode(flags, 'data', ['confirm', 'heal']);
     const { cwd, env } = this.caller;
     const flow = await loadFlow(args.file, cwd);
     const variables = readVariables(flags.var);
     checkAllUsed(variables, flow.variables, flow.name);
-    const runner = await this.runnerFor(flags, `Replay ${flow.name}`, await this.browserRequest(flags));
+    const goal = `Replay ${flow.name}`;
+    const runner = await (flags.data === undefined
+      ? this.runnerFor(flags, goal, await this.browserRequest(flags))
+      : this.runnerForMany(flags, goal));
     const { secrets } = runner.permissions;
-    const request = replayOptions(flow, variables, { secrets, startUrl: flags.url });
     if (flow.steps[0]?.step.action !== 'navigate' && !flags.url && !runner.engine.keepsCurrentPage)
       throw new BrowserError(
         'INVALID_INPUT',
         `${flow.name} names no first page. Begin it with go to URL, or add --url.`,
       );
     for (const warning of flowWarnings(flow)) this.warn(warning);
+    if (flags.data !== undefined) {
+      const tasks = await readData(flow, variables, flags.data, cwd, { secrets, startUrl: flags.url });
+      return runMany(this.printer, runner, tasks, flags);
+    }
 
+    const request = replayOptions(flow, variables, { secrets, startUrl: flags.url });
     const model = flags.heal ? findModel(flags.model, env) : undefined;
     if (model instanceof BrowserError) throw new BrowserError(model.code, `--heal needs a model.\n${model.message}`);
     const healing =

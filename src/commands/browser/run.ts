@@ -1,6 +1,10 @@
 import { Args } from '@oclif/core';
 import { examplesOf, type Reply } from '../../cli/base-command.js';
+import { BrowserError } from '../../errors.js';
 import { flowFlags, prepareGoal } from '../../flows/saving.js';
+import { checkMode, goalsFlag, manyFlags } from '../../many/flags.js';
+import { runMany } from '../../many/run-many.js';
+import { readGoals } from '../../many/tasks.js';
 import { RunCommand } from '../../run/command.js';
 import { runFlags } from '../../run/flags.js';
 
@@ -12,12 +16,19 @@ export default class Run extends RunCommand {
     '"Find the top three stories about AI" --url https://news.ycombinator.com',
     `'go to example.com; click "Learn more"' --engine cdp --headless`,
     '"Sign in as ada with {{SHOP_PASSWORD}}" --url https://shop.example --secret SHOP_PASSWORD',
+    '--goals goals.csv --concurrency 8 --output results.csv',
   );
   static override args = { goal: Args.string({ description: 'What to do' }) };
-  static override flags = { ...runFlags, ...flowFlags };
+  static override flags = { ...runFlags, ...flowFlags, goals: goalsFlag, ...manyFlags };
 
   override async run(): Promise<Reply> {
     const { args, flags } = await this.parse(Run);
+    checkMode(flags, 'goals', ['confirm', 'save', 'var']);
+    if (flags.goals !== undefined) {
+      if (args.goal) throw new BrowserError('INVALID_INPUT', 'Give a goal or --goals, not both.');
+      const tasks = await readGoals(flags.goals, this.caller.cwd, (text) => this.warn(text));
+      return runMany(this.printer, await this.runnerForMany(flags, `The goals in ${flags.goals}`), tasks, flags);
+    }
     const { goal = '' } = args;
     const runner = await this.runnerFor(flags, goal);
     const { secrets } = runner.permissions;

@@ -1,0 +1,44 @@
+import { Flags } from '@oclif/core';
+import {
+  BaseCommand,
+  describeResult,
+  describeTally,
+  examplesOf,
+  formatResults,
+  type Reply,
+  tally,
+  writeOutputFile,
+} from 'praisonai-browser/plugin';
+import { addressFlags, withQueue } from '../../../address.js';
+
+export default class Results extends BaseCommand {
+  static override description = 'Show how each job ended. The exit code is 1 unless all have completed';
+  static override examples = examplesOf('', '--output results.csv');
+  static override flags = {
+    ...addressFlags,
+    output: Flags.string({
+      char: 'o',
+      description: 'Write them to a file: CSV if the name ends in .csv, else JSON Lines',
+      helpValue: 'FILE',
+    }),
+  };
+
+  override async run(): Promise<Reply> {
+    const { flags } = await this.parse(Results);
+    const states = await withQueue(this.caller, flags, (queue) => queue.states());
+    const results = states.flatMap(({ result }) => result ?? []);
+    const pending = states.length - results.length;
+    const output =
+      flags.output &&
+      (await writeOutputFile(flags.output, this.caller.cwd, formatResults(flags.output, results, ['job', 'worker'])));
+    for (const result of output ? [] : results) this.logStyled(describeResult(this.caller, result));
+    const counts = tally(results);
+    const undone = states.length - counts.completed;
+    const failure = undone > 0 && { error: `${undone} of ${states.length} have not completed.`, code: 'FAILED' };
+    return {
+      text: `${describeTally(results)}${pending > 0 ? `, ${pending} to come` : ''}${output ? `\nResults: ${output}` : ''}`,
+      json: { ...failure, total: states.length, ...counts, pending, output, results },
+      exitCode: failure ? 1 : 0,
+    };
+  }
+}

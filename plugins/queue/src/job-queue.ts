@@ -1,0 +1,150 @@
+import { type IRedisClient, type Job, Queue, type RedisOptions } from 'bullmq';
+import {
+  BrowserError,
+  failedResult,
+  interruptedResult,
+  messageOf,
+  type ResultStatus,
+  type RowResult,
+  unlessAborted,
+} from 'praisonai-browser/plugin';
+import type { JobData } from './job.js';
+
+export const KEY_PREFIX = 'praisonai';
+const CONNECT_MS = 10_000;
+const COMMAND_MS = 30_000;
+const RECONNECT_MS = 1000;
+const BATCH_SIZE = 1000;
+/** A field of our own in BullMQ's record of a job. */
+const BEGAN = 'began';
+
+export type QueuedJob = Job<JobData, RowResult>;
+
+export interface QueueAddress {
+  url: URL;
+  name: string;
+}
+
+export type JobState = { job: QueuedJob } & (
+  | { status: 'waiting' | 'running'; result?: undefined }
+  | { status: ResultStatus; result: RowResult }
+);
+
+/** For a job whose worker died under it. */
+export function lostResult({ data, progress }: QueuedJob): RowResult {
+  return { ...interruptedResult(data), ...(progress as object) };
+}
+
+async function inBatches<Item, Value>(items: Item[], work: (batch: Item[]) => Promise<Value[]>): Promise<Value[]> {
+  const values: Value[] = [];
+  for (let start = 0; start < items.length; start += BATCH_SIZE) {
+    values.push(...(await work(items.slice(start, start + BATCH_SIZE))));
+  }
+  return values;
+}
+
+/**
+ * One queue in Redis. BullMQ hands a dead worker's job to another, so a job is claimed before its first action, and
+ * one that was claimed before is never run again unless someone asks.
+ */
+export class JobQueue {
+  private constructor(
+    private readonly queue: Queue<JobData, RowResult>,
+    private readonly redis: IRedisClient,
+    readonly connection: RedisOptions,
+  ) {}
+
+  /** It fails at once if Redis cannot be reached. After that, a `patient` one waits out any outage. */
+  static async open({ url, name }: QueueAddress, signal: AbortSignal, patient = false): Promise<JobQueue> {
+    let reconnects = false;
+    let cause: unknown;
+    const connection: RedisOptions = {
+      url: url.href,
+      retryStrategy: () => (reconnects ? RECONNECT_MS : null),
+      ...(patient ? { maxRetriesPerRequest: null } : { commandTimeout: COMMAND_MS }),
+    };
+    const queue = new Queue<JobData, RowResult>(name, { connection, prefix: KEY_PREFIX });
+    queue.on('error', (error) => {
+      cause ??= error;
+    });
+    try {
+      const deadline = AbortSignal.any([signal, AbortSignal.timeout(CONNECT_MS)]);
+      const redis = await unlessAborted(queue.getBackend().client, deadline);
+      reconnects = patient;
+      return new JobQueue(queue, redis, connection);
+    } catch (error) {
+      await queue.close();
+      signal.throwIfAborted();
+      const why = messageOf(cause ?? error) || 'the connection was refused';
+      const advice = 'Start it, or name another with --redis or PRAISONAI_REDIS_URL.';
+      throw new BrowserError('ENVIRONMENT', `Cannot use Redis at ${url.host} (${why}). ${advice}`);
+    }
+  }
+
+  get name(): string {
+    return this.queue.name;
+  }
+
+  /** Gives the jobs' ids. */
+  async add(jobs: JobData[]): Promise<string[]> {
+    const added = await inBatches(jobs, (batch) => this.queue.addBulk(batch.map((data) => ({ name: 'run', data }))));
+    return added.map(({ id }) => String(id));
+  }
+
+  /** True for the first caller only. */
+  async claim(job: QueuedJob): Promise<boolean> {
+    return (await this.redis.hset(this.keyOf(job.id), { [BEGAN]: 1 })) === 1;
+  }
+
+  /** Every job, oldest first. */
+  async states(): Promise<JobState[]> {
+    const ids = await this.queue.getRanges(['waiting', 'active', 'completed', 'failed']);
+    ids.sort((a, b) => Number(a) - Number(b));
+    const states = await inBatches(ids, (batch) => Promise.all(batch.map((id) => this.stateOf(id))));
+    return states.filter((state) => state !== undefined);
+  }
+
+  async isIdle(): Promise<boolean> {
+    return (await this.queue.getJobCountByTypes('waiting', 'active')) === 0;
+  }
+
+  countWorkers(): Promise<number | undefined> {
+    // Some hosted servers do not list their clients.
+    return this.queue.getWorkersCount().catch(() => undefined);
+  }
+
+  /** Has a job run again. One that a dead worker still holds comes back by itself, once it is no longer claimed. */
+  async retry(job: QueuedJob): Promise<void> {
+    await this.redis.hdel(this.keyOf(job.id), BEGAN, 'progress');
+    if (job.finishedOn) await job.retry(job.failedReason ? 'failed' : 'completed');
+  }
+
+  /** Gives how many went. One that a worker has just taken stays. */
+  async remove(states: JobState[]): Promise<number> {
+    const gone = await inBatches(states, (batch) =>
+      Promise.all(batch.map(({ job }) => this.queue.remove(String(job.id)))),
+    );
+    return gone.filter(Boolean).length;
+  }
+
+  close(): Promise<void> {
+    return this.queue.close();
+  }
+
+  private keyOf(id: string | undefined): string {
+    return this.queue.toKey(String(id));
+  }
+
+  /** Read in this order, a job that starts or ends meanwhile cannot pass for one whose worker died. */
+  private async stateOf(id: string): Promise<JobState | undefined> {
+    const began = await this.redis.hget(this.keyOf(id), BEGAN);
+    const lock = await this.redis.get(`${this.keyOf(id)}:lock`);
+    const job = (await this.queue.getJob(id)) as QueuedJob | undefined;
+    if (!job) return undefined;
+    if (!job.finishedOn && (lock || !began)) return { job, status: lock ? 'running' : 'waiting' };
+    const result = job.finishedOn
+      ? (job.returnvalue ?? failedResult(job.data, { error: job.failedReason, code: 'FAILED' }))
+      : lostResult(job);
+    return { job, status: result.status, result: { job: id, ...result } };
+  }
+}

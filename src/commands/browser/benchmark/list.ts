@@ -1,0 +1,27 @@
+import { Args } from '@oclif/core';
+import { builtInTrials, readTrials } from '../../../benchmark/trials.js';
+import { BaseCommand, examplesOf, type Reply } from '../../../cli/base-command.js';
+import { formatColumns } from '../../../cli/columns.js';
+
+export default class List extends BaseCommand {
+  static override description = "List the built-in suite's tasks, or a file's";
+  static override examples = examplesOf('', 'tasks.csv');
+  static override args = { file: Args.string({ description: 'A CSV or JSON Lines file of tasks' }) };
+
+  override async run(): Promise<Reply> {
+    const { file } = (await this.parse(List)).args;
+    const trials = file ? await readTrials(file, this.caller.cwd, (text) => this.warn(text)) : builtInTrials();
+    const rows = trials.map(({ name, category, idealSteps, goal }) => [name, category, String(idealSteps ?? ''), goal]);
+    return {
+      text: formatColumns([['Name', 'Category', 'Steps', 'Goal'], ...rows]),
+      json: {
+        tasks: trials.map(({ name, category, idealSteps, goal }) => ({
+          name,
+          category,
+          ideal_steps: idealSteps,
+          goal,
+        })),
+      },
+    };
+  }
+}

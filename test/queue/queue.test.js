@@ -1,0 +1,203 @@
+import assert from 'node:assert/strict';
+import { execFileSync, spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { createCli, freePort, ROOT } from '../support/cli.js';
+import { done, shownIn, startModel } from '../support/model.js';
+import { eventually } from '../support/processes.js';
+import { startSite } from '../support/site.js';
+
+describe('the queue', function () {
+  this.timeout(180_000);
+  const workers = [];
+  let site;
+  let model;
+  let cli;
+  let redis;
+  let port;
+  let name;
+
+  const askRedis = (...args) => spawnSync('redis-cli', ['-p', port, ...args], { encoding: 'utf8' }).stdout;
+  async function startRedis() {
+    const settings = ['--appendonly', 'yes', '--appendfsync', 'always', '--rdbcompression', 'no'];
+    redis = spawn('redis-server', ['--bind', '127.0.0.1', '--port', port, '--dir', cli.folder, ...settings], {
+      stdio: 'ignore',
+    });
+    await eventually(() => askRedis('ping').trim() === 'PONG');
+  }
+  const stopRedis = () => redis.kill('SIGKILL') && once(redis, 'exit');
+
+  before(async function () {
+    if (spawnSync('redis-server', ['--version']).error) {
+      this.skip();
+    }
+    [site, model, port] = await Promise.all([startSite(), startModel(), freePort().then(String)]);
+    cli = createCli({ ...model.env, PRAISONAI_REDIS_URL: `redis://127.0.0.1:${port}` });
+    await startRedis();
+    const link = [join(ROOT, 'bin/praisonai.cjs'), 'plugins', 'link', '--no-install', join(ROOT, 'plugins/queue')];
+    execFileSync(process.execPath, link, { env: cli.env, stdio: 'pipe' });
+    site.route('/item', ({ url }) => `<script>report(${Number(url.searchParams.get('n'))})</script>`);
+  });
+  beforeEach(() => {
+    name = `test-${Math.random()}`;
+    site.takeReports();
+  });
+  afterEach(() => {
+    for (const { child } of workers.splice(0)) child.kill('SIGKILL');
+  });
+  after(async () => {
+    if (!cli) return;
+    await stopRedis();
+    await cli.dispose();
+    site.stop();
+    model.stop();
+  });
+
+  const queue = (...args) => cli.browser('queue', ...args, '--queue', name);
+  const status = async () => (await queue('status', '--json')).json;
+  function startWorker(args, env) {
+    const worker = cli.start('praisonai', ['browser', 'queue', 'work', '--queue', name, ...args], { env });
+    workers.push(worker);
+    return worker;
+  }
+  function save(file, ...lines) {
+    writeFileSync(join(cli.folder, file), lines.join('\n'));
+    return file;
+  }
+  async function addItems(count) {
+    const numbers = Array.from({ length: count }, (_, index) => index + 1);
+    const rows = numbers.map((n) => `Handle item ${n},${site.origin}/item?n=${n}`);
+    assert.equal((await queue('add', '--goals', save('goals.csv', 'goal,url', ...rows))).code, 0);
+    return numbers;
+  }
+  const visits = () =>
+    site
+      .takeReports()
+      .map(Number)
+      .sort((a, b) => a - b);
+  function storedInRedis() {
+    askRedis('save');
+    return readFileSync(join(cli.folder, 'dump.rdb'), 'latin1');
+  }
+
+  it('accounts for every job when one of two workers is killed, and repeats its jobs only on request', async () => {
+    const numbers = await addItems(10);
+    let release;
+    const killed = new Promise((resolve) => {
+      release = resolve;
+    });
+    model.script((request) => (request.model === 'doomed' ? undefined : killed.then(() => done('ok'))));
+    const settings = ['--concurrency', '2', '--lease', '6', '--until-empty'];
+    const [doomed, survivor] = ['doomed', 'survivor'].map((each) => startWorker([...settings, '--model', each]));
+    await eventually(() => model.requests.length === 4);
+    const during = await status();
+    assert.deepEqual([during.workers, during.running, during.waiting], [2, 4, 6]);
+    doomed.child.kill('SIGKILL');
+    release();
+    assert.equal((await survivor.result).code, 0);
+
+    const { code, json } = await queue('results', '--json');
+    assert.deepEqual([code, json.completed, json.interrupted, json.pending], [1, 8, 2, 0]);
+    assert.deepEqual(
+      json.results.map(({ row }) => row),
+      numbers,
+    );
+    const lost = json.results.filter((result) => result.status === 'interrupted');
+    assert.ok(lost.every(({ worker, session_id }) => session_id && worker.endsWith(`:${doomed.child.pid}`)));
+    assert.deepEqual(visits(), numbers);
+
+    await queue('retry', '--status', 'interrupted');
+    await startWorker(['--until-empty']).result;
+    assert.equal((await queue('results', '-o', 'all.csv')).code, 0);
+    assert.equal(readFileSync(join(cli.folder, 'all.csv'), 'utf8').match(/,completed,/g).length, 10);
+    assert.deepEqual(
+      visits(),
+      lost.map(({ row }) => row),
+    );
+  });
+
+  it("reports and retries the only worker's job with no worker left to notice", async () => {
+    await addItems(1);
+    model.script(() => undefined, done('ok'));
+    const { child } = startWorker(['--lease', '3']);
+    await eventually(() => model.requests.length === 1);
+    child.kill('SIGKILL');
+    await eventually(async () => (await status()).interrupted === 1);
+    assert.equal((await queue('retry', '7')).code, 1);
+    await queue('retry', '1');
+    assert.equal((await status()).waiting, 1);
+    await startWorker(['--lease', '3', '--until-empty']).result;
+    assert.deepEqual([(await status()).completed, visits()], [1, [1, 1]]);
+    assert.equal((await queue('clear', '--status', 'completed', '--json')).json.deleted, 1);
+    assert.equal((await status()).total, 0);
+  });
+
+  it('finishes its job and takes no other when asked to stop', async () => {
+    await addItems(2);
+    const worker = startWorker(['--concurrency', '1']);
+    model.script(async () => {
+      worker.child.kill('SIGTERM');
+      await once(worker.child.stderr, 'data');
+      return done('ok');
+    });
+    assert.equal((await worker.result).code, 0);
+    const { completed, waiting } = await status();
+    assert.deepEqual([completed, waiting], [1, 1]);
+  });
+
+  it('stops a worker whose key is refused before it uses up the queue', async () => {
+    await addItems(8);
+    model.script({ status: 401, body: { error: { message: 'Bad key' } } });
+    assert.equal((await startWorker(['--concurrency', '1']).result).code, 2);
+    const { failed, waiting } = await status();
+    assert.deepEqual([failed, waiting], [5, 3]);
+  });
+
+  it('keeps secrets and passwords out of Redis', async () => {
+    const url = site.route(
+      '/login',
+      '<label>User <input></label><label>Password <input type=password oninput="report(value); echo.append(value)"></label><p id=echo>',
+    );
+    const flow = save('login.flow', 'fill User with "{{user}}"', 'fill Password with "{{PIN}}"', 'read the page');
+    await queue('add', '--flow', flow, '--data', save('users.csv', 'user', 'ada'), '--url', url);
+    await queue('add', 'Sign in using in-words-77', '--url', url);
+    const refused = await queue('add', 'fill Password with literal-55', '--url', url);
+    assert.deepEqual([refused.code, /password in Redis/.test(refused.stderr)], [2, true]);
+    assert.match(storedInRedis(), /in-words-77/);
+
+    model.script([['type', { target: '"Password"', text: 'in-words-77' }]], (request) => done(shownIn(request)));
+    const secret = ['--until-empty', '--secret', 'PIN'];
+    const env = { PIN: 'from-env-33' };
+    assert.match((await startWorker(secret, env).result).stderr, /--secret needs --allow-domain/);
+    await startWorker([...secret, '--allow-domain', '127.0.0.1'], env).result;
+    assert.equal((await status()).completed, 2);
+    assert.deepEqual(site.takeReports().sort(), ['from-env-33', 'in-words-77']);
+    assert.doesNotMatch(storedInRedis(), /from-env-33|in-words-77|literal-55|test-key/);
+  });
+
+  it("gives a job no way to the worker's files or to scripts", async () => {
+    const local = `file://${join(cli.folder, save('private.txt', 'private text'))}`;
+    assert.equal((await queue('add', 'read the page', '--url', local)).code, 2);
+    for (const goal of [`go to "${local}"; read the page`, 'run script "report(9)"']) {
+      await queue('add', goal, '--url', site.route('/blank', '<p>Blank</p>'));
+    }
+    await startWorker(['--until-empty']).result;
+    const { results } = (await queue('results', '--json')).json;
+    assert.deepEqual([results.map(({ code }) => code), visits()], [['NOT_ALLOWED', 'NOT_ALLOWED'], []]);
+  });
+
+  it('says that Redis is away, without its password, while a worker waits for it to return', async () => {
+    model.script(done('ok'));
+    startWorker([]);
+    await eventually(async () => (await status()).workers === 1);
+    await stopRedis();
+    const { code, output } = await queue('status', '--redis', `redis://me:hunter2@127.0.0.1:${port}`);
+    await startRedis();
+    assert.equal(code, 2);
+    assert.match(output, /^Error: Cannot use Redis at 127\.0\.0\.1:\d+ \(.*ECONNREFUSED.*\n$/);
+    assert.doesNotMatch(output, /hunter2/);
+    await addItems(1);
+    await eventually(async () => (await status()).completed === 1);
+  });
+});
