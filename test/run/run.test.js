@@ -1,0 +1,124 @@
+import assert from 'node:assert/strict';
+import { readdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { withStore } from '../../dist/store/records.js';
+import { createCli } from '../support/cli.js';
+import { done, newIn, refIn, startModel } from '../support/model.js';
+import { addSignupForm, startSite } from '../support/site.js';
+
+describe('run', () => {
+  let site;
+  let model;
+  let cli;
+  let form;
+  let order;
+  const start = (args, env = model.env) => cli.start('praisonai', ['browser', 'run', ...args], { env });
+  const run = (goal, ...flags) => start([goal, '--url', form, ...flags]).result;
+  const latest = async () => (await withStore(cli.home, (store) => store.list({ limit: 1 })))[0];
+  const placeOrder = [['click', { target: 'text=Order' }]];
+
+  before(async () => {
+    [site, model] = await Promise.all([startSite(), startModel()]);
+    cli = createCli({ PRAISONAI_BROWSER_ENGINE: 'cdp' });
+    form = addSignupForm(site);
+    order = site.route('/order', '<button onclick="report(\'ordered\')">Order</button>');
+  });
+  after(async () => {
+    await cli.dispose();
+    model.stop();
+    site.stop();
+  });
+
+  it('fills and submits a form in two model calls, and keeps the session', async () => {
+    model.script(
+      (request) => [
+        ['type', { target: refIn(request, 'Full name'), text: 'Ada' }],
+        ['type', { target: refIn(request, 'Email'), text: 'ada@example.com', submit: null }],
+        ['select', { target: refIn(request, 'Plan'), option: 'Pro' }],
+        ['check', { target: refIn(request, 'Accept terms') }],
+        ['click', { target: refIn(request, 'Register') }],
+      ],
+      (request) => done(/Joined: .*/.exec(newIn(request))[0]),
+    );
+    const { code, json } = await run('Sign Ada up for Pro', '--json', '--screenshots', 'shots');
+    assert.equal(code, 0);
+    assert.equal(json.answer, 'Joined: Ada|ada@example.com|||Pro|on');
+    assert.deepEqual([json.status, json.usage.model_calls, json.usage.input_tokens], ['completed', 2, 200]);
+    assert.equal(readdirSync(join(cli.folder, 'shots')).length, 6);
+    assert.match(
+      (await cli.ok('history', json.session_id.slice(0, 8))).stdout,
+      /fill textbox "Email" with "ada@example.com"/,
+    );
+  });
+
+  it('runs literal steps with no model, and keeps nothing with --no-record', async () => {
+    const before = await latest();
+    const goal = 'fill Full name with Ada L; select Pro from Plan; check Accept terms; click "Register"; read the page';
+    const { code, stdout } = await start([goal, '--url', form, '--no-record'], {}).result;
+    assert.equal(code, 0);
+    assert.match(stdout, /Joined: Ada L\|\|\|\|Pro\|on/);
+    assert.deepEqual(await latest(), before);
+  });
+
+  it('exits with 1 when the task fails, with no terminal escapes from the model', async () => {
+    model.script(done('Sold \x1b]0;title\x07out', false));
+    const { code, output } = await run('Buy it');
+    assert.equal(code, 1);
+    assert.match(output, /Sold out/);
+    model.script([['scroll', { direction: 'down' }]]);
+    const limited = await run('Buy it', '--max-steps', '2', '--json');
+    assert.deepEqual([limited.code, limited.json.status, model.requests.length], [1, 'stopped', 2]);
+  });
+
+  it('exits with 2 and one message for bad input', async () => {
+    writeFileSync(join(cli.folder, 'file'), '');
+    const cases = [
+      [[' ', '--url', form], /goal is empty/],
+      [['press Enter', '--url', 'not a url'], /not a web address/],
+      [['press Enter', '--url', form, '--max-steps', '0'], /max-steps/],
+      [['Buy it', '--url', form], /OPENAI_API_KEY/, {}],
+      [['fill Email with {{MAIL}}', '--url', form], /--secret MAIL/],
+      [['upload gone.txt to Data', '--url', form], /No such file/],
+      [['press Enter', '--url', form], /PRAISONAI_HOME/, { PRAISONAI_HOME: join(cli.folder, 'file', 'home') }],
+    ];
+    for (const [args, message, env] of cases) {
+      const { code, stderr } = await start(args, env).result;
+      assert.match(stderr, message);
+      assert.doesNotMatch(stderr, /\n\s+at /);
+      assert.equal(code, 2, stderr);
+    }
+  });
+
+  const faults = {
+    'refuses the key': [{ status: 401, body: {} }, 2],
+    'stays rate limited': [{ status: 429, body: {}, headers: { 'retry-after': '0' } }, 2],
+    'returns 500': [{ status: 500, body: 'Oops' }, 2],
+    'returns rubbish': [{ status: 200, body: '\0\0' }, 2],
+    resets: [(_, response) => void response.destroy(), 2],
+    stalls: [() => undefined, 3, '--timeout', '6'],
+  };
+  for (const [name, [reply, exitCode, ...flags]] of Object.entries(faults)) {
+    it(`exits with ${exitCode} when the endpoint ${name}, with no step lost or sent twice`, async () => {
+      model.script(placeOrder, reply);
+      const { code, output } = await start(['Place the order', '--url', order, ...flags]).result;
+      assert.equal(code, exitCode, output);
+      assert.deepEqual(site.takeReports(), ['ordered']);
+      const { status, steps, ended_at } = await latest();
+      assert.deepEqual([status, steps, ended_at > 0], ['failed', 2, true]);
+    });
+  }
+
+  for (const [signal, exitCode] of [
+    ['SIGINT', 0],
+    ['SIGKILL', null],
+  ]) {
+    it(`leaves the session cancelled after ${signal}`, async () => {
+      model.script(placeOrder, () => void started.child.kill(signal));
+      const started = start(['Place the order', '--url', order]);
+      assert.equal((await started.result).code, exitCode);
+      assert.deepEqual(site.takeReports(), ['ordered']);
+      const { status, steps, ended_at } = await latest();
+      assert.deepEqual([status, steps, ended_at > 0], ['cancelled', 2, true]);
+    });
+  }
+});
