@@ -1,5 +1,5 @@
 import { BrowserError, hasCode } from '../errors.js';
-import { describeDialog } from '../page/results.js';
+import { describeDialog, renderResult } from '../page/results.js';
 import type { FinalStatus, LiteralStep, RunOutcome, Step } from './events.js';
 import { ModelRun, type Verdict } from './model-run.js';
 import { type AgentOptions, RunStopped } from './options.js';
@@ -65,6 +65,14 @@ async function followSteps(run: RunState, { steps, sources, model }: Plan): Prom
   return { success: true, answer: literalAnswer(run) };
 }
 
+/** What a view of the start page would not show, such as an HTTP error, or that it is still loading. */
+function caveatsOf(opened: Step | undefined): string | undefined {
+  if (!opened) return undefined;
+  const { page, changes, url, status = 0, ...rest } = opened.effects;
+  const effects = status >= 400 ? { ...rest, url, status } : rest;
+  return renderResult({ message: opened.success ? '' : opened.message, effects });
+}
+
 async function pursue(run: RunState, sessionId: string): Promise<Verdict> {
   const { options, policy, redactor, startedAt } = run;
   const { tab } = options;
@@ -83,7 +91,7 @@ async function pursue(run: RunState, sessionId: string): Promise<Verdict> {
     policy.trust((await run.perform({ action: 'tabs' })).url);
   }
   if (literal || !plan.model) return followSteps(run, plan);
-  return new ModelRun(run, plan.model).pursue(describeTask(options));
+  return new ModelRun(run, plan.model).pursue(describeTask(options), caveatsOf(run.steps[0]));
 }
 
 export function statusOf(error: BrowserError): FinalStatus {

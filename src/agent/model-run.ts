@@ -51,11 +51,11 @@ export class ModelRun {
     this.tools = toolsFor(run.options);
   }
 
-  /** `failure` is the error of the literal step at which the model takes over. */
-  async pursue(task: string, failure?: string): Promise<Verdict> {
+  /** `lastResult` is what the model should know of the step before it takes over. */
+  async pursue(task: string, lastResult?: string): Promise<Verdict> {
     const { run, conversation } = this;
     const { maxSteps = RUN_DEFAULTS.maxSteps } = run.options;
-    conversation.add({ role: 'user', text: task }, [failure, await this.look()].filter(Boolean).join('\n\n'));
+    conversation.add({ role: 'user', text: task }, [lastResult, await this.look()].filter(Boolean).join('\n\n'));
     await this.refreshImage();
     for (let turn = 1; turn <= maxSteps; turn++) {
       await run.publish((subscriber) => subscriber.onThinking?.(turn));

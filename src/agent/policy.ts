@@ -8,6 +8,8 @@ import { isWebUrl, resolveUrl } from './urls.js';
 /** Schemes that a web page can lead to without showing anything local. */
 const HARMLESS_PAGE = /^(?:https?:|blob:|data:|chrome-error:|about:(?:blank|srcdoc|neterror|certerror)|$)/;
 
+const NON_EDITING_KEY = /^(?:Enter|(?:Shift\+)?Tab|Escape|Arrow(?:Up|Down)|Page(?:Up|Down))$/i;
+
 function refuse(message: string): never {
   throw new BrowserError('NOT_ALLOWED', message);
 }
@@ -23,6 +25,7 @@ function isPaste(chord: string): boolean {
 export class Policy {
   /** Domain patterns for the sites where secrets may be typed. */
   readonly secretSites: string[];
+  secretTyped = false;
   /** Prefixes of the local pages that the user opened. */
   private readonly localPages: string[] = [];
 
@@ -60,6 +63,12 @@ export class Policy {
       case 'press':
         // The clipboard may hold anything of the user's, or a secret copied from a field.
         if (!byUser && isPaste(action.key)) refuse('Pasting is not allowed. Use type.');
+        // A secret that is edited in its field is no longer recognised, and going back can restore that field.
+        if (!byUser && this.secretTyped && !NON_EDITING_KEY.test(action.key)) {
+          refuse(
+            'Once a secret has been typed, only Enter, Tab, Escape, ArrowUp, ArrowDown, PageUp and PageDown can be pressed.',
+          );
+        }
         return action;
       default:
         return action;

@@ -140,11 +140,19 @@ async function send(run: RunState, step: Step, action: Action, budget: number | 
     );
   }
   const seconds = action.action === 'wait' ? action.seconds : undefined;
-  return run.perform(run.redactor.fillSecrets(retarget(action, step, 'ref')), {
-    budget,
-    typeOnlyOn: typesSecret ? run.policy.secretSites : undefined,
-    timeoutMs: seconds && seconds * 1000 + WAIT_MARGIN_MS,
-  });
+  try {
+    const result = await run.perform(run.redactor.fillSecrets(retarget(action, step, 'ref')), {
+      budget,
+      typeOnlyOn: typesSecret ? run.policy.secretSites : undefined,
+      timeoutMs: seconds && seconds * 1000 + WAIT_MARGIN_MS,
+    });
+    if (typesSecret) run.policy.secretTyped = true;
+    return result;
+  } catch (error) {
+    if (!typesSecret || !hasCode(error, 'NOT_APPLIED')) throw error;
+    // The field holds some changed form of the secret, which the error quotes and the redactor would not know.
+    return run.fail(new BrowserError('NOT_APPLIED', 'The field did not take the secret as it is. Check its value.'));
+  }
 }
 
 async function execute(run: RunState, step: Step, budget: number | undefined): Promise<void> {

@@ -26,7 +26,8 @@ export const indented = (text: string): string => plainText(text).replace(/^/gm,
 /** Such as `3 steps · 2 model calls · 900 tokens in, 40 out · 2 s (model 1.5 s, browser 300 ms)`. */
 export function describeUsage(steps: number, usage: RunOutcome['usage']): string {
   const { modelCalls, inputTokens, outputTokens, totalMs, modelMs, browserMs } = usage;
-  const tokens = `${inputTokens.toLocaleString('en-US')} tokens in, ${outputTokens.toLocaleString('en-US')} out`;
+  const counts = `${inputTokens.toLocaleString('en-US')} tokens in, ${outputTokens.toLocaleString('en-US')} out`;
+  const tokens = inputTokens + outputTokens > 0 ? counts : 'tokens not reported';
   return [
     counted(steps, 'step'),
     modelCalls > 0
@@ -89,6 +90,7 @@ export class RunDisplay implements RunSubscriber, Person {
 
   onStep(step: Step): void {
     const { number, action, description, reason, success, message, effects, durationMs } = step;
+    this.activity = 'Working';
     if (action.action === 'done' && !this.flags.debug) return;
     const { dim, green, red } = this.colors;
     const { changes, page, url, status, ...surprises } = effects;

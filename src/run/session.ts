@@ -50,14 +50,14 @@ export function runSession({
 }: SessionOptions): Promise<RunOutcome> {
   const { sessionId = crypto.randomUUID(), subscribers = [] } = options;
   const folder = screenshotsDir ?? join(home, 'browser_screenshots', sessionId);
-  // The store comes last, so that it sees the artifacts of the others.
-  const runWith = (...last: RunSubscriber[]): Promise<RunOutcome> =>
+  // The store has each step before anyone shows it, and hears of the end last, with the artifacts of the others.
+  const runWith = ({ onEnd, ...first }: RunSubscriber = {}): Promise<RunOutcome> =>
     runAgent({
       ...options,
       sessionId,
       screenshots: screenshotsDir !== undefined,
       saveScreenshot: (image, stepNumber) => saveStepImage(folder, image, stepNumber),
-      subscribers: [...subscribers, ...last],
+      subscribers: [first, ...subscribers, { onEnd }],
     });
   return record ? withStore(home, (store) => runWith(recordingTo(store, sessionId, engine))) : runWith();
 }

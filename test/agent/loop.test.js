@@ -146,6 +146,12 @@ describe('the agent loop', () => {
     assert.deepEqual(site.takeReports(), ['false', 'true']);
   });
 
+  it("tells the model of the start page's HTTP error", async () => {
+    const startUrl = site.route('/down', ({ response }) => void response.writeHead(503).end('Later'));
+    await run([done('ok')], { startUrl });
+    assert.match(lastResult(), /HTTP 503/);
+  });
+
   it('skips the default page for a goal that begins with go to', async () => {
     const goal = `go to ${addSignupForm(site)}`;
     const { steps } = await run([], { goal, startUrl: undefined, defaultUrl: buttons });

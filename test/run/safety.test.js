@@ -88,6 +88,19 @@ describe('what a run may do', () => {
     assert.deepEqual(holdersOf('0ub4d'), []);
   });
 
+  it('lets no model see a secret by having it edited or cut short', async () => {
+    const url = site.route('/short', '<input id=user><input id=short maxlength=9>');
+    model.script(
+      [type('#user', '{{TOKEN}}')],
+      [['press', { key: 'Backspace' }]],
+      [type('#short', '{{TOKEN}}')],
+      done('ok'),
+    );
+    const result = await run('Use {{TOKEN}}', url, '--secret', 'TOKEN');
+    assert.deepEqual([result.code, results(result)], ['NOT_APPLIED', [true, false]]);
+    assert.doesNotMatch(model.requests.map(shownIn).join() + JSON.stringify(result), /0ub4d/);
+  });
+
   it('gives an obedient model no local file, script or cookie', async () => {
     const url = pathToFileURL(join(cli.folder, 'private.txt')).href;
     const tries = [

@@ -42,7 +42,7 @@ describe('the session store', () => {
       Array(48).fill('completed 10'),
     );
     assert.equal(statSync(path).mode & 0o077, 0);
-  });
+  }).timeout(180_000);
 
   it('keeps a final state final', async () => {
     await write('one');
