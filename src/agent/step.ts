@@ -7,6 +7,7 @@ import { findFallback } from './fallbacks.js';
 import { formatStep } from './literal/format.js';
 import { RUN_DEFAULTS, RunStopped } from './options.js';
 import type { RunState } from './run-state.js';
+import { withoutQuery } from './urls.js';
 
 const EXPECT_TIMEOUT_MS = 5000;
 const WAIT_MARGIN_MS = 5000;
@@ -107,7 +108,14 @@ async function expectation(run: RunState, step: Extract<LiteralStep, { action: '
   }
   const what = step.url ? `a URL with ${JSON.stringify(step.url)}` : JSON.stringify(step.text);
   try {
-    await run.perform({ ...run.redactor.fillSecrets(step), action: 'wait' }, { timeoutMs: EXPECT_TIMEOUT_MS });
+    const { url, ...rest } = run.redactor.fillSecrets(step);
+    await run.perform(
+      { ...rest, url: url?.replace(/(?<=.)\$$/, ''), action: 'wait' },
+      { timeoutMs: EXPECT_TIMEOUT_MS },
+    );
+    // A closing $ says that the path ends there: every page of a site has the address of its front page in it.
+    if (url?.endsWith('$') && !`${withoutQuery(run.url)}$`.endsWith(url.split('*').at(-1) ?? ''))
+      throw new BrowserError('FAILED', `Expected ${what}, but the tab is at ${run.url}`);
     return step.gone ? `The page does not show ${what}` : `Found ${what}`;
   } catch (error) {
     if (run.signal.aborted || !hasCode(error, 'TIMEOUT')) throw error;

@@ -19,3 +19,8 @@ export function looksLikeUrl(word: string): boolean {
 export function isWebUrl(url: URL): boolean {
   return url.protocol === 'http:' || url.protocol === 'https:';
 }
+
+/** The address up to the end of its path. */
+export function withoutQuery(url: string): string {
+  return url.replace(/[?#].*/s, '');
+}

@@ -1,6 +1,7 @@
 // Turns what followed from a recorded step into the checks that a replay must pass. They describe the page's
 // response and never its data, which is expected to differ from run to run.
 import type { LiteralStep, Step } from '../agent/events.js';
+import { withoutQuery } from '../agent/urls.js';
 import type { Effects } from '../page/results.js';
 import type { Variables } from './variables.js';
 
@@ -26,7 +27,7 @@ export interface CheckContext {
 
 const letters = (text: string): string => text.toLowerCase().replace(/%[\da-f]{2}|[^\p{L}\d]/gu, '');
 
-/** The page's address with `*` for each part that is an id or comes from an input. Queries are left out. */
+/** The page's address with `*` for each part that is an id or comes from an input. A `$` marks the path's end. */
 function urlPattern(address: string, { inputs, variables }: CheckContext): string | undefined {
   const url = URL.parse(address);
   if (!url || !/^https?:$/.test(url.protocol)) return undefined;
@@ -38,7 +39,8 @@ function urlPattern(address: string, { inputs, variables }: CheckContext): strin
   const route = /^#!?\/[^?]*/.exec(url.hash)?.[0];
   const path = url.pathname + (route ? `${url.search && '/*'}${route}` : '');
   const pattern = path.replace(/[^/#]+/g, (part) => (varies(part) ? '*' : part)).replace('/*#', '*#');
-  return sites.some((site) => site.origin === url.origin) ? pattern : url.origin + pattern;
+  const site = sites.some(({ origin }) => origin === url.origin) ? '' : url.origin;
+  return site + pattern + (route || pattern.endsWith('*') ? '' : '$');
 }
 
 function newLines({ page, changes }: Effects): string[] {
@@ -88,7 +90,8 @@ export function checksAfter(step: Step, context: CheckContext): LiteralStep[] {
   // A page that was still busy may have shown no more than "Saving".
   const text = followedLink || effects.pending ? undefined : messageIn(effects, context);
   if (text) return [...checks, { action: 'expect', text }];
-  const provesMove = url && !context.urlBefore.includes(url.split('*')[0] as string);
+  const before = [context.urlBefore, `${withoutQuery(context.urlBefore)}$`];
+  const provesMove = url && !before.some((each) => each.includes(url.split('*')[0] as string));
   const changed = moved ?? effects.page ?? effects.changes ?? effects.alerts;
   return changed && !provesMove ? [...checks, { action: 'expect', effect: 'change' }] : checks;
 }

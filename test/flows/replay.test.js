@@ -105,6 +105,17 @@ describe('run --save and replay', () => {
     await fails(/line 3: .*HTTP 500/, 'send.flow');
   });
 
+  it('does not take another page of the site for its front page', async () => {
+    const leadTo = (location) =>
+      site.route('/enter', ({ response }) => void response.writeHead(302, { location }).end());
+    site.route('/', '<p>Front');
+    leadTo('/?from=gate');
+    await save('gate.flow', 'click Enter', site.route('/gate', '<a href=/enter>Enter</a>'), []);
+    await cli.ok('replay', 'gate.flow');
+    leadTo('/gate?refused');
+    await fails(/but the tab is at .*gate\?refused/, 'gate.flow');
+  });
+
   it('reads data afresh, and keeps none of it', async () => {
     const page = (word) => site.route('/word', `<button onclick="out.textContent = '${word}'">Show</button><p id=out>`);
     await save('word.flow', 'Find the word', page('Marmalade'), [clickOn('Show'), [['content']], done('Marmalade')]);
