@@ -98,7 +98,7 @@ export class JobQueue {
 
   /** Every job, oldest first. */
   async states(): Promise<JobState[]> {
-    const ids = await this.queue.getRanges(['waiting', 'active', 'completed', 'failed']);
+    const ids = await this.queue.getRanges(['waiting', 'active', 'completed', 'failed'], 0, -1);
     ids.sort((a, b) => Number(a) - Number(b));
     const states = await inBatches(ids, (batch) => Promise.all(batch.map((id) => this.stateOf(id))));
     return states.filter((state) => state !== undefined);
