@@ -59,12 +59,12 @@ function ownText(element: Element, role: string): string {
   return isFieldRole(role) || role === 'scrollable' ? '' : spokenText(element);
 }
 
-/** Words that a style sheet supplies. An icon font's glyphs are not words. */
+/** Words that a style sheet supplies. A glyph, such as a tick that is always drawn, would mislead. */
 function generatedText(element: Element): string {
   const contents = ['::before', '::after'].map(
     (pseudo) => /^"(.*)"$/.exec(getComputedStyle(element, pseudo).content)?.[1],
   );
-  return contents.join(' ').replace(/\p{Co}/gu, '');
+  return contents.filter((content) => /\p{L}{2}/u.test(content ?? '')).join(' ');
 }
 
 /** The sources of a name, in the order of the accessible-name rules. */

@@ -40,6 +40,13 @@ if ('navigation' in window) {
   });
 }
 
+/** Deferred scripts and modules, which are all that many a page has, run after parsing and before this is over. */
+function isLoading(): boolean {
+  if (document.readyState !== 'interactive') return document.readyState === 'loading';
+  const [entry] = performance.getEntriesByType('navigation') as PerformanceNavigationTiming[];
+  return entry?.domContentLoadedEventStart === 0;
+}
+
 function within(ms: number, subscribe: (done: () => void) => unknown): Promise<void> {
   return new Promise((resolve) => {
     let unsubscribe: unknown;
@@ -134,7 +141,7 @@ export async function settle(capMs: number, drawn: boolean): Promise<Settled> {
   observe(document);
   const deadline = performance.now() + capMs;
   const left = (): number => deadline - performance.now();
-  if (document.readyState === 'loading') await event('DOMContentLoaded', left());
+  if (isLoading()) await event('DOMContentLoaded', left());
   if (document.readyState === 'interactive' && !awaitedLoad) {
     awaitedLoad = true;
     await within(Math.min(LOAD_GRACE_MS, left()), (done) => addEventListener('load', done, { once: true }));
@@ -162,7 +169,7 @@ export async function settle(capMs: number, drawn: boolean): Promise<Settled> {
   }
   return {
     ...tell('ask'),
-    loading: document.readyState === 'loading',
+    loading: isLoading(),
     changed: changeCount() !== countAtBegin,
     downloads,
   };

@@ -34,6 +34,11 @@ export const snapshots = {
       ].join('\n'),
     );
   },
+  async 'keeps a short row on one line'(t) {
+    await t.open(`<ul><li><input type=checkbox style="position:absolute;left:0"><label style="display:block">Eggs</label></ul>
+      <div style="display:flex"><div>Total</div><div>12</div></div>`);
+    assert.equal(t.body(), '- [e checkbox] Eggs\nTotal 12');
+  },
   async 'leaves out text that a person cannot see'(t) {
     await t.open(`<p>Price 12<p hidden>a<p style="opacity:0">b<p style="font-size:0">c<p style="visibility:hidden">d
       <p style="position:absolute;left:-9999px">e<p style="color:transparent">f<div style="height:0;overflow:hidden">g</div>
