@@ -39,6 +39,7 @@ export type RelayMessage = { text: string } | { status: LinkStatus } | { config:
 export const RELAY_PORT = 'offscreen';
 export const KEEP_ALIVE_PORT = 'keepAlive';
 export const WAKE_RELAY = 'wake-relay';
+export const WORKER_STOPPED = "Chrome stopped the extension's service worker. Try again.";
 
 export interface RunView {
   goal: string;

@@ -130,7 +130,9 @@ describe('the extension engine', () => {
 
   it("stops a library user's goal at its timeout", async () => {
     model.script(() => undefined);
-    await assert.rejects(runBrowserAgentWithProgress('Think it over', { env: cli.env, timeout: 1 }), { code: 'TIMEOUT' });
+    await assert.rejects(runBrowserAgentWithProgress('Think it over', { env: cli.env, timeout: 1 }), {
+      code: 'TIMEOUT',
+    });
     await untilIdle(cli);
   });
 

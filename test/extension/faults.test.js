@@ -96,6 +96,29 @@ describe('the extension under faults', () => {
     });
   }
 
+  it("stops a run when the person cancels in Chrome's bar", async () => {
+    const { result } = await startStalledRun();
+    const source = `{ tabId: ${tabId} }`;
+    await chrome.inWorker(
+      `chrome.debugger.detach(${source}).then(() => chrome.debugger.onDetach.dispatch(${source}, 'canceled_by_user'))`,
+    );
+    assert.equal((await result).code, 1);
+    assert.equal((await lastSession()).status, 'stopped');
+  });
+
+  it('says that the page crashed, and lets page commands go on', async () => {
+    const page = (...args) => cli.browser(...args, '--engine', 'extension');
+    await page('snapshot');
+    const target = (await chrome.targets()).find((each) => each.url === url);
+    const client = await CDP({ host: '127.0.0.1', port: chrome.port, target, local: true });
+    client.send('Page.crash').catch(() => {});
+    await once(client, 'Inspector.targetCrashed');
+    await client.close();
+    assert.match((await page('snapshot')).output, /crashed/);
+    assert.match((await page('navigate', url)).output, /button "Pay"/);
+    await cli.ok('close', '--engine', 'extension');
+  });
+
   it('works after its service worker is stopped', async () => {
     await stopWorker();
     assert.equal((await healthOf(cli)).extension_connections, 1);

@@ -55,7 +55,6 @@ export class Controller {
   async start(goal: string, tabId: number | undefined): Promise<void> {
     const [settings] = await Promise.all([readSettings(), this.connection.ensure()]);
     if (this.#isBusy) return show({ notice: EXTENSION_BUSY });
-    show({ draft: '' });
     if (settings.preferBridge && this.connection.status.state === 'connected') {
       const { maxSteps: max_steps, confirmActions: confirm } = settings;
       this.#send({ type: 'start_session', goal, max_steps, confirm, tab_id: tabId });

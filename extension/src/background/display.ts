@@ -1,6 +1,6 @@
 import { clip } from '../../../src/agent/text.js';
 import type { Outcome, Progress, Question } from '../../../src/bridge/protocol.js';
-import { EMPTY_VIEW, type RunView, readHistory, type View } from '../shared.js';
+import { EMPTY_VIEW, type RunView, readHistory, type View, WORKER_STOPPED } from '../shared.js';
 
 const MAX_STEPS_SHOWN = 200;
 const MAX_HISTORY = 30;
@@ -20,6 +20,7 @@ export class RunDisplay {
   constructor(goal: string, origin: RunView['origin']) {
     this.#run = { goal, origin, status: 'running', steps: [], startedAt: Date.now() };
     show({ run: this.#run, notice: null });
+    if (origin === 'panel') void dropDraft(goal);
   }
 
   progress({ step, goal = this.#run.goal }: Progress): void {
@@ -51,6 +52,11 @@ export class RunDisplay {
   }
 }
 
+/** Only once its run has begun, so that a goal that is refused stays in the box. */
+async function dropDraft(goal: string): Promise<void> {
+  if ((await chrome.storage.session.get<View>(EMPTY_VIEW)).draft === goal) show({ draft: '' });
+}
+
 async function remember(run: RunView): Promise<void> {
   await chrome.storage.local.set({ history: [{ ...run, steps: [] }, ...(await readHistory())].slice(0, MAX_HISTORY) });
 }
@@ -59,6 +65,6 @@ async function remember(run: RunView): Promise<void> {
 export async function endInterruptedRun(startedBefore: number): Promise<void> {
   const { run } = await chrome.storage.session.get<View>(EMPTY_VIEW);
   if (run?.status !== 'running' || run.startedAt >= startedBefore) return;
-  const error = "Chrome stopped the extension's service worker. Try again.";
+  const error = WORKER_STOPPED;
   show({ run: run.origin === 'commands' ? null : { ...run, status: 'cancelled', error, question: undefined } });
 }

@@ -1,6 +1,6 @@
 import type { ToBridge } from '../../../src/bridge/protocol.js';
 import { BridgeLink } from '../link.js';
-import { RELAY_PORT, type RelayMessage, WAKE_RELAY } from '../shared.js';
+import { RELAY_PORT, type RelayMessage, WAKE_RELAY, WORKER_STOPPED } from '../shared.js';
 
 // The first connection layer. This document outlives the service worker, and wakes it when there is work.
 
@@ -15,7 +15,7 @@ const link = new BridgeLink({
 const WORKER_LOST: ToBridge = {
   type: 'cancel_session',
   code: 'BROWSER_LOST',
-  reason: "Chrome stopped the extension's service worker. Try again.",
+  reason: WORKER_STOPPED,
 };
 
 function connect(): chrome.runtime.Port {

@@ -79,6 +79,7 @@ function renderQuestion(question: Question | undefined): void {
   byId('reply').hidden = !isHandover;
   // Not the button: a key meant for something else must not allow an action.
   byId(isHandover ? 'reply' : 'question-title').focus();
+  form.scrollIntoView({ block: 'nearest' });
 }
 
 function noteOn({ origin, startedAt, endedAt }: RunView): string {
@@ -88,24 +89,25 @@ function noteOn({ origin, startedAt, endedAt }: RunView): string {
 
 export function renderRun(run: RunView | null): void {
   const running = run?.status === 'running';
-  const stopHadFocus = document.activeElement === byId('stop') || byId('question').contains(document.activeElement);
-  const startHadFocus = document.activeElement === byId('start');
+  const focused = document.activeElement;
+  const justEnded = !running && !byId('stop').hidden;
   byId('run').hidden = !run;
   byId('examples').hidden = Boolean(run);
   byId('start').hidden = running && run.origin !== 'commands';
   byId('stop').hidden = !running;
-  if (startHadFocus && byId('start').hidden) byId('stop').focus();
-  if (stopHadFocus && !running) byId('goal').focus();
+  if (run) renderSteps(run.steps);
+  renderQuestion(run?.question);
+  // The keyboard must not be left on a control that has gone.
+  if (focused?.closest('[hidden]') && !run?.question) byId('goal').focus({ preventScroll: true });
   if (!run) return;
   if (run.question) setPill(byId('run-status'), 'waiting', 'Waiting for you');
   else setPill(byId('run-status'), run.status, STATUS_NAMES[run.status]);
   setText(byId('run-note'), noteOn(run));
   setText(byId('run-goal'), run.origin === 'commands' ? 'Page commands are controlling a tab' : run.goal);
-  renderSteps(run.steps);
-  renderQuestion(run.question);
   byId('result').hidden = !run.answer;
   setText(byId('answer'), run.answer ?? '');
   showText('error', run.error === run.answer ? undefined : run.error);
+  if (justEnded) byId(run.answer ? 'result' : 'error').scrollIntoView({ block: 'nearest' });
 }
 
 export function renderHistory(history: RunView[], reuse: (goal: string) => void): void {

@@ -80,7 +80,8 @@ export class Launch {
     );
     const reaching = wish.withExtension ? this.#reachBridge(context.signal) : undefined;
     // Both are seen through, so that a failure of one does not leave the other behind.
-    await Promise.allSettled([opening, reaching]);
+    const settled = await Promise.allSettled([opening, reaching]);
+    if (settled.some(({ status }) => status === 'rejected')) await this.close();
     const [browser] = await Promise.all([opening, reaching]);
     if (this.#bridge && !this.refusal) {
       this.connected = await this.#bridge.client.hasExtension(this.name, CONNECT_MS, context.signal);

@@ -1,9 +1,9 @@
 import { type BridgeAddress, healthUrl } from 'praisonai-browser/plugin';
 
-/** How to load the extension by hand. Without a bridge, starting one is part of it. */
-export function manualLoadSteps(folder: string, bridge: BridgeAddress | undefined): string {
+/** How to load the extension by hand. Starting the bridge is part of it unless one stays running. */
+export function manualLoadSteps(folder: string, bridge: BridgeAddress | undefined, bridgeStays = true): string {
   const steps = [
-    ...(bridge ? [] : ['Start the bridge: praisonai browser start']),
+    ...(bridge && bridgeStays ? [] : ['Start the bridge: praisonai browser start']),
     'In your everyday Chrome, open chrome://extensions and turn on Developer mode.',
     `Click "Load unpacked" and choose ${folder}`,
     bridge

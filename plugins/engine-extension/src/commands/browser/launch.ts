@@ -100,7 +100,7 @@ export default class LaunchCommand extends RunCommand {
 
   /** Throws if the extension was asked for by name and something other than a later `start` is needed. */
   private explainMissingExtension(launch: Launch, engine: string, hasGoal: boolean): void {
-    const steps = manualLoadSteps(placeExtension(launch.request), launch.bridgeAddress);
+    const steps = manualLoadSteps(placeExtension(launch.request), launch.bridgeAddress, !hasGoal);
     const cause = launch.refusal ?? 'No bridge is running, so the extension cannot connect yet.';
     const explanation = `${cause} To use the extension in your own Chrome:\n${steps}`;
     if (engine === 'extension' && (hasGoal || launch.refusal)) throw new BrowserError('ENVIRONMENT', explanation);
