@@ -1,11 +1,12 @@
 import type { RunOutcome } from '../agent/events.js';
 import type { Reply } from '../cli/base-command.js';
 import { BrowserCommand } from '../cli/browser-command.js';
+import type { Caller } from '../cli/caller.js';
 import { readLoginState } from '../cli/login-state.js';
 import { reportError } from '../cli/output.js';
 import { DEFAULT_PAGE_ENGINE, DEFAULT_RUN_ENGINE } from '../cli/settings.js';
 import type { BrowserRequest } from '../engine/engine.js';
-import { BrowserError } from '../errors.js';
+import { BrowserError, type ExitCode, hasCode } from '../errors.js';
 import { describeUsage, type Printer, RunDisplay } from './display.js';
 import type { RunFlags } from './flags.js';
 import { runResultOf } from './result.js';
@@ -14,6 +15,12 @@ import { Runner, type RunRequest } from './runner.js';
 /** A command that runs goals. It never runs in the daemon, so keys and secrets stay in the caller's process. */
 export abstract class RunCommand extends BrowserCommand {
   private pressedCtrlC = false;
+  private cancelledWhileStarting = false;
+
+  override async execute(caller: Caller): Promise<0 | ExitCode> {
+    const exitCode = await super.execute(caller);
+    return this.cancelledWhileStarting ? 0 : exitCode;
+  }
 
   protected get printer(): Printer {
     return { caller: this.caller, print: (styled) => this.logStyled(styled), warn: (text) => this.warn(text) };
@@ -34,11 +41,13 @@ export abstract class RunCommand extends BrowserCommand {
 
   /** Runs one goal in view of the user, who is asked if the run needs a person. */
   protected async watch(runner: Runner, flags: RunFlags, request: RunRequest): Promise<RunOutcome> {
-    runner.check(request);
+    await runner.checkWithEngine(request);
     const noteCtrlC = (): void => {
       this.pressedCtrlC = true;
+      // Not at once: signal-exit, which the lock library loads, kills the process if it finds no other listener.
+      setImmediate(() => process.off('SIGINT', noteCtrlC));
     };
-    process.once('SIGINT', noteCtrlC);
+    process.on('SIGINT', noteCtrlC);
     const display = new RunDisplay(this.printer, flags, runner.urlIsContext);
     try {
       return await runner.run({
@@ -47,6 +56,9 @@ export abstract class RunCommand extends BrowserCommand {
         ...request,
         subscribers: [display, ...(request.subscribers ?? [])],
       });
+    } catch (error) {
+      this.cancelledWhileStarting = this.pressedCtrlC && hasCode(error, 'CANCELLED');
+      throw error;
     } finally {
       display.stop();
       process.off('SIGINT', noteCtrlC);

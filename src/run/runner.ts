@@ -13,7 +13,7 @@ import type { BrowserRequest, ConnectingEngine, RunSummary, TabRequest } from '.
 import { findIgnoredFlags, observeRun, preflightRun, type RunPlan, validateRun } from '../engine/hooks.js';
 import { openBrowser, openTab } from '../engine/open.js';
 import { findEngine, resolveEngine } from '../engine/registry.js';
-import { BrowserError, messageOf } from '../errors.js';
+import { BrowserError, hasCode, messageOf } from '../errors.js';
 import { findModel, preloadModelClient } from '../model/client.js';
 import type { StorageState } from '../page/storage-state.js';
 import type { Tab } from '../page/tab.js';
@@ -96,6 +96,20 @@ export class Runner {
   /** Throws if the run cannot work. It touches nothing. */
   check(request: RunRequest): Plan {
     return planRun(this.optionsFor(request));
+  }
+
+  /** As `check`. If the model is missing and the engine is not ready either, a new user hears of both at once. */
+  async checkWithEngine(request: RunRequest): Promise<void> {
+    try {
+      this.check(request);
+    } catch (error) {
+      if (!hasCode(error, 'NO_MODEL')) throw error;
+      await this.preflight().catch((cause: unknown) => {
+        const { code, message } = BrowserError.from(cause);
+        throw new BrowserError(code, `${message}\n\n${error.message}`);
+      });
+      throw error;
+    }
   }
 
   /** For many runs: fails now if the browser or the history will, and keeps both open until `release`. */

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { withStore } from '../../dist/store/records.js';
-import { createCli } from '../support/cli.js';
+import { createCli, freePort } from '../support/cli.js';
 import { done, newIn, refIn, startModel } from '../support/model.js';
 import { addSignupForm, startSite } from '../support/site.js';
 
@@ -87,6 +87,20 @@ describe('run', () => {
       assert.doesNotMatch(stderr, /\n\s+at /);
       assert.equal(code, 2, stderr);
     }
+  });
+
+  it('names both a missing bridge and a missing model', async () => {
+    const flags = ['--url', form, '--engine', 'extension', '--server-port', String(await freePort())];
+    const { code, stderr } = await start(['Buy it', ...flags], {}).result;
+    assert.match(stderr, /Cannot reach PraisonAI Browser bridge[\s\S]*OPENAI_API_KEY/);
+    assert.equal(code, 2);
+  });
+
+  it('exits with 0 on Ctrl+C while it waits for the browser', async () => {
+    site.route('/json/version', () => void started.child.kill('SIGINT'));
+    const started = start(['press Enter', '--url', form, '--cdp-url', site.origin, '--json']);
+    const { code, json } = await started.result;
+    assert.deepEqual([code, json.success, json.code], [0, false, 'CANCELLED']);
   });
 
   const faults = {
