@@ -116,7 +116,7 @@ export class Reader {
     else if (role || (level && this.options.headings)) this.writeControl(element, role ?? 'heading', inner, style);
     else if (tag === 'label' && (element as HTMLLabelElement).control)
       this.writeLabel(element as HTMLLabelElement, inner);
-    else if (looksClickable(element, inner, outer)) this.writeControl(element, roleOf(element), inner, style);
+    else if (!more && looksClickable(element, inner, outer)) this.writeControl(element, roleOf(element), inner, style);
     else if (tag === 'img') this.writeImage(element, inner);
     else if (tag === 'pre' && !outer.inline && !element.querySelector('a, button, [role]'))
       this.writePreformatted(element, inner);

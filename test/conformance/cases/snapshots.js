@@ -39,6 +39,10 @@ export const snapshots = {
       <div style="display:flex"><div>Total</div><div>12</div></div>`);
     assert.equal(t.body(), '- [e checkbox] Eggs\nTotal 12');
   },
+  async 'reads a pane that also listens for clicks'(t) {
+    await t.open('<div onclick="" style="height:50px;overflow:auto"><p>a<p>b<p>c<p>d</div>');
+    assert.equal(t.body(), '[e scrollable more below]\na\nb\nc\nd');
+  },
   async 'leaves out text that a person cannot see'(t) {
     await t.open(`<p>Price 12<p hidden>a<p style="opacity:0">b<p style="font-size:0">c<p style="visibility:hidden">d
       <p style="position:absolute;left:-9999px">e<p style="color:transparent">f<div style="height:0;overflow:hidden">g</div>
