@@ -108,9 +108,10 @@ describe('act, extract and observe on the command line', () => {
     assert.deepEqual([unwritten.code, unwritten.json.success, unwritten.json.data.length], [2, false, 2]);
   });
 
-  it('gives success false and an exit code for each failure', async () => {
+  const price = ['extract', 'The price', '{"price":"number"}'];
+
+  it('gives success false and an exit code for each failure before a model is asked', async () => {
     await rig.open(PAGE);
-    const price = ['extract', 'The price', '{"price":"number"}'];
     await fails(['act', 'Click Logout'], 1, /^Error performing action: element not found/, { env: NO_MODEL });
     await fails(['act', 'Click Send'], 1, /^Error performing action: .*disabled/);
     for (const args of [['act', 'Buy a mug'], ['observe', 'Ways to pay'], price]) {
@@ -119,6 +120,10 @@ describe('act, extract and observe on the command line', () => {
     await fails(['act', ' '], 2, /empty/);
     await fails(['act', 'Buy a mug', '--secret', 'UNSET_NAME'], 2, /UNSET_NAME/);
     await fails(['extract', 'The price', '{price: number}'], 2, /not JSON/);
+  });
+
+  it('gives success false and an exit code for each failure after that', async () => {
+    await rig.open(PAGE);
     rig.endpoint.script('{"outcome":"absent"}');
     await fails(['act', 'Buy a mug'], 1, /^Error performing action: element not found/);
     rig.endpoint.script(finding([{ _line: 1, _value: { price: 'cheap' } }]));
