@@ -3,7 +3,8 @@ import { appendFileSync, existsSync, mkdirSync, readFileSync, renameSync, rmSync
 import { dirname } from 'node:path';
 import { BrowserError, messageOf } from '../errors.js';
 import { isRunning, type Owner, thisOwner } from '../owner.js';
-import { formatFor, formatResults, interruptedResult, type ResultStatus, type RowResult } from './results.js';
+import { formatFor, formatResults } from './result-file.js';
+import { interruptedResult, type ResultStatus, type RowResult } from './results.js';
 import type { Task } from './tasks.js';
 
 const FORMAT = 1;

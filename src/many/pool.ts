@@ -1,4 +1,3 @@
-import pLimit from 'p-limit';
 import { BrowserError } from '../errors.js';
 import type { Runner, RunRequest } from '../run/runner.js';
 import { failedResult, type RowResult, resultOf } from './results.js';
@@ -64,6 +63,7 @@ export async function forEachRow<Row>(
 ): Promise<BrowserError | undefined> {
   const watch = new SetupWatch();
   let stop: BrowserError | undefined;
+  const { default: pLimit } = await import('p-limit');
   await pLimit(concurrency).map(rows, async (row) => {
     if (stop || signal.aborted) return;
     try {

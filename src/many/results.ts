@@ -1,6 +1,4 @@
 import type { RunOutcome } from '../agent/events.js';
-import { toCsv } from '../cli/csv.js';
-import { plainJson } from '../cli/text.js';
 import type { ErrorCode, ErrorData } from '../errors.js';
 import type { Task } from './tasks.js';
 
@@ -28,23 +26,6 @@ export interface RowResult {
   job?: string;
   worker?: string;
 }
-
-const COLUMNS: (keyof RowResult)[] = [
-  'row',
-  'id',
-  'status',
-  'success',
-  'goal',
-  'answer',
-  'error',
-  'code',
-  'url',
-  'session_id',
-  'steps',
-  'input_tokens',
-  'output_tokens',
-  'duration_ms',
-];
 
 type RowName = Pick<Task, 'row' | 'id'>;
 
@@ -88,22 +69,4 @@ export function tally(results: readonly Pick<RowResult, 'status'>[]): Record<Res
 export function describeTally(results: readonly Pick<RowResult, 'status'>[]): string {
   const counts = Object.entries(tally(results)).filter(([status, count]) => count > 0 || status === 'completed');
   return counts.map(([status, count]) => `${count} ${status}`).join(', ');
-}
-
-export interface ResultFormat {
-  header: string;
-  line(result: RowResult): string;
-}
-
-/** CSV for a file whose name says so, else JSON Lines. */
-export function formatFor(path: string, firstColumns: string[] = []): ResultFormat {
-  if (!/\.csv$/i.test(path)) return { header: '', line: (result) => `${plainJson(result)}\n` };
-  const columns = [...firstColumns, ...COLUMNS];
-  const header = toCsv([], columns);
-  return { header, line: (result) => toCsv([result], columns).slice(header.length) };
-}
-
-export function formatResults(path: string, results: readonly RowResult[], firstColumns?: string[]): string {
-  const { header, line } = formatFor(path, firstColumns);
-  return header + results.map(line).join('');
 }

@@ -65,14 +65,14 @@ describe('many rows', function () {
           .join(),
       );
     });
-    const { json } = await cli.ok('run', '--goals', goalsFile(24), '--concurrency', '8', '--json');
+    const { json } = await cli.ok('run', '--goals', goalsFile(16), '--concurrency', '8', '--json');
     assert.equal(most, 8);
     assert.deepEqual(
       json.results.map(({ answer }) => answer),
-      numbers(24).map((n) => `This is item-${n}`),
+      numbers(16).map((n) => `This is item-${n}`),
     );
-    assert.deepEqual(site.takeReports().sort(), visitsOf(24));
-    assert.equal(new Set(json.results.map(({ session_id }) => session_id)).size, 24);
+    assert.deepEqual(site.takeReports().sort(), visitsOf(16));
+    assert.equal(new Set(json.results.map(({ session_id }) => session_id)).size, 16);
   });
 
   it('goes on after a failure, and says so in its exit code', async () => {

@@ -8,7 +8,6 @@ import { flowFlags, prepareHealing } from '../../flows/saving.js';
 import { checkAllUsed, readVariables } from '../../flows/variables.js';
 import { readData } from '../../many/data.js';
 import { checkMode, dataFlag, manyFlags } from '../../many/flags.js';
-import { runMany } from '../../many/run-many.js';
 import { findModel } from '../../model/client.js';
 import { RunCommand } from '../../run/command.js';
 import { runFlags } from '../../run/flags.js';
@@ -57,6 +56,7 @@ export default class Replay extends RunCommand {
     for (const warning of flowWarnings(flow)) this.warn(warning);
     if (flags.data !== undefined) {
       const tasks = await readData(flow, variables, flags.data, cwd, { secrets, startUrl: flags.url });
+      const { runMany } = await import('../../many/run-many.js');
       return runMany(this.printer, runner, tasks, flags);
     }
 

@@ -3,7 +3,6 @@ import { examplesOf, type Reply } from '../../cli/base-command.js';
 import { BrowserError } from '../../errors.js';
 import { flowFlags, prepareGoal } from '../../flows/saving.js';
 import { checkMode, goalsFlag, manyFlags } from '../../many/flags.js';
-import { runMany } from '../../many/run-many.js';
 import { readGoals } from '../../many/tasks.js';
 import { RunCommand } from '../../run/command.js';
 import { runFlags } from '../../run/flags.js';
@@ -27,6 +26,7 @@ export default class Run extends RunCommand {
     if (flags.goals !== undefined) {
       if (args.goal) throw new BrowserError('INVALID_INPUT', 'Give a goal or --goals, not both.');
       const tasks = await readGoals(flags.goals, this.caller.cwd, (text) => this.warn(text));
+      const { runMany } = await import('../../many/run-many.js');
       return runMany(this.printer, await this.runnerForMany(flags, `The goals in ${flags.goals}`), tasks, flags);
     }
     const { goal = '' } = args;

@@ -30,7 +30,11 @@ export default class Results extends BaseCommand {
     const pending = states.length - results.length;
     const output =
       flags.output &&
-      (await writeOutputFile(flags.output, this.caller.cwd, formatResults(flags.output, results, ['job', 'worker'])));
+      (await writeOutputFile(
+        flags.output,
+        this.caller.cwd,
+        await formatResults(flags.output, results, ['job', 'worker']),
+      ));
     for (const result of output ? [] : results) this.logStyled(describeResult(this.caller, result));
     const counts = tally(results);
     const undone = states.length - counts.completed;
