@@ -145,8 +145,13 @@ function installCompanion(scriptName: string): void {
     insertText(text: string): void {
       // An edit command sends no `beforeinput`, which is all that some rich editors listen to.
       const init = { inputType: 'insertText', data: text, bubbles: true, cancelable: true, composed: true };
-      if (companion.focused()?.dispatchEvent(new InputEvent('beforeinput', init))) {
-        document.execCommand('insertText', false, text);
+      const field = companion.focused();
+      if (!field?.dispatchEvent(new InputEvent('beforeinput', init))) return;
+      // In a rich editor, Firefox would turn a line break into a <br>, where Chromium starts a paragraph.
+      const lines = (field as HTMLElement).isContentEditable ? text.split('\n') : [text];
+      for (const [index, line] of lines.entries()) {
+        if (index > 0) document.execCommand('insertParagraph');
+        if (line || lines.length === 1) document.execCommand('insertText', false, line);
       }
     },
   };

@@ -17,6 +17,8 @@ const FIREFOX_PREFERENCES = {
   // Playwright hears nothing of a page that comes back from the back-forward cache.
   'browser.sessionhistory.max_total_viewers': 0,
   'fission.bfcacheInParent': false,
+  // The mouse reaches only the main frame's process, so a cross-site frame has to share it.
+  'fission.webContentIsolationStrategy': 0,
   // A PDF is saved, as on the other engines.
   'pdfjs.disabled': true,
   // The allow-list's proxy must get every connection, with the host's name, and never be passed over.

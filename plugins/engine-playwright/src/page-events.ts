@@ -19,7 +19,6 @@ const REMEMBERED_RESPONSES = 500;
 const CONFIRMATION_MS = 1000;
 /** Playwright reports a new tab only once its server has answered. */
 const POPUP_MS = 4000;
-const ERROR_PAGE = /^(chrome-error:|about:(neterror|certerror|blocked))/;
 
 interface Navigation {
   url: string;
@@ -34,6 +33,8 @@ export class PageEvents {
   /** Whether the page has asked for a tab that has not come yet. */
   expectsPopup = false;
   closedError: Error | undefined;
+  /** Those that show the browser's error page. */
+  readonly failedFrames: WeakSet<Frame> = new WeakSet();
 
   private readonly emitter = new Emitter<PageEvent>();
   private readonly ids = new WeakMap<Frame | Request, string>();
@@ -88,7 +89,7 @@ export class PageEvents {
   frames(): FrameInfo[] {
     const describe = (frame: Frame, parentId?: string): FrameInfo[] => {
       const id = this.idOf(frame);
-      const children = frame.childFrames().filter((child) => !child.isDetached() && !ERROR_PAGE.test(child.url()));
+      const children = frame.childFrames().filter((child) => !child.isDetached());
       const navigatingTo = this.navigations.get(frame)?.url;
       return [
         { id, parentId, url: frame.url() || 'about:blank', navigatingTo },
@@ -96,6 +97,10 @@ export class PageEvents {
       ];
     };
     return describe(this.page.mainFrame());
+  }
+
+  frame(frameId: string): Frame | undefined {
+    return this.page.frames().find((each) => this.idOf(each) === frameId);
   }
 
   idOf(thing: Frame | Request): string {
@@ -177,6 +182,7 @@ export class PageEvents {
     const url = request.url();
     if (request.isNavigationRequest()) {
       this.navigations.set(frame, { url, request });
+      this.failedFrames.delete(frame);
       this.emit({ type: 'navigationStarted', frameId, url });
       this.noteNavigationNews(frame);
     }
@@ -211,8 +217,12 @@ export class PageEvents {
     const navigation = this.navigations.get(frame);
     if (navigation?.request !== request) return;
     // After a real failure the browser goes on to commit its error page.
-    if (!isAbort(failure)) navigation.failure = failure;
-    else if (!isAttachment(navigation.response)) this.endNavigation(frame);
+    if (!isAbort(failure)) {
+      navigation.failure = failure;
+      this.failedFrames.add(frame);
+    } else if (!isAttachment(navigation.response)) {
+      this.endNavigation(frame);
+    }
   }
 
   private navigated(frame: Frame, { url, newDocument, error }: Navigated): void {

@@ -82,7 +82,7 @@ export class PlaywrightPage implements PageDriver {
 
   /** Listeners are noted as the page adds them, so only frames are left. A frame keeps its element for life. */
   async reveal(frameId: string): Promise<void> {
-    const children = this.findFrame(frameId)?.childFrames() ?? [];
+    const children = this.events.frame(frameId)?.childFrames() ?? [];
     const note = async (child: Frame): Promise<void> => {
       const element = await child.frameElement();
       await element.evaluate(
@@ -92,8 +92,10 @@ export class PlaywrightPage implements PageDriver {
       this.revealed.add(child);
       await element.dispose();
     };
+    // Firefox's error page has the address that failed, and would be read as the site's own.
+    const unknown = children.filter((child) => !this.revealed.has(child) && !this.events.failedFrames.has(child));
     // A frame that goes away meanwhile needs no note; any other is tried again at the next look.
-    await Promise.allSettled(children.filter((child) => !this.revealed.has(child)).map(note));
+    await Promise.allSettled(unknown.map(note));
   }
 
   /** Closed roots are noted as scripts attach them. Playwright cannot reach those that the HTML declares. */
@@ -233,12 +235,8 @@ export class PlaywrightPage implements PageDriver {
     );
   }
 
-  private findFrame(frameId: string): Frame | undefined {
-    return this.page.frames().find((frame) => this.events.idOf(frame) === frameId);
-  }
-
   private async inFrame<Result>(frameId: string, use: (frame: Frame) => Promise<Result>): Promise<Result> {
-    const frame = this.findFrame(frameId);
+    const frame = this.events.frame(frameId);
     if (!frame) throw this.events.closedError ?? new DocumentGone();
     try {
       if (this.probe && !this.events.dialog) await this.answerWithin(this.probe);

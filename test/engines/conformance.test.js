@@ -1,0 +1,48 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { openBrowser } from '../../dist/plugin.js';
+import { conformance } from '../conformance/suite.js';
+
+const EVERYWHERE = { 'is not broken by a page that replaces built-ins': 'Playwright offers no isolated world' };
+const EXPECTED_FAILURES = {
+  chromium: EVERYWHERE,
+  firefox: {
+    ...EVERYWHERE,
+    'drags with HTML drag and drop': 'Firefox never drops what WebDriver drags',
+    'resizes the viewport, and keeps one coordinate space on a device': 'Firefox has no mobile emulation',
+    'stops a script that does not return': 'WebDriver BiDi cannot stop a script',
+    'leaves a page that is frozen': 'WebDriver BiDi cannot stop a script',
+  },
+};
+
+for (const [name, expectedFailures] of Object.entries(EXPECTED_FAILURES)) {
+  describe(`Playwright with ${name}`, () => {
+    let home;
+    let browser;
+    before(async () => {
+      home = mkdtempSync(join(tmpdir(), 'praisonai-playwright-'));
+      const options = { browser: name };
+      browser = await openBrowser({
+        engine: 'playwright',
+        home,
+        temporary: true,
+        headless: true,
+        options,
+        env: process.env,
+      });
+    });
+    after(async () => {
+      await browser.close();
+      rmSync(home, { recursive: true, force: true });
+    });
+
+    conformance(`playwright, ${name}`, {
+      expectedFailures,
+      async open() {
+        const tab = await browser.openTab({ scope: 'own', downloadDir: join(home, 'downloads') });
+        return { tab, close: () => tab.close() };
+      },
+    });
+  });
+}
