@@ -1,11 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { OpenAI } from 'openai';
 import type { Model, ModelReply, ModelRequest } from '../agent/model.js';
-import { clip, isRecord } from '../agent/text.js';
+import { clip } from '../agent/text.js';
 import { unlessAborted } from '../deadline.js';
 import type { Env } from '../engine/engine.js';
 import { BrowserError, messageOf } from '../errors.js';
-import { type Fault, remedyFor } from './faults.js';
+import { estimateTokens } from '../page/render.js';
+import { type Fault, faultIn, remedyFor, tooLong } from './faults.js';
 import { type ModelEndpoint, resolveModel } from './providers.js';
 import { type Feature, featuresIn, fromWire, parseJson, toWire } from './wire.js';
 
@@ -14,6 +15,7 @@ export const MAX_REPLY_BYTES = 8_000_000;
 const REQUEST_TIMEOUT_SECONDS = 280;
 const BACKOFF_MS = [250, 1000, 2000];
 const MAX_DETAIL_LENGTH = 400;
+const REPLY_TOKENS = 400;
 const DROPPED: Record<Feature, string | undefined> = {
   images: 'takes no images, so it works from the text alone',
   tools: 'has no tool calls, so it is asked for plain JSON',
@@ -41,26 +43,21 @@ function rootCause(error: unknown): string {
   return error instanceof Error && error.cause ? rootCause(error.cause) : messageOf(error);
 }
 
-/** Reads an error from a body in any of the shapes in use. A gateway may send one as HTTP 200, with the status inside. */
-function faultIn({ status, headers }: Response, text: string): Fault {
-  const [body] = [parseJson(text)].flat();
-  const error = isRecord(body) ? (body.error ?? body) : undefined;
-  const { message, code }: Record<string, unknown> = isRecord(error) ? error : { message: error };
-  const inner = status < 300 && typeof code === 'number' && code >= 400 ? code : status;
-  const detail = (typeof message === 'string' ? message : text).replace(/\s+/g, ' ').trim();
-  return { status: inner, headers, detail: detail || '(empty)', code: String(code ?? '') };
-}
-
 class ChatModel implements Model {
   readonly name: string;
+  readonly contextTokens?: number;
   private readonly refused = new Set<Feature>();
 
   constructor(private readonly endpoint: ModelEndpoint) {
     this.name = endpoint.name;
+    this.contextTokens = endpoint.contextTokens;
+    // Anthropic's endpoint ignores a response format, or refuses one that is not strict.
+    if (endpoint.provider === 'anthropic') this.refused.add('schema');
   }
 
   async complete(request: ModelRequest): Promise<ModelReply> {
     const { signal = new AbortController().signal, onNotice } = request;
+    this.checkFits(request);
     for (let retries = 0; ; ) {
       const features = featuresIn(request).filter((feature) => !this.refused.has(feature));
       const answer = await this.send(toWire(this.endpoint.id, request, features), signal);
@@ -81,6 +78,15 @@ class ChatModel implements Model {
       onNotice?.(`${remedy.error.message.split('\n')[0]}. Retrying in ${(waitMs / 1000).toFixed(1)} s.`);
       await unlessAborted(sleep(waitMs, undefined, { signal }), signal);
     }
+  }
+
+  /** A server that drops the start of a long request would answer without the goal, or from part of the page. */
+  private checkFits({ messages, tools }: ModelRequest): void {
+    if (!this.contextTokens) return;
+    const texts = messages.map(({ text, ...rest }) => text + ('calls' in rest ? JSON.stringify(rest.calls) : ''));
+    const needed = estimateTokens(texts.join('\n') + JSON.stringify(tools ?? [])) + REPLY_TOKENS;
+    if (needed <= this.contextTokens) return;
+    throw tooLong(this.endpoint, `it needs about ${Math.round(needed)} tokens, and has ${this.contextTokens}.`);
   }
 
   private async send(

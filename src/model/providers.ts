@@ -3,6 +3,8 @@ import { BrowserError } from '../errors.js';
 
 export const DEFAULT_MODEL = 'gpt-4o-mini';
 export const DEFAULT_ANTHROPIC_MODEL = 'anthropic/claude-haiku-4-5-20251001';
+/** What Ollama gives a model on a machine with under 24 GiB of video memory. */
+const OLLAMA_DEFAULT_CONTEXT = 4096;
 
 interface Provider {
   baseUrl: string;
@@ -46,6 +48,8 @@ export interface ModelEndpoint {
   baseUrlVariable: string;
   apiKey?: string;
   keyVariable?: string;
+  /** The window of a server that cuts a longer request short in silence, where others refuse it. */
+  contextTokens?: number;
 }
 
 export function modelNameFor(name: string | undefined, env: Env): string {
@@ -68,10 +72,18 @@ function baseUrlOf(provider: Provider, env: Env): string {
       `${provider.baseUrlVariable} is not a plain http or https URL. Set it to one like ${provider.baseUrl}.`,
     );
   }
+  // The address that a server listens on, which Windows cannot connect to.
+  if (url.hostname === '0.0.0.0') url.hostname = '127.0.0.1';
   return (url.pathname === '/' ? url.origin + (provider.path ?? '') : url.href).replace(
     /\/(?:chat\/completions\/?)?$/,
     '',
   );
+}
+
+function ollamaContextIn(env: Env): number {
+  const given = env.OLLAMA_CONTEXT_LENGTH?.trim() || '0';
+  if (/^\d+$/.test(given)) return Number(given) || OLLAMA_DEFAULT_CONTEXT;
+  throw new BrowserError('INVALID_INPUT', 'OLLAMA_CONTEXT_LENGTH is not a number of tokens. Set it to one like 32768.');
 }
 
 /** Works out the endpoint and key for a model's name, or for the default model. Throws `NO_MODEL` if there is no key. */
@@ -105,5 +117,6 @@ export function resolveModel(wanted: string | undefined, env: Env): ModelEndpoin
     baseUrlVariable: provider.baseUrlVariable,
     apiKey,
     keyVariable,
+    contextTokens: direct === 'ollama' ? ollamaContextIn(env) : undefined,
   };
 }

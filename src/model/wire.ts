@@ -1,7 +1,8 @@
 import type { OpenAI } from 'openai';
 import { z } from 'zod';
-import type { Message, ModelReply, ModelRequest } from '../agent/model.js';
+import type { Message, ModelReply, ModelRequest, ToolSpec } from '../agent/model.js';
 import { newCallId, toPlainMessages } from '../agent/plain-json.js';
+import { isRecord } from '../agent/text.js';
 
 /** The parts of a request that an endpoint may refuse, and that a run can do without. */
 export type Feature = 'images' | 'schema' | 'tools';
@@ -18,7 +19,7 @@ function toWireMessage(message: Message, withImages: boolean): WireMessage {
         id,
         type: 'function',
         // Some servers refuse a conversation that holds the broken JSON which their own model wrote.
-        function: { name, arguments: parseJson(text) ? text : '{}' },
+        function: { name, arguments: isRecord(parseJson(text)) ? text : '{}' },
         extra_content: extra,
       })),
     };
@@ -33,6 +34,12 @@ function toWireMessage(message: Message, withImages: boolean): WireMessage {
       { type: 'image_url', image_url: { url } },
     ],
   };
+}
+
+/** Gemini has refused an object with no properties; a tool without `parameters` means the same. */
+function toWireTool(model: string, { parameters, ...tool }: ToolSpec): OpenAI.ChatCompletionTool {
+  const isBare = model.includes('gemini') && Object.keys(parameters.properties ?? {}).length === 0;
+  return { type: 'function', function: isBare ? tool : { ...tool, parameters } };
 }
 
 export function featuresIn({ messages, schema, tools }: ModelRequest): Feature[] {
@@ -52,7 +59,7 @@ export function toWire(
   return {
     model,
     messages: messages.map((message) => toWireMessage(message, features.includes('images'))),
-    tools: tools?.map((tool) => ({ type: 'function', function: tool })),
+    tools: tools?.map((tool) => toWireTool(model, tool)),
     response_format: schema && { type: 'json_schema', json_schema: { name: 'reply', schema } },
   };
 }
@@ -75,16 +82,25 @@ const message = z.object({
   refusal: z.string().nullish(),
   tool_calls: z.array(toolCall).nullish(),
 });
+const choice = z.object({ message: message.nullish(), finish_reason: z.string().nullish() });
+const tokens = z.number().default(0);
 const completion = z.object({
-  choices: z.tuple([z.object({ message, finish_reason: z.string().nullish() })], z.unknown()),
-  usage: z.object({ prompt_tokens: z.number(), completion_tokens: z.number() }).optional().catch(undefined),
+  choices: z.tuple([choice], z.unknown()),
+  usage: z
+    .object({ prompt_tokens: z.number(), completion_tokens: tokens, total_tokens: tokens })
+    .optional()
+    .catch(undefined),
 });
 
-/** The reply in a response's body, or `undefined` if the body is not a completion. */
-export function fromWire(body: unknown): ModelReply | undefined {
+/** The reply in a response's body, the reason why it was held back, or `undefined` if the body is not a completion. */
+export function fromWire(body: unknown): ModelReply | { withheld: true; detail: string } | undefined {
   const { data } = completion.safeParse(body);
   if (!data) return undefined;
-  const { content, refusal, tool_calls: calls } = data.choices[0].message;
+  const { choices, usage } = data;
+  const { message: said, finish_reason: reason } = choices[0];
+  if (reason?.includes('filter') && !said?.tool_calls?.length) return { withheld: true, detail: reason };
+  if (!said && !reason) return undefined;
+  const { content, refusal, tool_calls: calls } = said ?? {};
   const ids = new Set<string>();
   return {
     text: (Array.isArray(content) ? content.map(({ text = '' }) => text).join('') : content) || refusal || '',
@@ -93,7 +109,11 @@ export function fromWire(body: unknown): ModelReply | undefined {
       ids.add(id);
       return { id, name, arguments: typeof args === 'string' ? args : JSON.stringify(args ?? {}), extra };
     }),
-    cutOff: data.choices[0].finish_reason === 'length',
-    usage: data.usage && { inputTokens: data.usage.prompt_tokens, outputTokens: data.usage.completion_tokens },
+    cutOff: reason === 'length',
+    usage: usage && {
+      inputTokens: usage.prompt_tokens,
+      // Gemini counts its thinking, which is billed as output, only in the total.
+      outputTokens: Math.max(usage.completion_tokens, usage.total_tokens - usage.prompt_tokens),
+    },
   };
 }

@@ -1,10 +1,13 @@
 import assert from 'node:assert/strict';
+import { ContextOverflow } from '../../dist/agent/model.js';
 import { askForJson } from '../../dist/agent/structured.js';
+import { toolsFor } from '../../dist/agent/tools.js';
 import { findModel } from '../../dist/model/client.js';
 import { resolveModel } from '../../dist/model/providers.js';
 import { shownIn, startModel } from '../support/model.js';
 
 const failure = (status, message, headers) => ({ status, headers, body: { error: { message } } });
+const completion = (choice, usage) => ({ status: 200, body: { choices: [choice], usage } });
 const messages = [
   { role: 'system', text: 'Be brief.' },
   { role: 'user', text: 'Look', image: { base64: 'AAAA', format: 'png' } },
@@ -37,6 +40,7 @@ describe('the model client', () => {
       'claude-haiku-4-5-20251001 https://api.anthropic.com/v1 a',
     );
     assert.equal(pick('ollama/qwen3', { OLLAMA_HOST: 'box', OPENAI_API_KEY: 'o' }), 'qwen3 http://box:11434/v1');
+    assert.equal(pick('ollama/qwen3', { OLLAMA_HOST: '0.0.0.0' }), 'qwen3 http://127.0.0.1:11434/v1');
     assert.equal(pick('anthropic/x', { OPENAI_BASE_URL: 'http://gateway/v1/' }), 'anthropic/x http://gateway/v1');
     assert.throws(() => pick('gemini/x', { OPENAI_API_KEY: 'o' }), { code: 'NO_MODEL', message: /GEMINI_API_KEY/ });
   });
@@ -49,6 +53,11 @@ describe('the model client', () => {
     'a refused key sent as HTTP 200': [{ status: 200, body: { error: { code: 401, message: 'No auth' } } }, /API key/],
     'no credit': [{ status: 429, body: { error: { code: 'insufficient_quota', message: 'Quota' } } }, /no credit/],
     'a long Retry-After': [failure(429, 'Slow down', { 'retry-after': '3600' }), /Try again in 3600 s/],
+    'a long wait that is asked for at the end of a long message': [
+      { status: 429, body: [{ error: { message: `${'Quota exceeded. '.repeat(40)}Please retry in 90.5s.` } }] },
+      /Try again in 91 s/,
+    ],
+    "a request over a minute's allowance": [failure(429, 'Request too large for m on tokens per min'), /too long/],
     'an unknown model': [failure(404, 'Unknown'), /No model m at/],
     'a huge reply': [{ status: 200, body: 'x'.repeat(9_000_000) }, /over the limit/],
   };
@@ -85,6 +94,56 @@ describe('the model client', () => {
     assert.equal(endpoint.requests.length, 4);
     assert.doesNotMatch(JSON.stringify(endpoint.requests[3]), /image_url|"tools"/);
     assert.match(shownIn(endpoint.requests[3]), /back\(\)/);
+  });
+
+  it("names a filter's refusal, and asks again after a call that the provider could not parse", async () => {
+    await assert.rejects(ask(completion({ finish_reason: 'content_filter' })), {
+      code: 'FAILED',
+      message: /content_filter/,
+    });
+    assert.equal(endpoint.requests.length, 1);
+    const malformed = {
+      finish_reason: 'function_call_filter: MALFORMED_FUNCTION_CALL',
+      message: { role: 'assistant' },
+    };
+    assert.equal((await ask(completion(malformed), 'fine')).text, 'fine');
+  });
+
+  it('counts thinking that shows only in the total, even with no reply left', async () => {
+    const reply = await ask(completion({ finish_reason: 'length' }, { prompt_tokens: 10, total_tokens: 510 }));
+    assert.deepEqual(reply, { text: '', calls: [], cutOff: true, usage: { inputTokens: 10, outputTokens: 500 } });
+  });
+
+  it('sends Ollama nothing that it would cut short in silence', async () => {
+    endpoint.script('fine');
+    const env = { OLLAMA_HOST: endpoint.env.OPENAI_BASE_URL };
+    const long = { messages: [{ role: 'user', text: 'Some words. '.repeat(2000) }] };
+    const refusal = await findModel('ollama/m', env)
+      .complete(long)
+      .catch((error) => error);
+    assert.ok(refusal instanceof ContextOverflow);
+    assert.match(refusal.message, /has 4096.*\nSet OLLAMA_CONTEXT_LENGTH/);
+    assert.equal(endpoint.requests.length, 0);
+    assert.equal((await findModel('ollama/m', { ...env, OLLAMA_CONTEXT_LENGTH: '32768' }).complete(long)).text, 'fine');
+  });
+
+  it('offers Gemini only the schema keywords that it knows, and Anthropic no response format', async () => {
+    endpoint.script('fine');
+    const env = { GEMINI_BASE_URL: endpoint.env.OPENAI_BASE_URL, ANTHROPIC_BASE_URL: endpoint.env.OPENAI_BASE_URL };
+    await findModel('gemini/gemini-x', env).complete({
+      messages,
+      tools: toolsFor({ allowScripts: true, files: { a: 'a' } }),
+    });
+    const check = ({ type, properties, required = [], items, enum: _, ...others }) => {
+      assert.deepEqual(others, {});
+      assert.equal(typeof type, 'string');
+      if (type === 'array') check(items);
+      if (type === 'object') assert.ok(Object.values(properties).map(check).length > 0);
+      assert.ok(required.every((name) => name in properties));
+    };
+    for (const { function: tool } of endpoint.requests[0].tools) if (tool.parameters) check(tool.parameters);
+    await findModel('anthropic/m', env).complete({ messages, schema: { type: 'object' } });
+    assert.equal(endpoint.requests[1].response_format, undefined);
   });
 
   it('validates JSON, asks once more, and then shows the reply', async () => {
