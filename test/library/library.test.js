@@ -2,8 +2,7 @@ import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { executeJs, getConsole, getDom, getPages, openTab, readPage, waitForElement } from 'praisonai-browser';
-import { libraryRequest, resolveEngine } from 'praisonai-browser/plugin';
-import { createCli, ROOT } from '../support/cli.js';
+import { createCli, freePort, ROOT } from '../support/cli.js';
 import { processesWith } from '../support/processes.js';
 import { addSignupForm, startSite } from '../support/site.js';
 
@@ -60,11 +59,21 @@ describe('the library', () => {
     await assert.rejects(readPage('no-such-page', options), { name: 'BrowserError' });
   });
 
-  it("asks for no throwaway profile on an engine that works in the user's browser", async () => {
-    const resolved = (engine) =>
-      resolveEngine(libraryRequest({ ...options, engine }, { temporaryByDefault: true }), {});
-    assert.equal((await resolved('cdp')).request.temporary, true);
-    assert.equal((await resolved('extension')).request.temporary, false);
+  it('works in the open tab on the extension engine, where no throwaway profile is asked for', async () => {
+    const profile = 'paired';
+    await cli.ok(
+      'launch',
+      '--profile',
+      profile,
+      '--url',
+      addSignupForm(site),
+      '--server-port',
+      String(await freePort()),
+    );
+    const tab = await openTab({ home: cli.home, engine: 'extension' });
+    const { effects } = await tab.type('[name=city]', 'Oslo', { submit: true });
+    await tab.close();
+    assert.match(effects.page, /Joined: \|\|Oslo/);
   });
 
   it('has types that accept right calls and refuse wrong ones', () => {
