@@ -15,6 +15,8 @@ export interface Reply {
   exitCode?: 0 | ExitCode;
 }
 
+const OCLIF_HINT = /\s*See more help with --help/;
+
 export type Values = Record<string, unknown>;
 
 export abstract class BaseCommand extends Command {
@@ -116,8 +118,14 @@ export abstract class BaseCommand extends Command {
 
   /** What this command threw, as an error for users. */
   explain(error: unknown): BrowserError {
-    if (!(error instanceof Errors.CLIError)) return BrowserError.from(error);
-    const cause = error.message.replace(/\s*See more help with --help/, '').replace(/\.?$/, '.');
+    // oclif rewords the error of a flag's own parser, and throws that on.
+    const isUsageError = error instanceof Errors.CLIError || (error instanceof Error && OCLIF_HINT.test(error.message));
+    if (!isUsageError) return BrowserError.from(error);
+    const cause = error.message
+      .replace(OCLIF_HINT, '')
+      .replace(/^Parsing (\S+)\s+(?=\1)/, '')
+      .replace(/^Parsing (\S+)\s+/, '$1: ')
+      .replace(/\.?$/, '.');
     const words = (this.id ?? '').replaceAll(':', ' ');
     const command = words.startsWith('browser ')
       ? this.invocation + words.slice('browser'.length)
