@@ -71,9 +71,8 @@ export abstract class RunCommand extends BrowserCommand {
     const failure = error && new BrowserError(error.code, error.error);
     const chosen = this.pressedCtrlC && failure?.code === 'CANCELLED';
     const { dim, green, red, yellow } = this.colors;
-    const count = steps.filter(({ action }) => action.action !== 'done').length;
     const title = (success ? green : chosen ? yellow : red)(status.charAt(0).toUpperCase() + status.slice(1));
-    this.logStyled(`\n${title} ${dim(`· ${describeUsage(count, usage)}`)}`);
+    this.logStyled(`\n${title} ${dim(`· ${describeUsage(steps.length, usage)}`)}`);
     if (record) this.logStyled(dim(`Session ${sessionId}`));
     for (const [kind, path] of Object.entries(artifacts)) this.log(`The ${kind} is at ${path}`);
     if (failure && !chosen && !this.jsonEnabled()) reportError(this.caller, this.argv, failure);

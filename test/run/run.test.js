@@ -51,6 +51,19 @@ describe('run', () => {
     );
   });
 
+  it("fits a long page into Ollama's default window, and counts its steps as history does", async () => {
+    const rows = Array.from({ length: 600 }, (_, row) => `<p>Item ${row} costs $${row}.50 <button>Add ${row}</button>`);
+    const url = site.route('/long', rows.join(''));
+    const look = (action, args) => [[action, args]];
+    model.script(look('content', {}), look('scroll', { direction: 'down' }), look('snapshot', {}), done('Seen'));
+    const env = { OLLAMA_HOST: model.env.OPENAI_BASE_URL };
+    const { code, output } = await start(['Look around', '--url', url, '--model', 'ollama/m'], env).result;
+    assert.equal(code, 0, output);
+    assert.doesNotMatch(output, /too long/);
+    assert.match(output, /Completed · 5 steps/);
+    assert.match((await cli.ok('history', (await latest()).session_id)).stdout, /Took: +5 steps/);
+  });
+
   it('runs literal steps with no model, and keeps nothing with --no-record', async () => {
     const before = await latest();
     const goal = 'fill Full name with Ada L; select Pro from Plan; check Accept terms; click "Register"; read the page';
