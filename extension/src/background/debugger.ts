@@ -14,6 +14,11 @@ export function canControl(url: string): boolean {
   return /^(https?:\/\/(?!chromewebstore\.google\.com\/)|file:|data:|blob:|about:blank)/.test(url);
 }
 
+/** A tab on its way to its first page counts as being there, so that nobody takes it for a blank one. */
+export function addressOf({ url, pendingUrl }: chrome.tabs.Tab): string {
+  return url && url !== 'about:blank' ? url : pendingUrl || 'about:blank';
+}
+
 export const tabClosed = (): BrowserError => new BrowserError('TAB_CLOSED', 'The tab was closed.');
 
 function attachError(error: unknown): BrowserError {

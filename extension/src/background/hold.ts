@@ -1,6 +1,6 @@
 import type { Outcome } from '../../../src/bridge/protocol.js';
 import { createTab, Refs, type Tab } from '../../../src/page/index.js';
-import { canControl } from './debugger.js';
+import { addressOf, canControl } from './debugger.js';
 import { Downloads } from './downloads.js';
 import { NetworkRules } from './network-rules.js';
 import { TabFamily } from './tab-family.js';
@@ -25,7 +25,7 @@ async function activeTab(): Promise<chrome.tabs.Tab | undefined> {
 /** The tab that was given or, if that cannot be controlled, a blank one beside it. */
 async function chooseTab(tabId: number | undefined): Promise<number> {
   const given = tabId === undefined ? await activeTab() : await chrome.tabs.get(tabId);
-  if (given && canControl(given.url || given.pendingUrl || 'about:blank')) return given.id as number;
+  if (given && canControl(addressOf(given))) return given.id as number;
   const url = 'about:blank';
   const blank = given
     ? await chrome.tabs.create({ url, windowId: given.windowId })

@@ -3,7 +3,7 @@ import { CdpPage, CdpSession } from '../../../src/cdp/index.js';
 import type { BrowserError } from '../../../src/errors.js';
 import type { ContextDriver } from '../../../src/page/driver.js';
 import type { PageInfo } from '../../../src/page/results.js';
-import { TabDebugger, tabClosed } from './debugger.js';
+import { addressOf, TabDebugger, tabClosed } from './debugger.js';
 import type { Downloads } from './downloads.js';
 import { keepAliveFrom, stopKeepAlive } from './keep-alive.js';
 import { Logins } from './logins.js';
@@ -75,9 +75,7 @@ export class TabFamily extends Logins implements ContextDriver {
 
   async list(): Promise<PageInfo[]> {
     const tabs = await Promise.all([...this.#members.keys()].map((id) => chrome.tabs.get(id).catch(() => [])));
-    return tabs
-      .flat()
-      .map(({ id, title = '', url, pendingUrl }) => ({ id: String(id), title, url: url || pendingUrl || '' }));
+    return tabs.flat().map((tab) => ({ id: String(tab.id), title: tab.title ?? '', url: addressOf(tab) }));
   }
 
   async open(): Promise<string> {
