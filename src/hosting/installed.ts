@@ -39,7 +39,10 @@ export async function loadInstalled(record: PluginRecord, config: Config): Promi
     timer = setTimeout(reject, LOAD_TIMEOUT_MS, new Error(`it did not load within ${LOAD_TIMEOUT_MS / 1000} s`));
   });
   try {
-    return await Promise.race([loadFamily({ ...record, root: record.root ?? listPath(config) }), late]);
+    // oclif would give the daemon the package.json that it read before a reinstall.
+    const root = record.root ?? join(config.dataDir, 'node_modules', record.name);
+    const pjson = JSON.parse(await readFile(join(root, 'package.json'), 'utf8'));
+    return await Promise.race([loadFamily({ ...record, root, pjson }), late]);
   } finally {
     clearTimeout(timer);
   }

@@ -5,6 +5,7 @@ import { dirname, join } from 'node:path';
 export function writePlugin(parent, name, files) {
   const folder = join(parent, name);
   const oclif = { hooks: {} };
+  mkdirSync(folder, { recursive: true });
   for (const [path, source] of Object.entries(files)) {
     mkdirSync(dirname(join(folder, path)), { recursive: true });
     writeFileSync(join(folder, path), source);
