@@ -89,7 +89,7 @@ export class PageEvents {
   frames(): FrameInfo[] {
     const describe = (frame: Frame, parentId?: string): FrameInfo[] => {
       const id = this.idOf(frame);
-      const children = frame.childFrames().filter((child) => !child.isDetached());
+      const children = frame.childFrames().filter((child) => !child.isDetached() && !this.failedFrames.has(child));
       const navigatingTo = this.navigations.get(frame)?.url;
       return [
         { id, parentId, url: frame.url() || 'about:blank', navigatingTo },
