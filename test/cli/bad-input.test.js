@@ -1,5 +1,7 @@
 import assert from 'node:assert/strict';
+import { once } from 'node:events';
 import { writeFileSync } from 'node:fs';
+import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { plainJson, plainText } from '../../dist/cli/text.js';
 import { createCli, freePort } from '../support/cli.js';
@@ -71,6 +73,15 @@ describe('bad input', () => {
 
   it('names an address with no browser, but not the key in it', async () =>
     refused(['back', '--cdp-url', `ws://127.0.0.1:${await freePort()}/?key=hunter2`], /Cannot attach.*ECONNREFUSED/));
+
+  it('says that the port for a new Chrome is taken', async () => {
+    const other = createServer((_, response) => response.end()).listen(0, '127.0.0.1');
+    await once(other, 'listening');
+    const args = ['chrome', 'start', '--port', String(other.address().port)];
+    await refused(args, /^Chrome failed to start with remote debugging on port.*another program/).finally(() =>
+      other.close(),
+    );
+  });
 
   it('prints an error to standard error without --json', async () => {
     const { code, stdout, stderr } = await cli.run('praisonai-browser', ['type']);

@@ -1,8 +1,10 @@
+import { debugPortVersion, isListening } from '../../../chrome/socket.js';
 import { BaseCommand, examplesOf, type Reply } from '../../../cli/base-command.js';
 import { BrowserCommand, browserFlags, varyFlag } from '../../../cli/browser-command.js';
 import { describeBrowser } from '../../../cli/running-browsers.js';
 import { DEFAULT_DEBUG_PORT, DEFAULT_PAGE_ENGINE, DEFAULT_PROFILE } from '../../../cli/settings.js';
 import { openBrowser } from '../../../engine/open.js';
+import { BrowserError } from '../../../errors.js';
 
 export default class Start extends BrowserCommand {
   static override summary = 'Start Chrome with a debug port, for other tools to attach to';
@@ -20,6 +22,13 @@ export default class Start extends BrowserCommand {
 
   override async run(): Promise<Reply> {
     const { flags } = await this.parse(Start);
+    const { port = DEFAULT_DEBUG_PORT } = flags;
+    if ((await isListening(port)) && !(await debugPortVersion(port))) {
+      throw new BrowserError(
+        'ENVIRONMENT',
+        `Chrome failed to start with remote debugging on port ${port}: another program is using it. Choose another with --port.`,
+      );
+    }
     const request = await this.browserRequest({ ...flags, engine: DEFAULT_PAGE_ENGINE });
     const { status, started, release } = await openBrowser(request, { ...this.connectContext, keep: true });
     await release();
@@ -27,7 +36,7 @@ export default class Start extends BrowserCommand {
     const isNew = started && status.owned;
     return {
       text: `${isNew ? 'Started' : 'Already running:'} ${describeBrowser(browser)}`,
-      json: { started: isNew, ...browser, cdpUrl: `http://127.0.0.1:${flags.port}` },
+      json: { started: isNew, ...browser, cdpUrl: `http://127.0.0.1:${port}` },
     };
   }
 }

@@ -17,6 +17,7 @@ export default class ExtensionLoad extends BrowserCommand {
   static override description =
     'Into the browser that page commands use, or the one on --port. It stays loaded until that browser closes.';
   static override examples = examplesOf('', 'extension/dist --port 9222');
+  static override takesEngineFlags = false;
   static override args = {
     path: Args.string({ description: 'A build of the extension (default: the installed one)' }),
   };
