@@ -58,12 +58,11 @@ export class FrameScript {
   }
 
   async reveal(frames: Frames): Promise<void> {
-    await this.inGroup(async (group) => {
-      await Promise.all([
-        this.revealListeners(frames, group),
-        ...frames.childrenOf(this.frame.id).map((child) => this.revealFrame(child.id, group)),
-      ]);
-    });
+    const unknown = frames.childrenOf(this.frame.id).filter(({ id }) => !this.world.told.has(id));
+    await Promise.all([
+      this.revealListeners(frames).catch(asGone),
+      ...unknown.map(({ id }) => this.inGroup((group) => this.revealFrame(id, group))),
+    ]);
   }
 
   openShadowRoots(): Promise<boolean> {
@@ -155,7 +154,6 @@ export class FrameScript {
   }
 
   private async revealFrame(frameId: string, group: string): Promise<void> {
-    if (this.world.told.has(frameId)) return;
     // The frame may have been removed since it was listed.
     const owner = await this.session.send('DOM.getFrameOwner', { frameId }).catch(() => undefined);
     if (!owner) return;
@@ -181,7 +179,7 @@ export class FrameScript {
     ).listeners;
   }
 
-  private async revealListeners(frames: Frames, group: string): Promise<void> {
+  private async revealListeners(frames: Frames): Promise<void> {
     const { told } = this.world;
     const news = new Map<number | undefined, string[]>();
     for (const { backendNodeId, type } of await this.listeners()) {
@@ -200,11 +198,13 @@ export class FrameScript {
       ),
     );
     for (const { backendNodeId } of theirs.flat()) news.delete(backendNodeId);
-    // A node may have been removed meanwhile.
-    const nodes = await Promise.all(
-      [...news.keys()].map((id) => this.nodeArgument(id ?? 0, group).catch(() => ({ value: null }))),
-    );
-    const body = 'nodes.forEach((node, index) => node && script.noteListeners(node, types[index]))';
-    await this.run('types, ...nodes', body, [{ value: [...news.values()] }, ...nodes]);
+    await this.inGroup(async (group) => {
+      // A node may have been removed meanwhile.
+      const nodes = await Promise.all(
+        [...news.keys()].map((id) => this.nodeArgument(id ?? 0, group).catch(() => ({ value: null }))),
+      );
+      const body = 'nodes.forEach((node, index) => node && script.noteListeners(node, types[index]))';
+      await this.run('types, ...nodes', body, [{ value: [...news.values()] }, ...nodes]);
+    });
   }
 }

@@ -281,6 +281,14 @@ export function definitionOf(name: ActionName): ActionDefinition {
   return ACTIONS[name];
 }
 
+function plainWords(issue: z.core.$ZodRawIssue): string | undefined {
+  if (issue.input === undefined) return 'it is missing';
+  if (issue.input === '') return 'it is empty';
+  if (issue.code === 'too_small') return `it must be ${issue.inclusive ? 'at least' : 'more than'} ${issue.minimum}`;
+  if (issue.code === 'too_big') return `the limit is ${issue.maximum}`;
+  return undefined;
+}
+
 /** Checks an action from outside: a command line, a model, a socket. */
 export function parseAction(input: { action: unknown }): Action {
   const { action, ...args } = input;
@@ -290,7 +298,7 @@ export function parseAction(input: { action: unknown }): Action {
       `Unknown action: ${action}. Use one of ${Object.keys(ACTIONS).join(', ')}.`,
     );
   }
-  const parsed = definitionOf(action).schema.safeParse(args);
+  const parsed = definitionOf(action).schema.safeParse(args, { error: plainWords });
   if (parsed.success) return { action, ...parsed.data } as Action;
   const faults = parsed.error.issues.map(({ path, message }) =>
     path.length ? `${path.join('.')}: ${message}` : message,

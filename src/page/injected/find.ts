@@ -30,6 +30,8 @@ const among =
 /** What people call each kind of control. */
 const ROLE_WORDS: [RegExp, (role: string) => boolean][] = [
   [/ (check ?box|radio( button)?|switch|toggle)$/i, (role) => isToggleRole(role) || role === 'button'],
+  [/ button$/i, among('button')],
+  [/ link$/i, among('link')],
   [/ button$/i, among('button', 'link', 'clickable', 'file')],
   [/ link$/i, among('link', 'button', 'clickable')],
   [/ (drop-?down( menu| list)?|select|combo ?box|list|picker)$/i, among('combobox', 'listbox', 'button', 'clickable')],

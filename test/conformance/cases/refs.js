@@ -141,7 +141,7 @@ export const refs = {
     t.happened();
   },
   async 'a name matches without its case, its article or its role word, and is never guessed'(t) {
-    await t.open(`${button('Log in')}${button('Delete all')}${button('Hidden', 'hidden')}<a href=#>Email</a><label>Email * <input id=i></label>
+    await t.open(`${button('Log in')}${button('Delete all')}${button('Hidden', 'hidden')}<a href=#>Email</a><a href=#>Login</a><label>Email * <input id=i></label>
       <div><label>Town</label><div><input id=j placeholder="e.g. Porto"></div></div>`);
     await t.click('"the login button"');
     await t.type('"email field"', 'a@b.co');
