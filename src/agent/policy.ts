@@ -1,6 +1,7 @@
-import { BrowserError } from '../errors.js';
+import { BrowserError, hasCode } from '../errors.js';
 import type { Action } from '../page/actions.js';
 import { matchesDomain } from '../page/domains.js';
+import type { CallOptions } from '../page/tab.js';
 import type { Permissions } from './options.js';
 import type { Redactor } from './redactor.js';
 import { isWebUrl, resolveUrl } from './urls.js';
@@ -21,11 +22,18 @@ function isPaste(chord: string): boolean {
   );
 }
 
+/** A field holds some changed form of a secret, which the redactor would not know. No model may see that page again. */
+export class SecretAltered extends BrowserError {
+  constructor() {
+    super('NOT_APPLIED', 'The field did not take the secret as it is. Check its value.');
+  }
+}
+
 /** What a run may do. It is enforced here, in code, whatever a page has talked the model into. */
 export class Policy {
   /** Domain patterns for the sites where secrets may be typed. */
-  readonly secretSites: string[];
-  secretTyped = false;
+  private readonly secretSites: string[];
+  private secretTyped = false;
   /** Prefixes of the local pages that the user opened. */
   private readonly localPages: string[] = [];
 
@@ -72,6 +80,24 @@ export class Policy {
         return action;
       default:
         return action;
+    }
+  }
+
+  /** Fills in an admitted action's secrets, and has `perform` send it within their limits. */
+  async send<Result>(
+    action: Action,
+    perform: (filled: Action, limits: CallOptions) => Promise<Result>,
+  ): Promise<Result> {
+    const filled = this.redactor.fillSecrets(action);
+    if (action.action !== 'type' || !this.redactor.usesSecret(action.text)) return perform(filled, {});
+    if (this.secretSites.length === 0)
+      refuse('A secret is typed only on a site that you name, with --url or --allow-domain.');
+    this.secretTyped = true;
+    try {
+      return await perform(filled, { typeOnlyOn: this.secretSites });
+    } catch (error) {
+      // That error quotes what the field holds.
+      throw hasCode(error, 'NOT_APPLIED') ? new SecretAltered() : error;
     }
   }
 

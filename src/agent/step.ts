@@ -6,6 +6,7 @@ import type { LiteralStep, PendingStep, Step, StepAction } from './events.js';
 import { findFallback } from './fallbacks.js';
 import { formatStep } from './literal/format.js';
 import { RUN_DEFAULTS, RunStopped } from './options.js';
+import { SecretAltered } from './policy.js';
 import type { RunState } from './run-state.js';
 import { withoutQuery } from './urls.js';
 
@@ -140,26 +141,15 @@ async function confirm(run: RunState, description: string): Promise<void> {
 }
 
 async function send(run: RunState, step: Step, action: Action, budget: number | undefined): Promise<ActionResult> {
-  const typesSecret = action.action === 'type' && run.redactor.usesSecret(action.text);
-  if (typesSecret && run.policy.secretSites.length === 0) {
-    throw new BrowserError(
-      'NOT_ALLOWED',
-      'A secret is typed only on a site that you name, with --url or --allow-domain.',
-    );
-  }
   const seconds = action.action === 'wait' ? action.seconds : undefined;
+  const timeoutMs = seconds && seconds * 1000 + WAIT_MARGIN_MS;
   try {
-    const result = await run.perform(run.redactor.fillSecrets(retarget(action, step, 'ref')), {
-      budget,
-      typeOnlyOn: typesSecret ? run.policy.secretSites : undefined,
-      timeoutMs: seconds && seconds * 1000 + WAIT_MARGIN_MS,
-    });
-    if (typesSecret) run.policy.secretTyped = true;
-    return result;
+    return await run.policy.send(retarget(action, step, 'ref'), (filled, limits) =>
+      run.perform(filled, { ...limits, budget, timeoutMs }),
+    );
   } catch (error) {
-    if (!typesSecret || !hasCode(error, 'NOT_APPLIED')) throw error;
-    // The field holds some changed form of the secret, which the error quotes and the redactor would not know.
-    return run.fail(new BrowserError('NOT_APPLIED', 'The field did not take the secret as it is. Check its value.'));
+    if (error instanceof SecretAltered) run.fail(error);
+    throw error;
   }
 }
 

@@ -3,7 +3,7 @@ export { parseLiteralGoal } from '../agent/literal/parse.js';
 export * from '../agent/model.js';
 export * from '../agent/options.js';
 export { planRun } from '../agent/plan.js';
-export { Policy } from '../agent/policy.js';
+export { Policy, SecretAltered } from '../agent/policy.js';
 export { placeholdersIn, Redactor } from '../agent/redactor.js';
 export { apparentPassword } from '../agent/step.js';
 export { asPageData, clip, isRecord, mapStrings } from '../agent/text.js';

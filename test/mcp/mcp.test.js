@@ -210,6 +210,18 @@ describe('mcp', () => {
     assert.ok(!site.requests.includes(outside));
   });
 
+  it('lets no client see a secret by having it edited or cut short', async () => {
+    const { ok, fails } = await connect('--secret', 'TOKEN', '--allow-domain', '127.0.0.1');
+    await ok('navigate', { url: site.route('/short', '<input id=whole><input id=short maxlength=9>') });
+    await ok('type', { target: '#whole', text: '{{TOKEN}}' });
+    const seen = [
+      await fails('press', { key: 'Backspace' }),
+      await fails('type', { target: '#short', text: '{{TOKEN}}' }),
+      await ok('snapshot'),
+    ];
+    assert.doesNotMatch(seen.join('\n'), /k3y/);
+  });
+
   it('goes on in a new tab after the browser was closed', async () => {
     await cli.ok('close', '--all');
     assert.match(await plain.fails('snapshot'), /The next call opens a new tab/);

@@ -7,6 +7,7 @@ import {
   type Permissions,
   Policy,
   Redactor,
+  SecretAltered,
   type Tab,
 } from 'praisonai-browser/plugin';
 
@@ -56,12 +57,16 @@ export class GuardedTab {
   async perform(asked: Action, signal: AbortSignal): Promise<ActionResult> {
     const { policy, redactor } = this;
     const action = policy.admit(asked, { byUser: this.opensAllowedLocalPage(asked), currentUrl: this.url });
-    const typesSecret = action.action === 'type' && redactor.usesSecret(action.text);
     if (action.action === 'screenshot' && !redactor.isEmpty) await this.checkNoSecretShows(signal);
-    return this.send(redactor.fillSecrets(action), {
-      signal,
-      typeOnlyOn: typesSecret ? policy.secretSites : undefined,
-    });
+    try {
+      return await policy.send(action, (filled, limits) => this.send(filled, { ...limits, signal }));
+    } catch (error) {
+      if (!(error instanceof SecretAltered)) throw error;
+      // The extension leaves a tab open when it lets go, and would take the same one again.
+      await this.send({ action: 'navigate', url: 'about:blank' }, {}).catch(() => {});
+      await this.close();
+      throw new BrowserError(error.code, `${error.message} The page was closed, since it may show part of the secret.`);
+    }
   }
 
   private opensAllowedLocalPage(action: Action): boolean {
