@@ -29,7 +29,10 @@ function listenForInterrupt(): AbortSignal {
   const controller = new AbortController();
   const names = ['SIGINT', 'SIGTERM', 'SIGHUP'];
   const stop = (): void => {
-    for (const name of names) process.off(name, stop);
+    // Not at once: signal-exit, which the lock library loads, kills the process if it finds no other listener.
+    setImmediate(() => {
+      for (const name of names) process.off(name, stop);
+    });
     controller.abort(new BrowserError('CANCELLED', 'Cancelled.'));
   };
   for (const name of names) process.on(name, stop);

@@ -44,10 +44,8 @@ export abstract class RunCommand extends BrowserCommand {
     await runner.checkWithEngine(request);
     const noteCtrlC = (): void => {
       this.pressedCtrlC = true;
-      // Not at once: signal-exit, which the lock library loads, kills the process if it finds no other listener.
-      setImmediate(() => process.off('SIGINT', noteCtrlC));
     };
-    process.on('SIGINT', noteCtrlC);
+    process.once('SIGINT', noteCtrlC);
     const display = new RunDisplay(this.printer, flags, runner.urlIsContext);
     try {
       return await runner.run({
