@@ -1,5 +1,5 @@
 export { CdpBrowser } from './browser.js';
-export { CdpPage, type CdpPageOptions } from './page.js';
+export { CdpPage, type CdpPageOptions, pageCrashed } from './page.js';
 export { Session as CdpSession } from './session.js';
 export * from './storage.js';
 export * from './transport.js';

@@ -78,5 +78,6 @@ export interface ClientApi {
   /** Gives base64. */
   stdin(params: object): string;
   notify(text: string): void;
+  tabLost(params: { tab: number; error: ErrorData }): void;
   frame(params: { cast: number; frame: ScreenFrame }): void;
 }

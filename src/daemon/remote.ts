@@ -16,9 +16,15 @@ const ANSWER_MS = 20_000;
 
 type DaemonChannel = Channel<DaemonApi, ClientApi>;
 
+function daemonLost(): BrowserError {
+  return new BrowserError(
+    'BROWSER_LOST',
+    'The daemon stopped, and the browser with it. The next command starts both again.',
+  );
+}
+
 function channelOver(socket: Socket): DaemonChannel {
-  const message = 'The daemon stopped, and the browser with it. The next command starts both again.';
-  return new Channel(socket, () => new BrowserError('BROWSER_LOST', message));
+  return new Channel(socket, daemonLost);
 }
 
 async function connectOrSpawn({ home, env }: BrowserRequest): Promise<Socket> {
@@ -60,6 +66,11 @@ function remoteHandle(
   const viewers = new Map<number, (frame: ScreenFrame) => void>();
   channel.handlers.frame = ({ cast, frame }) => viewers.get(cast)?.(frame);
   let lastCast = 0;
+  const lossListeners = new Map<number, (error: BrowserError) => void>();
+  channel.handlers.tabLost = ({ tab, error }) => lossListeners.get(tab)?.(new BrowserError(error.code, error.error));
+  void channel.closed.then(() => {
+    for (const tell of lossListeners.values()) tell(daemonLost());
+  });
 
   // An idle tab does not keep the process alive; when the process ends, the daemon closes the tab.
   let callsUnderWay = 0;
@@ -79,6 +90,7 @@ function remoteHandle(
   };
 
   const remoteTab = (tab: number): Tab => ({
+    lost: new Promise((resolve) => lossListeners.set(tab, resolve)),
     observe: (options, { signal, ...call } = {}) => ask('observe', { tab, options, call }, signal),
     perform: (action, { signal, ...call } = {}) =>
       ask('perform', { tab, action: action as Action, call }, signal) as Promise<never>,
@@ -91,7 +103,10 @@ function remoteHandle(
         viewers.delete(cast);
       };
     },
-    close: () => ask('closeTab', { tab }, soon()).catch(unlessGone),
+    close() {
+      lossListeners.delete(tab);
+      return ask('closeTab', { tab }, soon()).catch(unlessGone);
+    },
   });
   const endWith = (method: 'releaseBrowser' | 'closeBrowser'): Promise<void> =>
     ask(method, {}, soon())

@@ -42,8 +42,12 @@ export function serveBrowser(
     closeBrowser: () => handle?.close(),
     async openTab(request) {
       const tab = await present(handle).openTab(request);
-      tabs.set(++lastNumber, tab);
-      return lastNumber;
+      const number = ++lastNumber;
+      tabs.set(number, tab);
+      void tab.lost?.then(
+        (error) => tabs.has(number) && channel.emit('tabLost', { tab: number, error: error.toJSON() }),
+      );
+      return number;
     },
     observe: ({ tab, options, call }, signal) => present(tabs.get(tab)).observe(options, { ...call, signal }),
     perform: ({ tab, action, call }, signal) => present(tabs.get(tab)).perform(action, { ...call, signal }),

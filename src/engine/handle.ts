@@ -32,7 +32,7 @@ function sharedTabOf(browser: Browser, request: TabRequest): Promise<Tab> {
 
 /** The same tab with another way to close it. */
 export function withClose(tab: Tab, close: () => Promise<void>, screencast = tab.screencast.bind(tab)): Tab {
-  return { observe: tab.observe.bind(tab), perform: tab.perform.bind(tab), screencast, close };
+  return { lost: tab.lost, observe: tab.observe.bind(tab), perform: tab.perform.bind(tab), screencast, close };
 }
 
 /** The shared tab outlives its users, so what one of them started in it is stopped when that one lets go. */

@@ -62,6 +62,7 @@ export interface TabOptions extends TabSettings {
 }
 
 class Executor implements Tab {
+  readonly lost: Promise<BrowserError>;
   private readonly pages: Pages;
   private readonly running = new Set<Deadline>();
 
@@ -70,6 +71,7 @@ class Executor implements Tab {
     private readonly options: TabOptions,
   ) {
     this.pages = new Pages(context, options.refs ?? new Refs(), options.pageId, options.pageId === undefined);
+    this.lost = this.pages.lost.next(BrowserError.from);
   }
 
   async observe(options: SnapshotOptions = {}, call?: CallOptions): Promise<Snapshot> {

@@ -9,6 +9,8 @@ import type { PageInfo } from './results.js';
 export class Pages {
   /** Fires with the id of the page that became current. */
   readonly switched = new Emitter<string>();
+  /** Fires when the current page went away and there is no other to go on in. */
+  readonly lost = new Emitter<Error>();
   /** The sites that were visited, whose storage is part of the login state. */
   readonly origins = new Set<string>();
   private readonly attached = new Map<string, Promise<Page>>();
@@ -131,6 +133,7 @@ export class Pages {
     }
     this.currentId = undefined;
     this.loss = error;
+    if (!this.roams) this.lost.emit(error);
   }
 
   /** An action has reported the loss of its page itself. */

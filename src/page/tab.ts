@@ -1,3 +1,4 @@
+import type { BrowserError } from '../errors.js';
 import type { Action, ActionArgs, ActionName } from './actions.js';
 import type { ActionResult, Snapshot } from './results.js';
 
@@ -35,6 +36,8 @@ export interface ScreenFrame {
  * A failure is thrown as a `BrowserError`.
  */
 export interface Tab {
+  /** Resolves when a tab of its own is closed, crashes or loses its browser, so that a run need not find out by acting. */
+  readonly lost?: Promise<BrowserError>;
   observe(options?: SnapshotOptions, call?: CallOptions): Promise<Snapshot>;
   perform<Name extends ActionName>(
     action: Action<Name> & { action: Name },

@@ -162,6 +162,7 @@ export class Runner {
     try {
       if (loginState) await tab.perform({ action: 'loadState', state: loginState }, { signal });
       const abort = (reason: BrowserError): void => ending.abort(reason);
+      void tab.lost?.then(abort);
       const started = {
         ...this.plan,
         goal: run.goal,

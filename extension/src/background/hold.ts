@@ -35,7 +35,7 @@ async function chooseTab(tabId: number | undefined): Promise<number> {
 
 /**
  * Takes control of a tab. A goal is `pinned` to it; page commands go on in a blank tab if it is closed.
- * `onLost` is called if the person ends the control, or closes a goal's last tab.
+ * `onLost` is called if the person ends the control, or a goal's last tab is closed or crashes.
  */
 export async function holdTab(
   { tabId, allowedDomains }: TabChoice,
@@ -58,6 +58,7 @@ export async function holdTab(
   // Page commands cannot tell that they have a new session, so their refs go on counting.
   const refs = new Refs(pinned ? 0 : refsUsed);
   const tab = createTab(family, { pageId: pinned ? String(first) : undefined, allowedDomains, refs });
+  void tab.lost?.then((error) => error.code === 'BROWSER_LOST' && onLost({ status: 'failed', ...error.toJSON() }));
   const release = async (): Promise<void> => {
     downloads.close();
     await Promise.allSettled([tab.close(), pinned || chrome.storage.session.set({ refsUsed: refs.count })]);

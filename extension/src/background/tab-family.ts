@@ -23,9 +23,18 @@ interface Member {
   transport?: Promise<TabDebugger>;
   page?: CdpPage;
   attaching?: Promise<CdpPage>;
-  crashed?: boolean;
   /** For a popup that has shown no page yet. */
   opener?: CdpPage;
+}
+
+/** Chrome repeats the news of an earlier crash to whoever enables the domain, before it answers. */
+async function hasCrashed(transport: TabDebugger): Promise<boolean> {
+  let crashed = false;
+  const stopListening = transport.on((method) => {
+    crashed ||= method === 'Inspector.targetCrashed';
+  });
+  await transport.send('Inspector.enable').finally(stopListening);
+  return crashed;
 }
 
 /** The tab that the extension was given and the tabs opened from it. It sees no other. */
@@ -118,17 +127,15 @@ export class TabFamily extends Logins implements ContextDriver {
 
   async #attach(tabId: number, member: Member): Promise<CdpPage> {
     const { downloads, allowedDomains } = this.options;
-    // A crashed tab answers nothing until it has a page again. Its old one is not loaded again unasked.
-    if (member.crashed) await chrome.tabs.update(tabId, { url: 'about:blank' });
-    member.crashed = false;
     const transport = await this.claim(tabId);
+    // A crashed tab answers nothing until it has a page again. Its old one is not loaded again unasked.
+    if (await hasCrashed(transport)) await transport.send('Page.navigate', { url: 'about:blank' });
     const saveFile = (base64: string, name: string): Promise<string> => downloads.save(base64, name);
     return CdpPage.attach({ transport, id: String(tabId), saveFile, allowedDomains }, (page) => {
       member.page = page;
       // A crashed page keeps its debugger, and must start again with a new one.
       page.on(({ type }) => type === 'closed' && void this.#letGo(tabId, member));
-      transport.on((method, params, sessionId) => {
-        member.crashed ||= method === 'Inspector.targetCrashed' && sessionId === undefined;
+      transport.on((method, params) => {
         if (method !== 'Page.downloadWillBegin' || member.opener) return;
         const { url, suggestedFilename } = params as Protocol.Page.DownloadWillBeginEvent;
         page.emit(downloads.eventFor(downloads.find(url), suggestedFilename));

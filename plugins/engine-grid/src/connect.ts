@@ -52,6 +52,7 @@ function withUploads(tab: Tab, send: (path: string) => Promise<string>): Tab {
         'files' in action ? { ...action, files: await Promise.all((action.files as string[]).map(send)) } : action,
         call,
       ),
+    lost: tab.lost,
     screencast: (onFrame) => tab.screencast(onFrame),
     close: () => tab.close(),
   };

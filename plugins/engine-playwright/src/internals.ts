@@ -23,6 +23,11 @@ export function processIdOf(browser: Browser): number | undefined {
   return implementationOf<Launched>(browser).options.browserProcess.process?.pid;
 }
 
+/** When a browser dies, the public `isConnected` stays true until its pages have all been reported as closed. */
+export function connectionOf(browser: Browser): { isConnected(): boolean } {
+  return implementationOf(browser);
+}
+
 export interface BidiSession extends EventEmitter {
   /** The page's browsing context. */
   sessionId: string;

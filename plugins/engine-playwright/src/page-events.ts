@@ -1,11 +1,11 @@
 import type { Dialog, Download, Frame, Page, Request, Response } from 'playwright';
 import {
-  BrowserError,
   type DialogInfo,
   Emitter,
   type FrameInfo,
   matchesDomain,
   type PageEvent,
+  pageCrashed,
   settlesWithin,
   type Unsubscribe,
 } from 'praisonai-browser/plugin';
@@ -76,7 +76,11 @@ export class PageEvents {
     });
     page.on('dialogclosed', (dialog) => this.dialogClosed(dialog));
     page.on('download', (download) => this.downloadBegan(download));
-    page.on('crash', () => this.close(new BrowserError('TAB_CLOSED', 'The tab crashed. Open the page in a new tab.')));
+    page.on('crash', () => {
+      this.close(pageCrashed());
+      // Left open, it would answer nothing and be chosen again by the next command.
+      page.close().catch(() => {});
+    });
   }
 
   on(listener: (event: PageEvent) => void): Unsubscribe {

@@ -3,6 +3,7 @@ import type { BrowserContext, Page } from 'playwright';
 import { BrowserError } from 'praisonai-browser/plugin';
 import { onScriptDownload } from './firefox.js';
 import { INIT_SCRIPT } from './in-page.js';
+import { connectionOf } from './internals.js';
 import type { BrowserKind } from './locate.js';
 import { PageEvents } from './page-events.js';
 
@@ -18,12 +19,16 @@ export interface KnownPage {
 /** The pages of one Playwright context, watched from their first moment, whichever tabs come to use them. */
 export class Pages {
   private readonly known = new Map<Page, KnownPage>();
+  private readonly connection: ReturnType<typeof connectionOf> | null;
 
   private constructor(
     readonly context: BrowserContext,
     private readonly kind: BrowserKind,
     private readonly allowedDomains: readonly string[] | undefined,
-  ) {}
+  ) {
+    const browser = context.browser();
+    this.connection = browser && connectionOf(browser);
+  }
 
   static async watch(context: BrowserContext, kind: BrowserKind, allowedDomains?: readonly string[]): Promise<Pages> {
     const pages = new Pages(context, kind, allowedDomains);
@@ -71,7 +76,7 @@ export class Pages {
   }
 
   private explainClose(): BrowserError {
-    return this.context.browser()?.isConnected()
+    return this.connection?.isConnected()
       ? new BrowserError('TAB_CLOSED', 'The tab was closed.')
       : new BrowserError('BROWSER_LOST', 'The browser closed or crashed. Run the command again to start a new one.');
   }
