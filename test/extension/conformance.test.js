@@ -4,10 +4,15 @@ import { createCli } from '../support/cli.js';
 import { launchWatched } from './support.js';
 
 const NO_TERMINATION = 'Chrome does not let an extension stop a script';
+const expectedFailures = {
+  'stops a script that does not return': NO_TERMINATION,
+  'leaves a page that is frozen': NO_TERMINATION,
+};
 
 describe('through the bridge', () => {
   let cli;
   let chrome;
+  let timeoutMs;
 
   /** The engine leaves its tabs open, and a frozen one would go on using a core. */
   async function closeWithItsTabs(tab) {
@@ -20,6 +25,10 @@ describe('through the bridge', () => {
   before(async () => {
     cli = createCli();
     chrome = await launchWatched(cli);
+  });
+  // The expected failures end in a timeout, which need not take half a minute.
+  beforeEach(function () {
+    timeoutMs = this.currentTest.title.includes(NO_TERMINATION) ? 4000 : undefined;
   });
   // Once a tab's history is full, at 50 entries, Chrome drops those that an extension navigated from first.
   beforeEach(async function () {
@@ -34,11 +43,9 @@ describe('through the bridge', () => {
       await chrome.openTab('about:blank');
       const request = { engine: 'extension', home: cli.home, env: cli.env, options: {} };
       const tab = await openTab(request, { scope: 'own', downloadDir: cli.folder });
-      return { tab, close: () => closeWithItsTabs(tab) };
+      const perform = (action, call) => tab.perform(action, { timeoutMs, ...call });
+      return { tab: { ...tab, perform }, close: () => closeWithItsTabs(tab) };
     },
-    expectedFailures: {
-      'stops a script that does not return': NO_TERMINATION,
-      'leaves a page that is frozen': NO_TERMINATION,
-    },
+    expectedFailures,
   });
 });

@@ -94,6 +94,7 @@ describe('launch, start and the extension commands', () => {
       [['Buy milk'], /needs a model/],
       [['a', '--goal', 'b'], /once/],
       [['--temp-profile', '--chrome-profile', 'x'], /cannot also be provided/],
+      [['--allow-domain', 'a.test'], /--allow-domain applies to a goal/],
       [['--engine', 'nope'], /Unknown engine/],
     ]) {
       const { code, output } = await cli.browser('launch', ...args, '--url', url);

@@ -67,7 +67,7 @@ export class Launch {
 
   async start(context: ConnectContext): Promise<BrowserHandle> {
     const { request, wish } = this;
-    const extensions = wish.withExtension ? [placeExtension(request, this.name, wish.source)] : undefined;
+    const extensions = wish.withExtension ? [placeExtension(request, this.name, wish.source)] : request.extensions;
     const notify = (text: string): void => {
       if (text.startsWith(EXTENSION_NOT_LOADED)) this.refusal = text.replace(/\.?$/, '.');
       else context.notify(text);

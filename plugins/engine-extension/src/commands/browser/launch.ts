@@ -44,6 +44,15 @@ interface GoalToRun {
   runner: Runner;
 }
 
+/** The model and the step limit go to the bridge, for the side panel. The rest of `run`'s flags would do nothing. */
+function refuseRunFlags(flags: LaunchFlags, origins: Record<string, { setFromDefault?: boolean }>): void {
+  const given = Object.keys(runFlags).filter((name) => flags[name] !== undefined && !origins[name]?.setFromDefault);
+  const idle = given.find((name) => !['url', 'extension', 'model', 'max-steps'].includes(name));
+  if (!idle) return;
+  const typed = flags[idle] === false ? `--no-${idle}` : `--${idle}`;
+  throw new BrowserError('INVALID_INPUT', `${typed} applies to a goal. Give one, or pass the flag to run later.`);
+}
+
 export default class LaunchCommand extends RunCommand {
   static override summary = 'Launch Chrome with the extension and the bridge, and optionally run a goal';
   static override description =
@@ -64,12 +73,14 @@ export default class LaunchCommand extends RunCommand {
       throw new BrowserError('INVALID_INPUT', 'Give the goal once: as an argument, or with --goal.');
     }
     const goal = parsed.args.goal ?? flags.goal;
+    if (goal === undefined) refuseRunFlags(flags, parsed.metadata.flags);
     const url = flags.url && parseAddress(flags.url);
 
     const engine = flags.engine ?? this.settings.engine ?? 'auto';
     const withExtension = engine === 'auto' || engine === 'extension';
     const browser: BrowserRequest = {
       ...(await this.browserRequest({ ...flags, engine: withExtension ? DEFAULT_PAGE_ENGINE : engine })),
+      extensions: flags.extension && !withExtension ? [resolve(cwd, flags.extension)] : undefined,
       temporary: flags['temp-profile'],
       profileDir: flags['chrome-profile'] && resolve(cwd, flags['chrome-profile']),
     };
