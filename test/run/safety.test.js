@@ -1,10 +1,11 @@
 import assert from 'node:assert/strict';
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { createCli } from '../support/cli.js';
 import { done, shownIn, startModel } from '../support/model.js';
 import { startSite } from '../support/site.js';
+import { filesHolding } from '../support/state.js';
 
 const SECRET = 'Tr0ub4dor &3/"x';
 
@@ -15,12 +16,7 @@ describe('what a run may do', () => {
   let login;
   const type = (target, text) => ['type', { target, text }];
   const run = async (goal, url, ...flags) => (await cli.browser('run', goal, '--url', url, '--json', ...flags)).json;
-  /** The files in the state folder, outside the browser's profile, that hold this text. */
-  const holdersOf = (text) =>
-    readdirSync(cli.home, { recursive: true, withFileTypes: true })
-      .filter((entry) => entry.isFile() && !entry.parentPath.includes('profiles'))
-      .map((entry) => join(entry.parentPath, entry.name))
-      .filter((path) => readFileSync(path).includes(text));
+  const holdersOf = (text) => filesHolding(cli.home, text);
   const results = ({ steps }) => steps.slice(1, -1).map(({ success }) => success);
 
   before(async () => {
