@@ -64,7 +64,7 @@ export function describeKills(engine, cases) {
         renderer: family.filter(isPage),
         daemon: [daemon],
         bridge: [bridge?.child],
-        CLI: [running.child],
+        CLI: [running?.child],
       }[victim];
       kill(victims);
       if (victim === 'bridge') bridge = undefined;
@@ -125,14 +125,30 @@ export function describeKills(engine, cases) {
           else {
             const { code, json } = result;
             const ending = [code, json.success, json.code, json.status, status, session_id];
-            assert.deepEqual(ending, [2, false, 'BROWSER_LOST', 'failed', 'failed', json.session_id], result.output);
+            // Chrome outlives its daemon just long enough to close its tabs, which is all that the extension may see.
+            const sawTabClose = viaBridge && victim === 'daemon' && json.code === 'TAB_CLOSED';
+            const [exitCode, errorCode, state] = sawTabClose
+              ? [1, 'TAB_CLOSED', 'cancelled']
+              : [2, 'BROWSER_LOST', 'failed'];
+            assert.deepEqual(ending, [exitCode, false, errorCode, state, state, json.session_id], result.output);
           }
           const steps = await withStore(cli.home, (store) => store.steps(session_id));
           const finished = steps.filter(({ success }) => success).map(({ action }) => action.target ?? action.action);
-          assert.deepEqual(finished, phase === STARTING ? [] : ['navigate', '#deposit']);
+          // From a blank tab, the extension goes to --url before the model does.
+          assert.match(finished.join(), phase === STARTING ? /^$/ : /^(navigate,){1,2}#deposit$/);
           assert.deepEqual(payments, { [STARTING]: [], [ACTING]: ['deposit', 'balance'] }[phase] ?? ['deposit']);
         });
       }
+    }
+
+    if (!viaBridge) {
+      it('lets page commands go on after their renderer is killed', async () => {
+        const navigate = () => cli.browser('navigate', site.route('/open', '<p>Open'), '--engine', engine);
+        await navigate();
+        await untilGone(await strike('renderer'));
+        assert.match((await cli.browser('snapshot', '--engine', engine)).output, /page crashed/);
+        assert.match((await navigate()).output, /Open/);
+      });
     }
 
     it('works after all that, and leaves no process after close --all', async () => {
