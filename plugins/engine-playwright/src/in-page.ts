@@ -73,7 +73,13 @@ function installCompanion(scriptName: string): void {
   for (const type of ['click', 'dblclick', 'mousedown', 'mouseup', 'pointerdown', 'pointerup']) {
     spy(HTMLElement.prototype, `on${type}`, (target, [handler]) => handler && noteListener(target, type));
   }
-  spy(window, 'open', (_, [, name]) => noteTarget(String(name || '_blank')));
+  // Noted beforehand: Firefox runs other tasks, our calls among them, while it opens the window.
+  window.open = new Proxy(window.open, {
+    apply(open: typeof window.open, self: unknown, args: unknown[]): unknown {
+      noteTarget(String(args[1] || '_blank'));
+      return apply(open, self, args);
+    },
+  });
   spy<HTMLFormElement, void>(HTMLFormElement.prototype, 'submit', (form) =>
     noteTarget(form.getAttribute('target') ?? ''),
   );
