@@ -14,6 +14,11 @@ const DISABLED_FEATURES = [
   // Each of these starts a renderer for the address bar before the first page.
   'WebUIOmniboxPopup',
   'WebUIOmniboxAimPopup',
+  // A new frame and compositor for each document make a navigation take half as long again.
+  'RenderDocument',
+  // These hold back the page's tasks, and its input, until the next paint.
+  'DeferRendererTasksAfterInput',
+  'PaintHolding',
 ];
 
 /** No calls home, no first-run prompts, and no throttling of tabs that are being driven out of sight. */
