@@ -3,6 +3,7 @@ import { BrowserError } from '../errors.js';
 import { type Capture, capture, isPartial } from './capture.js';
 import { compare, renderDifference } from './diff.js';
 import { shorten } from './injected/protocol.js';
+import type { ReadOptions } from './injected/read.js';
 import type { Page } from './page.js';
 import { headerOf, renderInOrder, renderView } from './render.js';
 import type { Effects, PageInfo } from './results.js';
@@ -10,14 +11,19 @@ import { DialogOpened, Turn } from './turn.js';
 import { navigationFailure } from './watch.js';
 
 const DEFAULT_BUDGET = 1000;
-/** About what a screen of prose costs. */
-const TOKENS_PER_SCREEN = 600;
+/** On the low side, so that a sparse page still fills its budget. */
+const TOKENS_PER_SCREEN = 300;
+const CHARACTERS_PER_TOKEN = 3.5;
 
-export const screensFor = (budget: number): number => Math.ceil(budget / TOKENS_PER_SCREEN);
+/** How much of a large page is read for a view of this many tokens. */
+export const readingFor = (budget: number): ReadOptions => ({
+  extent: Math.ceil(budget / TOKENS_PER_SCREEN),
+  enough: budget * CHARACTERS_PER_TOKEN,
+});
 const budgetOf = (turn: Turn): number => turn.options.budget ?? DEFAULT_BUDGET;
 
 async function freshView(turn: Turn, taken?: Capture): Promise<string> {
-  const captured = taken && !isPartial(taken) ? taken : await capture(turn, { extent: screensFor(budgetOf(turn)) });
+  const captured = taken && !isPartial(taken) ? taken : await capture(turn, readingFor(budgetOf(turn)));
   turn.page.baseline = captured;
   return `${headerOf(captured)}\n${renderView(captured, turn.pages.refs, budgetOf(turn)).text}`;
 }

@@ -1,9 +1,9 @@
 import { type Capture, capture, isPartial, type Line } from '../capture.js';
 import { compare, renderDifference } from '../diff.js';
-import { screensFor } from '../effects.js';
+import { readingFor } from '../effects.js';
 import { CLOSE, OPEN } from '../injected/protocol.js';
 import type { ReadOptions } from '../injected/read.js';
-import type { Extent } from '../injected/window.js';
+
 import { locate } from '../locate.js';
 import { defuse, headerOf, mapElements, plainText, renderInOrder, renderView, type View } from '../render.js';
 import type { SnapshotOptions } from '../tab.js';
@@ -62,9 +62,9 @@ function extentFor(
   { full, find, outline, interactive, diff }: SnapshotOptions,
   budget: number,
   before: Capture | undefined,
-): Extent {
-  if (diff && before) return isPartial(before) ? 'same' : 'whole';
-  return full || find || outline || interactive ? 'whole' : screensFor(budget);
+): ReadOptions {
+  if (diff && before) return { extent: isPartial(before) ? 'same' : 'whole' };
+  return full || find || outline || interactive ? { extent: 'whole' } : readingFor(budget);
 }
 
 async function view(turn: Turn, options: SnapshotOptions): Promise<[Capture, View]> {
@@ -73,7 +73,7 @@ async function view(turn: Turn, options: SnapshotOptions): Promise<[Capture, Vie
   const budget = full ? Number.POSITIVE_INFINITY : (options.budget ?? SNAPSHOT_BUDGET);
   const before = page.baseline;
   const captured = await captureScope(turn, scope, {
-    extent: extentFor(options, budget, before),
+    ...extentFor(options, budget, before),
     headings: outline,
     images,
   });

@@ -4,8 +4,8 @@ import { FRAME, shorten } from './protocol.js';
 import { frameIdOf } from './revealed.js';
 import { isLabelOperated } from './roles.js';
 import { roomToScroll } from './scroll.js';
-import { forEachChild } from './tree.js';
-import { hasInk, isRendered, isTuckedAway, oneLine, printable } from './visibility.js';
+import { forEachPart } from './tree.js';
+import { hasInk, isRendered, isTuckedAway, oneLine } from './visibility.js';
 
 const FAINTEST_OPACITY = 0.05;
 /** A flex or grid box no taller than this reads as one line. */
@@ -13,8 +13,10 @@ const ONE_ROW_HEIGHT = 64;
 /** A taller table row lays out a page, and holds no record. */
 const LAYOUT_ROW_HEIGHT = 240;
 
+export const isPage = ({ localName }: Element): boolean => localName === 'body' || localName === 'html';
+
 export function isHidden(element: Element, style: CSSStyleDeclaration, box: DOMRect | undefined): boolean {
-  if (element === document.documentElement || element === document.body) return false;
+  if (isPage(element)) return false;
   if (Number(style.opacity) < FAINTEST_OPACITY) {
     // A transparent input lies over, or in, its styled stand-in. Content that fades in when scrolled to is there to read.
     const isOverlaidInput =
@@ -68,9 +70,11 @@ export function frameLine(owner: Element): string {
 /** The visible text of a `pre`, with its own spacing. */
 export function preformattedText(pre: Element): string {
   let text = '';
-  forEachChild(pre, (child) => {
-    if (child instanceof Text) text += printable(child.data);
-    if (!(child instanceof Element)) return;
+  forEachPart(pre, (child) => {
+    if (typeof child === 'string') {
+      text += child;
+      return;
+    }
     const style = getComputedStyle(child);
     const { display } = style;
     if (display !== 'none' && style.opacity !== '0' && hasInk(style)) text += preformattedText(child);

@@ -10,6 +10,8 @@ import { type Extent, openWindow } from './window.js';
 
 export interface ReadOptions {
   extent: Extent;
+  /** On a large page, reading below the screen stops after about this many characters. */
+  enough?: number;
   /** The id of the one element to read. */
   scope?: number;
   /** Give refs to headings, or to images, too. */

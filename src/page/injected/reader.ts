@@ -1,6 +1,6 @@
 // Turns the rendered document into lines of text with its controls in place.
 import { observe } from './changes.js';
-import { frameLine, isHidden, moreInPane, preformattedText, readsAsOneLine } from './layout.js';
+import { frameLine, isHidden, isPage, moreInPane, preformattedText, readsAsOneLine } from './layout.js';
 import { CELL_END, Lines } from './lines.js';
 import { isOnTop, openModal } from './modal.js';
 import { MAX_NAME_LENGTH, nameOf } from './names.js';
@@ -10,7 +10,7 @@ import { register } from './registry.js';
 import { shadowOf, suspectHost } from './revealed.js';
 import { controlRole, headingLevel, hearsPresses, isDraggable, isFieldRole, isLabelOperated, roleOf } from './roles.js';
 import { statesOf } from './states.js';
-import { forEachChild, holds } from './tree.js';
+import { forEachPart, holds } from './tree.js';
 import { hasInk, isCamouflaged, isRendered, isSeen, oneLine, printable } from './visibility.js';
 import type { ReadingWindow } from './window.js';
 
@@ -46,6 +46,7 @@ export class Reader {
   characters = 0;
   private controls = 0;
   private readonly written = new Set<Element>();
+  private readonly screenHeight = innerHeight;
   private readonly modal = openModal();
 
   constructor(
@@ -73,7 +74,8 @@ export class Reader {
 
   private visit(element: Element, outer: Surroundings): void {
     const tag = element.localName;
-    if (UNRENDERED.has(tag) || this.characters > MAX_PAGE_CHARACTERS || this.window?.skips(element)) return;
+    if (UNRENDERED.has(tag) || this.characters > MAX_PAGE_CHARACTERS) return;
+    if (this.window?.skips(element, this.characters > (this.options.enough ?? MAX_PAGE_CHARACTERS))) return;
     if (tag === 'br') {
       this.breakLine(outer);
       return;
@@ -131,15 +133,16 @@ export class Reader {
   private visitChildren(element: Element, inner: Surroundings, box?: DOMRect): void {
     const shadow = shadowOf(element);
     if (shadow) observe(shadow);
-    else if (element.localName.includes('-') || (box && box.height > 8 && !element.firstChild)) suspectHost(element);
+    else if (element.localName.includes('-') || (box && box.height > 8 && !element.hasChildNodes()))
+      suspectHost(element);
     const isShut = element.localName === 'details' && !element.hasAttribute('open');
-    forEachChild(element, (child) => {
-      if (child.nodeType === Node.ELEMENT_NODE) {
-        if (!isShut || (child as Element).localName === 'summary') this.visit(child as Element, inner);
-      } else if (child.nodeType === Node.TEXT_NODE && inner.ink && !inner.muted && !isShut) {
-        const { data } = child as Text;
-        this.characters += data.length;
-        this.lines.write(printable(data.slice(0, MAX_PAGE_CHARACTERS)), inner.place);
+    const showsText = inner.ink && !inner.muted && !isShut;
+    forEachPart(element, (part) => {
+      if (typeof part !== 'string') {
+        if (!isShut || part.localName === 'summary') this.visit(part, inner);
+      } else if (showsText) {
+        if (part.trim()) this.characters += part.length;
+        this.lines.write(printable(part.slice(0, MAX_PAGE_CHARACTERS)), inner.place);
       }
     });
   }
@@ -155,7 +158,7 @@ export class Reader {
       const floats = this.modal && /fixed|absolute/.test(style.position) && !holds(element, this.modal);
       if (!floats || !isOnTop(element)) return 'm';
     }
-    return box.bottom <= 0 && box.top < 0 ? 'a' : box.top >= innerHeight ? 'b' : 's';
+    return box.bottom <= 0 && box.top < 0 ? 'a' : box.top >= this.screenHeight ? 'b' : 's';
   }
 
   private mark(
@@ -247,7 +250,7 @@ export class Reader {
   }
 
   private writePreformatted(pre: Element, { ink, place }: Surroundings): void {
-    const text = ink ? preformattedText(pre) : '';
+    const text = ink ? printable(preformattedText(pre)) : '';
     this.characters += text.length;
     for (const line of text.slice(0, MAX_PAGE_CHARACTERS).split(/[\n\r\v\f\u2028\u2029]/)) this.lines.add(line, place);
   }
@@ -256,7 +259,7 @@ export class Reader {
 const squash = (text: string): string => text.replace(/\s/g, '').toLowerCase();
 
 function looksClickable(element: Element, inner: Surroundings, outer: Surroundings): boolean {
-  if (element === document.body || element === document.documentElement) return false;
+  if (isPage(element)) return false;
   if (inner.hand && !outer.hand && !outer.inControl) return true;
   if (isDraggable(element)) return true;
   // A listener on a container mostly serves the controls inside it.

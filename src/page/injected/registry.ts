@@ -1,4 +1,6 @@
 // Gives elements ids that keep their meaning: this element, with this name, in this row.
+import { changeCount } from './changes.js';
+import { memo } from './memo.js';
 import { nameOf } from './names.js';
 import { controlRole, roleOf } from './roles.js';
 import { contextOf, isInRow, nearbyWords } from './rows.js';
@@ -22,6 +24,8 @@ interface Entry {
   nearby: string;
   /** Another element looks the same in every way, so a look-alike cannot be trusted to be this one. */
   hasTwin: boolean;
+  /** The DOM's version when its row was last looked at. */
+  checkedAt: number;
 }
 
 const byId = new Map<number, Entry>();
@@ -29,6 +33,8 @@ const byElement = new WeakMap<Element, Entry>();
 const bySignature = new Map<string, Entry>();
 let nextId = 1;
 let pruneAt = PRUNE_AT;
+
+const domVersion = memo(changeCount);
 
 const signatureOf = ({
   tag,
@@ -68,8 +74,14 @@ function prune(): void {
 
 export function register(element: Element, role = roleOf(element), name = nameOf(element, role)): number {
   const known = byElement.get(element);
-  if (known?.element.deref() === element && fits(element, known, known.role === role ? name : undefined))
+  const isUnchanged = known?.checkedAt === domVersion(undefined) && known.role === role && known.name === name;
+  if (
+    known?.element.deref() === element &&
+    (isUnchanged || fits(element, known, known.role === role ? name : undefined))
+  ) {
+    known.checkedAt = domVersion(undefined);
     return known.id;
+  }
   const context = contextOf(element, name);
   const traits = {
     tag: element.localName,
@@ -89,6 +101,7 @@ export function register(element: Element, role = roleOf(element), name = nameOf
     element: new WeakRef(element),
     rowLabel: context?.label,
     hasTwin: Boolean(alike),
+    checkedAt: domVersion(undefined),
   };
   byId.set(entry.id, entry);
   bySignature.set(signature, entry);

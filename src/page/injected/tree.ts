@@ -11,6 +11,18 @@ export function forEachChild(element: Element, visit: (child: Node) => void): vo
   for (let child = (shadowOf(element) ?? element).firstChild; child; child = child.nextSibling) visit(child);
 }
 
+/** The children as elements and strings. Most elements hold only text, which is had without touching a text node. */
+export function forEachPart(element: Element, visit: (part: Element | string) => void): void {
+  if (!element.firstElementChild && element.localName !== 'slot' && !shadowOf(element)) visit(element.textContent);
+  else {
+    forEachChild(element, (child) => {
+      const { nodeType } = child;
+      if (nodeType === Node.ELEMENT_NODE) visit(child as Element);
+      else if (nodeType === Node.TEXT_NODE) visit((child as Text).data);
+    });
+  }
+}
+
 export function parentOf(node: Node): Element | undefined {
   const parent = node.parentNode;
   if (parent instanceof ShadowRoot) return parent.host;

@@ -1,4 +1,7 @@
-import { lineage } from './tree.js';
+import { memo } from './memo.js';
+import { lineage, parentOf } from './tree.js';
+
+const CLEAR = 'rgba(0, 0, 0, 0)';
 
 /** Control characters, and the zero-width and direction marks with which text can be hidden or reordered. */
 const UNPRINTABLE = /[^\P{Cc}\s]|[\u00ad\u200b\u202a-\u202e\u2060-\u2069\ufeff\u{e0000}-\u{e007f}]/gu;
@@ -68,19 +71,22 @@ export function hasInk(style: CSSStyleDeclaration, color = style.color): boolean
   return !/^rgba\(.*, 0\)$/.test(color) || style.backgroundClip === 'text';
 }
 
+const backdropOf: (element: Element | undefined) => string = memo((element) => {
+  if (!element) return 'rgb(255, 255, 255)';
+  const { backgroundColor } = getComputedStyle(element);
+  return backgroundColor === CLEAR ? backdropOf(parentOf(element)) : backgroundColor;
+});
+
 /** Whether its text has the colour of what it is drawn on. Anything layered or pictured gets the benefit of the doubt. */
 export function isCamouflaged(element: Element, color: string): boolean {
+  if (backdropOf(element) !== color) return false;
   for (const around of lineage(element)) {
     const { backgroundColor, backgroundImage, position, display, textShadow } = getComputedStyle(around);
     if (backgroundImage !== 'none' || textShadow !== 'none' || around instanceof SVGElement) return false;
-    if (backgroundColor !== 'rgba(0, 0, 0, 0)') return backgroundColor === color;
+    if (backgroundColor !== CLEAR) return true;
     if (position !== 'static' || display.endsWith('grid')) return false;
   }
-  return (
-    color === 'rgb(255, 255, 255)' &&
-    window === top &&
-    !getComputedStyle(document.documentElement).colorScheme.includes('dark')
-  );
+  return window === top && !getComputedStyle(document.documentElement).colorScheme.includes('dark');
 }
 
 /** Whether a person can see it, at least after scrolling. */

@@ -12,7 +12,8 @@ const FLOATING =
 export type Extent = 'whole' | 'same' | number;
 
 export interface ReadingWindow {
-  skips(element: Element): boolean;
+  /** `hasEnough` says that there is already more text than will be shown, so only the screen still matters. */
+  skips(element: Element, hasEnough: boolean): boolean;
   skippedAbove: boolean;
   skippedBelow: boolean;
 }
@@ -25,10 +26,11 @@ export function openWindow(extent: Extent): ReadingWindow | undefined {
   lastSkipped = undefined;
   if (extent === 'whole' || document.getElementsByTagName('*').length < LARGE_PAGE_ELEMENTS) return undefined;
 
+  const screenHeight = innerHeight;
   const skipped = new WeakSet<Element>();
   lastSkipped = skipped;
-  const top = extent === 'same' ? -REPEAT_SCREENS * innerHeight : 0;
-  const bottom = (1 + (extent === 'same' ? REPEAT_SCREENS : extent)) * innerHeight;
+  const top = extent === 'same' ? -REPEAT_SCREENS * screenHeight : 0;
+  const bottom = (1 + (extent === 'same' ? REPEAT_SCREENS : extent)) * screenHeight;
   // Fixed and floating things are on screen wherever their ancestors are.
   const floating = [...document.querySelectorAll(FLOATING), ...sampleScreen([0.03, 0.5, 0.97]), focusedElement()];
   const kept = new Set([...floating, ...(before ? touched : [])].flatMap(lineage));
@@ -39,7 +41,7 @@ export function openWindow(extent: Extent): ReadingWindow | undefined {
   const window: ReadingWindow = {
     skippedAbove: false,
     skippedBelow: false,
-    skips(element) {
+    skips(element, hasEnough) {
       const wasSkipped = before?.has(element) || passedThrough.has(element.parentElement);
       if (readWhole.has(element.parentElement) || (wasSkipped && rewritten.has(element))) {
         readWhole.add(element);
@@ -51,7 +53,8 @@ export function openWindow(extent: Extent): ReadingWindow | undefined {
       }
       const box = element.getBoundingClientRect();
       const isOutside =
-        box.height > 0 && (box.top > bottom || (box.bottom < top && box.top + element.scrollHeight < top));
+        box.height > 0 &&
+        (box.top > (hasEnough ? screenHeight : bottom) || (box.bottom < top && box.top + element.scrollHeight < top));
       if (!wasSkipped && !isOutside) return false;
       skipped.add(element);
       if (box.top < 0) window.skippedAbove = true;
