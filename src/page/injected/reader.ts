@@ -28,11 +28,9 @@ const MAX_CLICKABLE_LINES = 5;
 /** What an element passes down to its content. */
 interface Surroundings {
   place: Place;
-  ink: boolean;
+  style: CSSStyleDeclaration;
   /** Its text is indented off the page. */
   indented: boolean;
-  color: string;
-  camouflaged: boolean;
   hand: boolean;
   /** Inside something that reads as one line. */
   inline: boolean;
@@ -47,6 +45,7 @@ export class Reader {
   private controls = 0;
   private readonly written = new Set<Element>();
   private readonly screenHeight = innerHeight;
+  private readonly pageColor = document.body && getComputedStyle(document.body).color;
   private readonly modal = openModal();
 
   constructor(
@@ -60,10 +59,8 @@ export class Reader {
     const place = this.modal && !holds(this.modal, element) ? 'm' : 's';
     this.visit(element, {
       place,
-      ink: true,
+      style: getComputedStyle(element),
       indented: false,
-      color: '',
-      camouflaged: false,
       hand: false,
       inline: false,
       muted: false,
@@ -89,14 +86,11 @@ export class Reader {
     if (isHidden(element, style, box)) return;
 
     const indented = box ? Number.parseFloat(style.textIndent) < -900 : outer.indented;
-    const { color } = style;
-    const camouflaged = (color !== outer.color || outer.camouflaged) && isCamouflaged(element, color);
+
     const inner = {
       ...outer,
+      style,
       indented,
-      color,
-      camouflaged,
-      ink: !indented && !camouflaged && hasInk(style, color),
       hand: style.cursor === 'pointer',
     };
     if (box) inner.place = this.placeOf(element, style, box, outer.place);
@@ -115,10 +109,10 @@ export class Reader {
     if (more) this.mark(element, 'scrollable', inner.place, { states: `more ${more}` });
 
     if (EMBEDDING.has(tag)) this.lines.add(frameLine(element), inner.place);
-    else if (role || (level && this.options.headings)) this.writeControl(element, role ?? 'heading', inner, style);
+    else if (role || (level && this.options.headings)) this.writeControl(element, role ?? 'heading', inner);
     else if (tag === 'label' && (element as HTMLLabelElement).control)
       this.writeLabel(element as HTMLLabelElement, inner);
-    else if (!more && looksClickable(element, inner, outer)) this.writeControl(element, roleOf(element), inner, style);
+    else if (!more && looksClickable(element, inner, outer)) this.writeControl(element, roleOf(element), inner);
     else if (tag === 'img') this.writeImage(element, inner);
     else if (tag === 'pre' && !outer.inline && !element.querySelector('a, button, [role]'))
       this.writePreformatted(element, inner);
@@ -136,15 +130,25 @@ export class Reader {
     else if (element.localName.includes('-') || (box && box.height > 8 && !element.hasChildNodes()))
       suspectHost(element);
     const isShut = element.localName === 'details' && !element.hasAttribute('open');
-    const showsText = inner.ink && !inner.muted && !isShut;
+    let showsText: boolean | undefined;
     forEachPart(element, (part) => {
       if (typeof part !== 'string') {
         if (!isShut || part.localName === 'summary') this.visit(part, inner);
-      } else if (showsText) {
-        if (part.trim()) this.characters += part.length;
+      } else if (part.trim() === '') {
+        if (part) this.lines.write(' ', inner.place);
+      } else {
+        showsText ??= !inner.muted && !isShut && this.isInked(element, inner);
+        if (!showsText) return;
+        this.characters += part.length;
         this.lines.write(printable(part.slice(0, MAX_PAGE_CHARACTERS)), inner.place);
       }
     });
+  }
+
+  /** Asked only of elements that have something to show, since styles are slow to read. */
+  private isInked(element: Element, { style, indented }: Surroundings): boolean {
+    const { color } = style;
+    return !indented && hasInk(style, color) && (color === this.pageColor || !isCamouflaged(element, color));
   }
 
   private breakLine({ inline, place }: Surroundings): void {
@@ -180,9 +184,9 @@ export class Reader {
     this.lines.write(gap + OPEN + fields.join(FIELD) + CLOSE + gap, place);
   }
 
-  private writeControl(element: Element, role: string, inner: Surroundings, style: CSSStyleDeclaration): void {
+  private writeControl(element: Element, role: string, inner: Surroundings): void {
     if (this.written.has(element)) return;
-    if (style.visibility !== 'visible') {
+    if (inner.style.visibility !== 'visible') {
       this.visitChildren(element, inner);
       return;
     }
@@ -227,7 +231,7 @@ export class Reader {
       this.visitChildren(label, inner);
       return;
     }
-    const standsIn = isLabelOperated(control) && inner.ink;
+    const standsIn = isLabelOperated(control) && inner.style.visibility === 'visible';
     if (standsIn && !this.written.has(control)) this.mark(control, role, inner.place);
     const isName =
       !control.hasAttribute('aria-label') && (label.textContent.length < MAX_NAME_LENGTH || label.contains(control));
@@ -239,8 +243,8 @@ export class Reader {
     });
   }
 
-  private writeImage(image: Element, { place, ink, muted }: Surroundings): void {
-    if (!ink || muted) return;
+  private writeImage(image: Element, { place, style, muted }: Surroundings): void {
+    if (style.visibility !== 'visible' || muted) return;
     if (this.options.images) {
       this.mark(image, 'img', place, { states: '' });
       return;
@@ -249,10 +253,11 @@ export class Reader {
     if (alt) this.lines.write(` ![${shorten(alt, MAX_NAME_LENGTH)}] `, place);
   }
 
-  private writePreformatted(pre: Element, { ink, place }: Surroundings): void {
-    const text = ink ? printable(preformattedText(pre)) : '';
+  private writePreformatted(pre: Element, inner: Surroundings): void {
+    const text = this.isInked(pre, inner) ? printable(preformattedText(pre)) : '';
     this.characters += text.length;
-    for (const line of text.slice(0, MAX_PAGE_CHARACTERS).split(/[\n\r\v\f\u2028\u2029]/)) this.lines.add(line, place);
+    for (const line of text.slice(0, MAX_PAGE_CHARACTERS).split(/[\n\r\v\f\u2028\u2029]/))
+      this.lines.add(line, inner.place);
   }
 }
 

@@ -68,7 +68,7 @@ export function hasInk(style: CSSStyleDeclaration, color = style.color): boolean
   if (style.visibility !== 'visible' || Number.parseFloat(style.fontSize) < 2) return false;
 
   // Gradient text is transparent, and is painted by its background.
-  return !/^rgba\(.*, 0\)$/.test(color) || style.backgroundClip === 'text';
+  return !(color.startsWith('rgba') && color.endsWith(', 0)')) || style.backgroundClip === 'text';
 }
 
 const backdropOf: (element: Element | undefined) => string = memo((element) => {
