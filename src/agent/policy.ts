@@ -113,6 +113,7 @@ export class Policy {
 
   private admitUrl(typed: string, byUser: boolean, currentUrl: string): string {
     const url = resolveUrl(byUser ? this.redactor.fillSecrets(typed) : typed, currentUrl);
+    if (/^\s*javascript:/i.test(typed)) refuse('javascript: URLs are not allowed: only pages can be opened.');
     if (!url) {
       throw new BrowserError(
         'INVALID_INPUT',

@@ -179,7 +179,10 @@ async function execute(run: RunState, step: Step, budget: number | undefined): P
     if (options.confirm && source !== 'start' && changesPage(action)) await confirm(run, pending.description);
     const { message, effects, data } = await send(run, step, admitted, budget);
     if (action.action === 'click') step.point = data as Point;
-    if (action.action === 'type' && (data as { password: boolean }).password) await run.hidePassword(action.text);
+    const isPassword = (data as { password?: boolean } | undefined)?.password;
+    if (isPassword && action.action === 'type') await run.hidePassword(action.text);
+    // Single characters cannot be redacted wherever they appear, so the step itself forgets its key.
+    if (isPassword && action.action === 'press') step.action = { ...action, key: '•' };
     step.message = note ? `${note}\n${message}` : message;
     step.effects = effects;
   }

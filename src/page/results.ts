@@ -106,6 +106,8 @@ interface DataOf {
   click: Point;
   /** `value` is absent for a password field. */
   type: { value?: string; password: boolean };
+  /** Whether it put a character into a password field. */
+  press: { password: boolean };
   scroll: { moved: number; more: boolean };
   js: { value: unknown };
   screenshot: { base64: string; format: 'png' | 'jpeg' };

@@ -64,6 +64,15 @@ describe('what a run may do', () => {
     assert.deepEqual([seen.whileTyping, holdersOf('hunter2')], [[], []]);
   });
 
+  it('keeps out a password that is pressed key by key', async () => {
+    model.script([['click', { target: '#key' }], ...['§', '¶'].map((key) => ['press', { key }])], done('Entered'));
+    const result = await run('Enter my key', login);
+    assert.equal(result.status, 'completed');
+    assert.deepEqual(site.takeReports(), ['typed', 'typed']);
+    const { stdout } = await cli.ok('history', result.session_id, '--json');
+    assert.doesNotMatch(stdout + JSON.stringify(result), /[§¶]/);
+  });
+
   it('keeps a password in literal steps out too', async () => {
     const result = await run('fill Key with swordfish9; click Enter; expect "You sent swordfish9"', login);
     assert.equal(result.status, 'completed');

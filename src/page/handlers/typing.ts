@@ -1,7 +1,7 @@
 import { BrowserError } from '../../errors.js';
 import { matchesDomain } from '../domains.js';
 import type { Field } from '../injected/fields.js';
-import { parseChord } from '../keys.js';
+import { KEY_CODES, parseChord } from '../keys.js';
 import { aimAt, type Located, refuse, whenReady } from '../locate.js';
 import { defuse, quote } from '../render.js';
 import type { Turn } from '../turn.js';
@@ -68,11 +68,14 @@ export const press: Handler<'press'> = async (turn, { key, target }) => {
     throw refuse(element, 'cannot take the keyboard focus. Click it, then press the key with no target.');
   };
   const element = target === undefined ? undefined : await whenReady(turn, target, 'click', focusOn);
-  const message = `Pressed ${key}${element ? ` in ${element.label}` : ''}.`;
+
   await turn.begin(turn.page.mainFrame);
   const frameId = element?.frameId ?? (await frameWithFocus(turn, turn.page.mainFrame));
   if (frameId !== turn.page.mainFrame) await turn.begin(frameId);
+  const isCharacter = !(chord.key in KEY_CODES) && chord.modifiers.every((modifier) => modifier === 'Shift');
+  const password = isCharacter && (await turn.call(frameId, 'isPasswordFocused'));
+  const message = `Pressed ${password ? 'a key' : key}${element ? ` in ${element.label}` : ''}.`;
   await turn.send(message, () => turn.driver.press([chord]));
   await turn.settle(/^(Page|Arrow|Home|End| )/.test(chord.key));
-  return { message };
+  return { message, data: { password } };
 };

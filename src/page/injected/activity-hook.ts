@@ -16,6 +16,7 @@ interface Work {
 
 function install(): void {
   const startTimer = setTimeout.bind(window);
+  const requestFrame = requestAnimationFrame.bind(window);
   const late = document.readyState !== 'loading' && location.href !== 'about:blank';
   const pending = new Map<Work, string>();
   const rounds = new Map<string, number>();
@@ -125,6 +126,22 @@ function install(): void {
     };
     return call(tick, ...rest);
   });
+
+  // An observer first reports after the next frame, and lazy content loads from there.
+  let observing: Work | undefined;
+  for (const { prototype } of [IntersectionObserver, ResizeObserver]) {
+    wrap(prototype, 'observe', (call, args) => {
+      if (!observing || !pending.has(observing)) {
+        const work = start('an observer');
+        observing = work;
+        if (pending.has(work)) {
+          requestFrame(() => startTimer(work.drop));
+          startTimer(work.drop, SHORT_MS);
+        }
+      }
+      return call(...args);
+    });
+  }
 
   const startRequest = (url: unknown): Work => {
     const label = `the request for ${String(url).split('?')[0]?.slice(0, 100)}`;

@@ -168,6 +168,11 @@ export function focusedFrame(): string | undefined {
   return focused && frameIdOf(focused);
 }
 
+export function isPasswordFocused(): boolean {
+  const focused = focusedElement();
+  return focused !== undefined && isPassword(focused);
+}
+
 export function isMac(): boolean {
   return navigator.platform.startsWith('Mac');
 }

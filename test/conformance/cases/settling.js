@@ -28,6 +28,14 @@ export const settling = {
       assert.match(await t.click('button'), /\+ Arrived$/, onclick);
     }
   },
+  async 'waits for what an observer loads as the page opens'(t) {
+    for (const observer of ['IntersectionObserver', 'ResizeObserver']) {
+      const url = t.serve(
+        `<p id=o>.</p><script>new ${observer}(() => setTimeout(() => (o.textContent = 'Lazy'), 50)).observe(o)</script>`,
+      );
+      assert.match(await t.do('navigate', { url }), /Lazy/);
+    }
+  },
   async 'waits for a transition'(t) {
     await t.open(
       page(
