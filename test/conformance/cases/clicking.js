@@ -133,7 +133,7 @@ export const clicking = {
   async 'scrolls the pane that a person would, and says how far and what is left'(t) {
     const rows = Array.from({ length: 200 }, (_, n) => `<p>Row ${n}`).join('');
     await t.open(
-      `<body style="margin:0;overflow:hidden;display:flex"><nav id=n style="width:150px;height:100vh;overflow:auto">${rows}</nav><main id=m style="flex:1;height:100vh;overflow:auto">${rows}</main>`,
+      `<body style="margin:0;overflow:hidden;display:flex"><nav id=n style="width:150px;height:400px;overflow:auto">${rows}</nav><main id=m style="flex:1;height:100vh;overflow:auto">${rows}</main>`,
     );
     assert.match(t.seen, /\[e\d+ scrollable more below\]/);
     const { data, message } = await t.perform('scroll', { direction: 'down' });
