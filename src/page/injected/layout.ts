@@ -37,7 +37,7 @@ export function isHidden(element: Element, style: CSSStyleDeclaration, box: DOMR
 
 export function readsAsOneLine(element: Element, display: string, style: CSSStyleDeclaration, box: DOMRect): boolean {
   if (display === 'table-row') return box.height < LAYOUT_ROW_HEIGHT;
-  if (box.height > ONE_ROW_HEIGHT || box.height === 0) return false;
+  if (display === 'block' || box.height > ONE_ROW_HEIGHT || box.height === 0) return false;
   if (display === 'list-item') return !element.querySelector('li, pre, br, h1, h2, h3, h4, h5, h6');
   const isRow =
     display.endsWith('grid') ||

@@ -7,11 +7,11 @@ import { MAX_NAME_LENGTH, nameOf } from './names.js';
 import { CLOSE, CONTINUES, ELEMENTS, FIELD, OPEN, type Place, shorten } from './protocol.js';
 import type { ReadOptions } from './read.js';
 import { register } from './registry.js';
-import { shadowOf, suspectHost } from './revealed.js';
+import { hasListeners, shadowOf, suspectHost } from './revealed.js';
 import { controlRole, headingLevel, hearsPresses, isDraggable, isFieldRole, isLabelOperated, roleOf } from './roles.js';
 import { statesOf } from './states.js';
 import { forEachPart, holds } from './tree.js';
-import { hasInk, isCamouflaged, isRendered, isSeen, oneLine, printable } from './visibility.js';
+import { CLEAR, hasInk, isCamouflaged, isRendered, isSeen, oneLine, printable, WHITE } from './visibility.js';
 import type { ReadingWindow } from './window.js';
 
 export const MAX_PAGE_CHARACTERS = 10_000_000;
@@ -21,6 +21,8 @@ export const SECTION = '\x05';
 const UNRENDERED = new Set(['script', 'style', 'template', 'noscript', 'head', 'defs', 'title', 'desc', 'datalist']);
 const EMBEDDING = new Set(['iframe', 'frame', 'embed', 'object']);
 const CHILDLESS = new Set(['input', 'select', 'textarea', 'canvas', 'video', 'audio']);
+const PHRASING = new Set(['span', 'code', 'em', 'strong', 'b', 'i', 'small', 'sup', 'sub']);
+const SHADOW_HOSTS = new Set(['div', 'span', 'p', 'section', 'article', 'aside', 'header', 'footer', 'main', 'nav']);
 const NATIVE_CONTROLS = 'a[href], button, input, select, textarea';
 const LEAD_IN_LENGTH = 40;
 const MAX_CLICKABLE_LINES = 5;
@@ -29,6 +31,9 @@ const MAX_CLICKABLE_LINES = 5;
 interface Surroundings {
   place: Place;
   style: CSSStyleDeclaration;
+  outer: Surroundings | undefined;
+  /** The colour behind it, once that has been asked for. */
+  backdrop: string | undefined;
   /** Its text is indented off the page. */
   indented: boolean;
   hand: boolean;
@@ -60,6 +65,8 @@ export class Reader {
     this.visit(element, {
       place,
       style: getComputedStyle(element),
+      outer: undefined,
+      backdrop: undefined,
       indented: false,
       hand: false,
       inline: false,
@@ -80,6 +87,10 @@ export class Reader {
     const style = getComputedStyle(element);
     const { display } = style;
     if (display === 'none') return;
+    if (display === 'inline' && PHRASING.has(tag) && isMereText(element, style, outer)) {
+      this.visitChildren(element, { ...outer, style, outer, backdrop: undefined }, undefined, tag);
+      return;
+    }
     const role = controlRole(element);
     const isBlock = display !== 'contents' && !display.startsWith('inline') && !display.startsWith('ruby');
     const box = display === 'contents' || (display === 'inline' && !role) ? undefined : element.getBoundingClientRect();
@@ -87,9 +98,11 @@ export class Reader {
 
     const indented = box ? Number.parseFloat(style.textIndent) < -900 : outer.indented;
 
-    const inner = {
+    const inner: Surroundings = {
       ...outer,
       style,
+      outer,
+      backdrop: undefined,
       indented,
       hand: style.cursor === 'pointer',
     };
@@ -116,7 +129,7 @@ export class Reader {
     else if (tag === 'img') this.writeImage(element, inner);
     else if (tag === 'pre' && !outer.inline && !element.querySelector('a, button, [role]'))
       this.writePreformatted(element, inner);
-    else this.visitChildren(element, inner, box);
+    else this.visitChildren(element, inner, box, tag);
 
     if (isCell) this.lines.write(` ${CELL_END} `, inner.place);
     else if (isBlock) this.breakLine(outer);
@@ -124,12 +137,12 @@ export class Reader {
     if (isBlock && !outer.inline) this.lines.prefix = '';
   }
 
-  private visitChildren(element: Element, inner: Surroundings, box?: DOMRect): void {
+  private visitChildren(element: Element, inner: Surroundings, box?: DOMRect, tag = element.localName): void {
     const shadow = shadowOf(element);
     if (shadow) observe(shadow);
-    else if (element.localName.includes('-') || (box && box.height > 8 && !element.hasChildNodes()))
+    else if (tag.includes('-') || (box && SHADOW_HOSTS.has(tag) && !element.hasChildNodes() && box.height > 8))
       suspectHost(element);
-    const isShut = element.localName === 'details' && !element.hasAttribute('open');
+    const isShut = tag === 'details' && !element.hasAttribute('open');
     let showsText: boolean | undefined;
     forEachPart(element, (part) => {
       if (typeof part !== 'string') {
@@ -146,9 +159,10 @@ export class Reader {
   }
 
   /** Asked only of elements that have something to show, since styles are slow to read. */
-  private isInked(element: Element, { style, indented }: Surroundings): boolean {
-    const { color } = style;
-    return !indented && hasInk(style, color) && (color === this.pageColor || !isCamouflaged(element, color));
+  private isInked(element: Element, inner: Surroundings): boolean {
+    const { color } = inner.style;
+    if (inner.indented || !hasInk(inner.style, color)) return false;
+    return color === this.pageColor || color !== backdropOf(inner) || !isCamouflaged(element, color);
   }
 
   private breakLine({ inline, place }: Surroundings): void {
@@ -262,6 +276,25 @@ export class Reader {
 }
 
 const squash = (text: string): string => text.replace(/\s/g, '').toLowerCase();
+
+function backdropOf(around: Surroundings | undefined): string {
+  if (!around) return WHITE;
+  if (around.backdrop === undefined) {
+    const { backgroundColor } = around.style;
+    around.backdrop = backgroundColor === CLEAR ? backdropOf(around.outer) : backgroundColor;
+  }
+  return around.backdrop;
+}
+
+/** Most elements only style some words, and this spares them the questions that the others are asked. */
+function isMereText(element: Element, style: CSSStyleDeclaration, { hand }: Surroundings): boolean {
+  return (
+    !hasListeners(element) &&
+    !element.matches('[role], [contenteditable], [inert], [draggable], [onclick]') &&
+    style.opacity === '1' &&
+    (style.cursor === 'pointer') === hand
+  );
+}
 
 function looksClickable(element: Element, inner: Surroundings, outer: Surroundings): boolean {
   if (isPage(element)) return false;

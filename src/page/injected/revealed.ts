@@ -25,6 +25,10 @@ export function shadowOf(element: Element): ShadowRoot | undefined {
   return element.shadowRoot ?? closedRoots.get(element);
 }
 
+export function hasListeners(element: Element): boolean {
+  return listeners.has(element);
+}
+
 export function listensTo(element: Element, types: readonly string[]): boolean {
   const heard = listeners.get(element);
   return heard !== undefined && types.some((type) => heard.has(type));

@@ -1,7 +1,7 @@
 // Ten "Delete" buttons differ only in the row or card that they are in. This finds that row, and the text that names it.
 import { memo } from './memo.js';
 import { simplify } from './protocol.js';
-import { forEachChild, parentOf } from './tree.js';
+import { forEachPart, parentOf } from './tree.js';
 import { oneLine } from './visibility.js';
 
 const MAX_PIECES = 8;
@@ -9,7 +9,8 @@ const MAX_LEVELS = 10;
 const LISTED = 'tr, li, article, [role=row], [role=listitem], [role=article], [role=treeitem]';
 const DIALOG = 'dialog, [role=dialog], [role=alertdialog]';
 /** Text that says nothing of which row this is. */
-const NOT_IDENTITY = new Set(['button', 'select', 'textarea', 'script', 'style', 'output', 'time', 'svg', 'template']);
+const NOT_IDENTITY =
+  'button, select, textarea, output, time, svg, [contenteditable], [role=alert], [role=status], [role=timer], [role=button], [role=textbox]';
 
 const BADGE = /(^|[\s_-])(badge|status|chip|pill)($|[\s_-])/i;
 const INLINE_TITLE = /^(#text|span|b|strong|a)$/i;
@@ -28,8 +29,9 @@ export interface RowContext {
   listed: boolean;
 }
 
-const steady = (piece: string): string =>
-  /\d|just now/i.test(piece) ? piece.replace(TIMES, '').replace(COUNTS, '#').trim() : piece;
+const steady = memo((piece: string): string =>
+  /\d|just now/i.test(piece) ? piece.replace(TIMES, '').replace(COUNTS, '#').trim() : piece,
+);
 const isPartOf = (name: string, piece: string): boolean => ` ${name} `.includes(` ${piece} `);
 const isWordy = (piece: string): boolean => /\p{L}/u.test(piece) && !piece.endsWith(':');
 
@@ -39,26 +41,21 @@ export const piecesOf = memo((element: Element): string[] => {
   // Frameworks split "Order {id}" over several text nodes.
   let run = '';
   const endRun = (): void => {
-    if (/[\p{L}\p{N}]/u.test(run)) pieces.push(oneLine(run).slice(0, 80));
+    if (run && /[\p{L}\p{N}]/u.test(run)) pieces.push(oneLine(run).slice(0, 80));
     run = '';
   };
-  const visit = (node: Node): void => {
+  const visit = (node: Element | string): void => {
     if (pieces.length >= MAX_PIECES) return;
-    if (node instanceof Text) {
-      run += node.data.slice(0, 400);
-    } else if (node instanceof Element) {
+    if (typeof node === 'string') {
+      run += node.slice(0, 400);
+    } else {
       endRun();
-      if (NOT_IDENTITY.has(node.localName) || BADGE.test(node.getAttribute('class') ?? '')) return;
-      if (
-        !/^(alert|status|timer|button|textbox)$/.test(node.getAttribute('role') ?? '') &&
-        !node.hasAttribute('contenteditable')
-      ) {
-        if (node.checkVisibility() || node.localName === 'slot') forEachChild(node, visit);
-      }
+      if (node.matches(NOT_IDENTITY) || BADGE.test(node.getAttribute('class') ?? '')) return;
+      if (node.checkVisibility() || node.localName === 'slot') forEachPart(node, visit);
       endRun();
     }
   };
-  forEachChild(element, visit);
+  forEachPart(element, visit);
   endRun();
   return pieces;
 });

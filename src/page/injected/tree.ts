@@ -16,9 +16,8 @@ export function forEachPart(element: Element, visit: (part: Element | string) =>
   if (!element.firstElementChild && element.localName !== 'slot' && !shadowOf(element)) visit(element.textContent);
   else {
     forEachChild(element, (child) => {
-      const { nodeType } = child;
-      if (nodeType === Node.ELEMENT_NODE) visit(child as Element);
-      else if (nodeType === Node.TEXT_NODE) visit((child as Text).data);
+      if (child instanceof Element) visit(child);
+      else if (child instanceof Text) visit(child.data);
     });
   }
 }

@@ -1,7 +1,7 @@
-import { memo } from './memo.js';
-import { lineage, parentOf } from './tree.js';
+import { lineage } from './tree.js';
 
-const CLEAR = 'rgba(0, 0, 0, 0)';
+export const CLEAR = 'rgba(0, 0, 0, 0)';
+export const WHITE = 'rgb(255, 255, 255)';
 
 /** Control characters, and the zero-width and direction marks with which text can be hidden or reordered. */
 const UNPRINTABLE = /[^\P{Cc}\s]|[\u00ad\u200b\u202a-\u202e\u2060-\u2069\ufeff\u{e0000}-\u{e007f}]/gu;
@@ -44,15 +44,16 @@ export function boxOf(node: Node): DOMRect {
 
 /** The ways to keep a rendered box out of sight: squeezed shut, clipped away, or moved off the page. */
 export function isTuckedAway(style: CSSStyleDeclaration, box: DOMRect): boolean {
-  if ((box.width <= 1 || box.height <= 1) && (box.height <= 1 ? style.overflowY : style.overflowX) !== 'visible') {
+  const { width, height } = box;
+  if ((width <= 1 || height <= 1) && (height <= 1 ? style.overflowY : style.overflowX) !== 'visible') {
     return true;
   }
-  if (box.width === 0 && box.height === 0 && (style.transform !== 'none' || style.scale !== 'none')) return true;
+  if (width === 0 && height === 0 && (style.transform !== 'none' || style.scale !== 'none')) return true;
   const { position } = style;
   if (position === 'static') return box.right <= 0 && box.width > 0 && style.transform !== 'none';
   if (position !== 'absolute' && position !== 'fixed') return box.right + scrollX < -1000;
   if (/^rect\([01]px,? [01]px,? [01]px/.test(style.clip) || /^inset\((50|100)%/.test(style.clipPath)) return true;
-  if (box.width === 0 || box.height === 0) return false;
+  if (width === 0 || height === 0) return false;
   if (position === 'fixed') {
     return (
       box.right <= 0 ||
@@ -71,22 +72,15 @@ export function hasInk(style: CSSStyleDeclaration, color = style.color): boolean
   return !(color.startsWith('rgba') && color.endsWith(', 0)')) || style.backgroundClip === 'text';
 }
 
-const backdropOf: (element: Element | undefined) => string = memo((element) => {
-  if (!element) return 'rgb(255, 255, 255)';
-  const { backgroundColor } = getComputedStyle(element);
-  return backgroundColor === CLEAR ? backdropOf(parentOf(element)) : backgroundColor;
-});
-
 /** Whether its text has the colour of what it is drawn on. Anything layered or pictured gets the benefit of the doubt. */
 export function isCamouflaged(element: Element, color: string): boolean {
-  if (backdropOf(element) !== color) return false;
   for (const around of lineage(element)) {
     const { backgroundColor, backgroundImage, position, display, textShadow } = getComputedStyle(around);
     if (backgroundImage !== 'none' || textShadow !== 'none' || around instanceof SVGElement) return false;
-    if (backgroundColor !== CLEAR) return true;
+    if (backgroundColor !== CLEAR) return backgroundColor === color;
     if (position !== 'static' || display.endsWith('grid')) return false;
   }
-  return window === top && !getComputedStyle(document.documentElement).colorScheme.includes('dark');
+  return color === WHITE && window === top && !getComputedStyle(document.documentElement).colorScheme.includes('dark');
 }
 
 /** Whether a person can see it, at least after scrolling. */
