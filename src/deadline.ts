@@ -1,3 +1,7 @@
+import { BrowserError } from './errors.js';
+
+const MAX_TIMER_MS = 2 ** 31 - 1;
+
 /** Settles as the promise does, or rejects with the signal's reason as soon as it aborts. */
 export function unlessAborted<Value>(promise: Promise<Value>, signal: AbortSignal | undefined): Promise<Value> {
   if (!signal) return promise;
@@ -19,4 +23,98 @@ export function settlesWithin(promise: Promise<unknown>, ms: number): Promise<bo
     };
     promise.then(settled, settled);
   });
+}
+
+export interface DeadlineOptions {
+  /** The message of the error that ends the work when time is up. */
+  explain: (waitingFor?: string) => string;
+  /** Cancels the work. */
+  signal?: AbortSignal;
+  /** Time that has gone already. */
+  spentMs?: number;
+}
+
+/** The time that an action or a run has, and the ways in which it can be cut short. */
+export class Deadline {
+  /** What the work is held up by at present, for `explain`. */
+  waitingFor?: string;
+  private readonly controller = new AbortController();
+  // Not listeners on the signal, as Node warns of a leak when more than ten calls wait at once.
+  private readonly waiting = new Set<(reason: Error) => void>();
+  private endsAt: number;
+  private timer?: ReturnType<typeof setTimeout>;
+  private readonly cancel = (): void => this.abort(new BrowserError('CANCELLED', 'The action was cancelled.'));
+
+  constructor(
+    limitMs: number,
+    private readonly options: DeadlineOptions,
+  ) {
+    this.endsAt = performance.now() + limitMs - (options.spentMs ?? 0);
+    this.arm();
+    if (options.signal?.aborted) this.cancel();
+    options.signal?.addEventListener('abort', this.cancel);
+  }
+
+  get signal(): AbortSignal {
+    return this.controller.signal;
+  }
+
+  get leftMs(): number {
+    return this.endsAt - performance.now();
+  }
+
+  abort(reason: Error): void {
+    this.controller.abort(reason);
+    for (const stop of this.waiting) stop(this.signal.reason);
+  }
+
+  /** Starts the work unless time is up, and stops waiting for it when time is up. */
+  run<Value>(work: () => Promise<Value>): Promise<Value> {
+    return new Promise((resolve, reject) => {
+      this.signal.throwIfAborted();
+      this.waiting.add(reject);
+      work()
+        .then(resolve, reject)
+        .finally(() => this.waiting.delete(reject));
+    });
+  }
+
+  /** As `run`, but gives `undefined` if the work takes longer than this. */
+  async within<Value>(ms: number, work: () => Promise<Value>): Promise<Value | undefined> {
+    let timer: ReturnType<typeof setTimeout> | undefined;
+    const expiry = new Promise<undefined>((resolve) => {
+      timer = setTimeout(() => resolve(undefined), ms);
+    });
+    try {
+      return await this.run(() => Promise.race([work(), expiry]));
+    } finally {
+      clearTimeout(timer);
+    }
+  }
+
+  async pause(ms: number): Promise<void> {
+    await this.within(ms, () => new Promise(() => {}));
+  }
+
+  /** Stops the clock for this work, such as asking a person. */
+  async stoppedFor<Value>(work: () => Promise<Value>): Promise<Value> {
+    const { leftMs } = this;
+    clearTimeout(this.timer);
+    try {
+      return await work();
+    } finally {
+      this.endsAt = performance.now() + leftMs;
+      this.arm();
+    }
+  }
+
+  dispose(): void {
+    clearTimeout(this.timer);
+    this.options.signal?.removeEventListener('abort', this.cancel);
+  }
+
+  private arm(): void {
+    const expire = (): void => this.abort(new BrowserError('TIMEOUT', this.options.explain(this.waitingFor)));
+    this.timer = setTimeout(expire, Math.max(0, Math.min(this.leftMs, MAX_TIMER_MS)));
+  }
 }

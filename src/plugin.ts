@@ -30,3 +30,4 @@ export * from './library/options.js';
 export * from './many/index.js';
 export * from './page/index.js';
 export * from './run/index.js';
+export * from './text.js';

@@ -1,6 +1,7 @@
+import { clip } from '../text.js';
 import type { Image, Message, Model } from './model.js';
+import { asPageData } from './page-data.js';
 import { SYSTEM_PROMPT } from './prompt.js';
-import { asPageData, clip } from './text.js';
 
 const CHARACTERS_PER_TOKEN = 3.5;
 const PAGE_TOKENS = 4000;

@@ -1,5 +1,6 @@
 import { BrowserError, hasCode } from '../errors.js';
 import { renderResult } from '../page/results.js';
+import { clip, counted } from '../text.js';
 import { Conversation } from './conversation.js';
 import type { Step, StepAction } from './events.js';
 import { ContextOverflow, type Image, type Model, type ModelReply, type ToolCall, type ToolSpec } from './model.js';
@@ -8,7 +9,6 @@ import { callsInText, withoutThinking } from './plain-json.js';
 import { ProgressWatch } from './progress.js';
 import type { RunState } from './run-state.js';
 import { changesPage, takeStep } from './step.js';
-import { clip, plural } from './text.js';
 import { actionOf, toolsFor } from './tools.js';
 
 export const MAX_CALLS_PER_REPLY = 50;
@@ -75,7 +75,7 @@ export class ModelRun {
         if (!steps.some(({ effects }) => effects.page)) await this.showPage();
       }
     }
-    throw new RunStopped(`The goal was not reached in ${plural(maxSteps, 'step')}. Allow more with --max-steps.`);
+    throw new RunStopped(`The goal was not reached in ${counted(maxSteps, 'step')}. Allow more with --max-steps.`);
   }
 
   /** What cannot be read is said to the model, which may still navigate away or answer a dialog. */

@@ -1,3 +1,4 @@
+import { Deadline } from '../deadline.js';
 import { BrowserError } from '../errors.js';
 import type { Tab } from '../page/tab.js';
 import type { LiteralStep, RunSubscriber } from './events.js';
@@ -76,4 +77,11 @@ export class RunStopped extends BrowserError {
   constructor(message: string) {
     super('FAILED', message);
   }
+}
+
+/** A run's time limit, counted from `startedAt`. */
+export function runDeadline(limitMs: number | undefined, startedAt: number): Deadline {
+  const limit = limitMs ?? Number.POSITIVE_INFINITY;
+  const explain = (): string => `Timeout after ${limit / 1000}s. Give it longer with --timeout.`;
+  return new Deadline(limit, { explain, spentMs: Date.now() - startedAt });
 }

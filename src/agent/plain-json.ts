@@ -1,6 +1,6 @@
 import { jsonrepair } from 'jsonrepair';
+import { isRecord } from '../text.js';
 import type { JsonSchema, Message, Model, ModelReply, ModelRequest, ToolCall, ToolSpec } from './model.js';
-import { isRecord } from './text.js';
 
 export type TextMessage = Exclude<Message, { role: 'tool' }>;
 

@@ -1,12 +1,12 @@
 import { BrowserError } from '../errors.js';
 import { matchesDomain } from '../page/domains.js';
+import { clip } from '../text.js';
 import type { LiteralStep } from './events.js';
 import { formatStep } from './literal/format.js';
 import { parseLiteralGoal } from './literal/parse.js';
 import type { Model } from './model.js';
 import type { AgentOptions } from './options.js';
 import { placeholdersIn } from './redactor.js';
-import { clip } from './text.js';
 import { resolveUrl } from './urls.js';
 
 export const MAX_GOAL_LENGTH = 100_000;

@@ -1,5 +1,5 @@
+import { clip } from '../text.js';
 import type { AgentOptions } from './options.js';
-import { clip } from './text.js';
 
 const MAX_EARLIER_GOALS = 10;
 

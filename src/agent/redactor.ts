@@ -1,4 +1,4 @@
-import { mapStrings } from './text.js';
+import { mapStrings } from '../text.js';
 
 export const PLACEHOLDER = /\{\{([A-Za-z_]\w*)\}\}/g;
 /** A shorter value is hidden only as a whole word, or ordinary text would be shredded. */

@@ -1,12 +1,11 @@
-import { unlessAborted } from '../deadline.js';
+import { type Deadline, unlessAborted } from '../deadline.js';
 import { BrowserError } from '../errors.js';
 import type { Action, ActionName } from '../page/actions.js';
 import type { ActionResult } from '../page/results.js';
 import type { CallOptions } from '../page/tab.js';
-import { Deadline } from './deadline.js';
 import type { RunSubscriber, RunUsage, Step } from './events.js';
 import type { Image } from './model.js';
-import { type AgentOptions, type Person, RunStopped } from './options.js';
+import { type AgentOptions, type Person, RunStopped, runDeadline } from './options.js';
 import { Policy } from './policy.js';
 import { Redactor } from './redactor.js';
 
@@ -30,7 +29,7 @@ export class RunState {
     this.redactor = new Redactor(options.secrets);
     this.policy = new Policy(options, this.redactor);
     this.startedAt = options.startedAt ?? Date.now();
-    this.deadline = new Deadline(options.timeoutMs, this.startedAt);
+    this.deadline = runDeadline(options.timeoutMs, this.startedAt);
     this.signal = AbortSignal.any([this.ending.signal, this.deadline.signal, options.signal ?? []].flat());
   }
 
@@ -41,7 +40,7 @@ export class RunState {
   }
 
   stopClock(): void {
-    this.deadline.clear();
+    this.deadline.dispose();
     this.usage.totalMs = Date.now() - this.startedAt;
   }
 
@@ -103,6 +102,6 @@ export class RunState {
   ask<Answer>(need: string, question: (person: Person) => Promise<Answer>): Promise<Answer> {
     const { person } = this.options;
     if (!person) this.fail(new RunStopped(`${need}\nNobody is there to ask: run it in a terminal or the side panel.`));
-    return this.deadline.pausedFor(() => unlessAborted(question(person), this.signal));
+    return this.deadline.stoppedFor(() => unlessAborted(question(person), this.signal));
   }
 }

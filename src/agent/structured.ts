@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { BrowserError, messageOf } from '../errors.js';
+import { clip } from '../text.js';
 import type { JsonSchema, Message, Model, ModelRequest, TokenUsage } from './model.js';
 import { findJson } from './plain-json.js';
-import { clip } from './text.js';
 
 export const MAX_SCHEMA_DEPTH = 32;
 

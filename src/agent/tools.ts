@@ -1,11 +1,11 @@
 import { z } from 'zod';
 import { BrowserError } from '../errors.js';
 import { type ActionName, definitionOf, parseAction } from '../page/actions.js';
+import { clip, isRecord } from '../text.js';
 import type { StepAction } from './events.js';
 import type { JsonSchema, ToolCall, ToolSpec } from './model.js';
 import type { Permissions } from './options.js';
 import { parseLenientJson } from './plain-json.js';
-import { clip, isRecord } from './text.js';
 
 interface Offer {
   /** The fields that the model is told of. Every token here is paid for on each request. */

@@ -2,8 +2,8 @@ import { ContextOverflow, type JsonSchema, type Model } from '../agent/model.js'
 import { findJson, withoutThinking } from '../agent/plain-json.js';
 import type { RunState } from '../agent/run-state.js';
 import { askForJson } from '../agent/structured.js';
-import { isRecord } from '../agent/text.js';
 import { BrowserError } from '../errors.js';
+import { isRecord } from '../text.js';
 import { requireModel } from './session.js';
 
 const PAGE_RULES = `The page is shown as text, with each control as [e1 role "name"]; e1 is its ref.

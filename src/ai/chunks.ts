@@ -1,6 +1,6 @@
 // Puts one question to each part of a long page, several at a time.
 import pLimit from 'p-limit';
-import { asPageData } from '../agent/text.js';
+import { asPageData } from '../agent/page-data.js';
 import { BrowserError } from '../errors.js';
 import { estimateTokens } from '../page/render.js';
 import { TooMuch } from './ask.js';

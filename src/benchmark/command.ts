@@ -7,7 +7,7 @@ import { formatDuration } from '../cli/duration.js';
 import { writeOutputFile } from '../cli/files.js';
 import { fileTimestamp } from '../cli/screenshots.js';
 import { makePrivateFolder } from '../cli/settings.js';
-import { counted, plainJson } from '../cli/text.js';
+import { plainJson } from '../cli/text.js';
 import { BrowserError } from '../errors.js';
 import { concurrencyFlag, stateFlag } from '../many/flags.js';
 import { forEachRow, requestFor, requireIsolation } from '../many/pool.js';
@@ -16,6 +16,7 @@ import { atLineOf } from '../many/tasks.js';
 import { RunCommand } from '../run/command.js';
 import { type RunFlags, unattendedFlags } from '../run/flags.js';
 import type { Runner } from '../run/runner.js';
+import { counted } from '../text.js';
 import { runTrial } from './run.js';
 import {
   BENCHMARK_FORMAT,

@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { RunOutcome } from '../agent/events.js';
-import { clip } from '../agent/text.js';
 import { countIn, readGoals, type Task, type Work } from '../many/tasks.js';
 import type { Tab } from '../page/tab.js';
+import { clip } from '../text.js';
 import { type SiteState, startExampleSite } from './site.js';
 import { SUITE, type SuiteTask } from './suite.js';
 

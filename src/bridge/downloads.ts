@@ -2,8 +2,8 @@ import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { basename, dirname, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { mapStrings } from '../agent/text.js';
 import { moveToNewFile } from '../chrome/downloads.js';
+import { mapStrings } from '../text.js';
 import type { DownloadedFile } from './protocol.js';
 
 /** A Chrome that we started saves under names like this. Its owner then moves the file, and leaves a note of where. */

@@ -13,8 +13,3 @@ export function plainJson(value: unknown, indent?: number): string {
   const escaped = (control: string): string => `\\u${control.charCodeAt(0).toString(16).padStart(4, '0')}`;
   return JSON.stringify(value, null, indent).replace(CONTROLS, escaped);
 }
-
-/** Such as `1 cookie` or `2 cookies`. */
-export function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? '' : 's'}`;
-}

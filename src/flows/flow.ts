@@ -2,10 +2,10 @@
 import type { LiteralStep } from '../agent/events.js';
 import { parseLiteralGoal } from '../agent/literal/parse.js';
 import { placeholdersIn } from '../agent/redactor.js';
-import { clip } from '../agent/text.js';
 import { readTextFile } from '../cli/files.js';
 import { BrowserError } from '../errors.js';
 import { parseTarget } from '../page/target.js';
+import { clip } from '../text.js';
 
 export const FLOW_FORMAT = 1;
 export const MAX_FLOW_LENGTH = 1_000_000;

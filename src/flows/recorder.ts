@@ -2,7 +2,7 @@ import type { LiteralStep, RunOutcome, RunStart, RunSubscriber } from '../agent/
 import { formatStep } from '../agent/literal/format.js';
 import { placeholdersIn, Redactor } from '../agent/redactor.js';
 import { changesPage } from '../agent/step.js';
-import { mapStrings } from '../agent/text.js';
+import { mapStrings } from '../text.js';
 import { FLOW_FORMAT, type Flow, type FlowStep, isSecretName, linesOf } from './flow.js';
 import { generalise } from './generalise.js';
 import { type Recording, transcribe } from './transcribe.js';

@@ -1,9 +1,9 @@
 // Values go into steps that are already parsed, so that no value can become a step, or another part of one.
 import type { LiteralStep } from '../agent/events.js';
 import { PLACEHOLDER, placeholdersIn } from '../agent/redactor.js';
-import { mapStrings } from '../agent/text.js';
 import { BrowserError } from '../errors.js';
 import { formatTarget, parseTarget } from '../page/target.js';
+import { mapStrings } from '../text.js';
 import { type Flow, isSecretName, targetsOf } from './flow.js';
 
 export type Variables = Record<string, string>;

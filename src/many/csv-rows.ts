@@ -1,6 +1,6 @@
 import { CsvError, type Options, parse } from 'csv-parse/sync';
-import { clip } from '../agent/text.js';
 import { BrowserError, messageOf } from '../errors.js';
+import { clip } from '../text.js';
 import { cellsOf, columnKey, refuseLine, type TableRow } from './table.js';
 
 const DELIMITERS = [',', ';', '\t', '|'];

@@ -1,6 +1,6 @@
-import { isRecord } from '../agent/text.js';
 import { readTextFile } from '../cli/files.js';
 import { BrowserError } from '../errors.js';
+import { isRecord } from '../text.js';
 
 const LINE_BREAK = /\r\n?/g;
 /** Around text that was copied from a chat. */

@@ -1,11 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { OpenAI } from 'openai';
 import type { Model, ModelReply, ModelRequest } from '../agent/model.js';
-import { clip } from '../agent/text.js';
 import { unlessAborted } from '../deadline.js';
 import type { Env } from '../engine/engine.js';
 import { BrowserError, messageOf } from '../errors.js';
 import { estimateTokens } from '../page/render.js';
+import { clip } from '../text.js';
 import { type Fault, faultIn, remedyFor, tooLong } from './faults.js';
 import { type ModelEndpoint, resolveModel } from './providers.js';
 import { type Feature, featuresIn, fromWire, parseJson, toWire } from './wire.js';

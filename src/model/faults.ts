@@ -1,6 +1,6 @@
 import { ContextOverflow } from '../agent/model.js';
-import { isRecord } from '../agent/text.js';
 import { BrowserError } from '../errors.js';
+import { isRecord } from '../text.js';
 import type { ModelEndpoint } from './providers.js';
 import { type Feature, parseJson } from './wire.js';
 

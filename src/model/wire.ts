@@ -2,7 +2,7 @@ import type { OpenAI } from 'openai';
 import { z } from 'zod';
 import type { Message, ModelReply, ModelRequest, ToolSpec } from '../agent/model.js';
 import { newCallId, toPlainMessages } from '../agent/plain-json.js';
-import { isRecord } from '../agent/text.js';
+import { isRecord } from '../text.js';
 
 /** The parts of a request that an endpoint may refuse, and that a run can do without. */
 export type Feature = 'images' | 'schema' | 'tools';

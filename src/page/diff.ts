@@ -1,6 +1,7 @@
 // What changed between two captures of the same document.
+
+import { shorten } from '../text.js';
 import type { Capture, Line } from './capture.js';
-import { shorten } from './injected/protocol.js';
 import type { ElementAddress, Refs } from './refs.js';
 import { defuse, elementsIn, mapElements, plainText, renderInOrder } from './render.js';
 

@@ -1,8 +1,8 @@
 // Gathers what followed from an action.
 import { BrowserError } from '../errors.js';
+import { shorten } from '../text.js';
 import { type Capture, capture, isPartial } from './capture.js';
 import { compare, renderDifference } from './diff.js';
-import { shorten } from './injected/protocol.js';
 import type { ReadOptions } from './injected/read.js';
 import type { Page } from './page.js';
 import { headerOf, renderInOrder, renderView } from './render.js';

@@ -1,7 +1,8 @@
 // The one way in which every action runs: validate, lock the page, act, settle, read back, report.
+
+import { Deadline } from '../deadline.js';
 import { BrowserError, hasCode } from '../errors.js';
 import { type Action, type ActionName, definitionOf, parseAction } from './actions.js';
-import { Deadline } from './deadline.js';
 import { type ContextDriver, DocumentGone } from './driver.js';
 import { enter, gatherEffects } from './effects.js';
 import * as checking from './handlers/checking.js';
@@ -28,6 +29,7 @@ import { parseTarget } from './target.js';
 import { DialogOpened, type TabSettings, Turn } from './turn.js';
 
 const DEFAULT_TIMEOUT_MS = 30_000;
+const BUSY = 'waiting for the page. It may be busy or frozen: refresh it, or close the tab.';
 
 type PageActionName = Exclude<ActionName, 'tabs'>;
 
@@ -84,7 +86,10 @@ class Executor implements Tab {
   ): Promise<ActionResult<Name>> {
     const action = parseAction(given);
     const extraMs = 'seconds' in action ? (action.seconds ?? 0) * 1000 : 0;
-    const deadline = new Deadline((call.timeoutMs ?? DEFAULT_TIMEOUT_MS) + extraMs, call.signal);
+    const limitMs = (call.timeoutMs ?? DEFAULT_TIMEOUT_MS) + extraMs;
+    const explain = (waitingFor = BUSY): string =>
+      `Timed out after ${Number((limitMs / 1000).toFixed(1))} s ${waitingFor}`;
+    const deadline = new Deadline(limitMs, { explain, signal: call.signal });
     const options = {
       ...call,
       downloadDir: call.downloadDir ?? this.options.downloadDir,

@@ -1,5 +1,5 @@
+import { shorten } from '../text.js';
 import type { PageEvent } from './driver.js';
-import { shorten } from './injected/protocol.js';
 import type { ConsoleEntry, RequestEntry } from './results.js';
 
 const MAX_ENTRIES = 1000;

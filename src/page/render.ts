@@ -1,6 +1,7 @@
 // Turns captured lines into the text that people and models read.
+import { counted, shorten } from '../text.js';
 import type { Capture, Line } from './capture.js';
-import { CLOSE, CONTINUES, ELEMENTS, FIELD, OPEN, shorten } from './injected/protocol.js';
+import { CLOSE, CONTINUES, ELEMENTS, FIELD, OPEN } from './injected/protocol.js';
 import type { Refs } from './refs.js';
 
 /** Page text that a reader could take for the start of an element. */
@@ -92,8 +93,6 @@ export function fit(lines: Line[], order: Iterable<number>, budget: number): Map
 export function headerOf({ title, url }: Pick<Capture, 'title' | 'url'>): string {
   return `${defuse(title) || '(no title)'} | ${shorten(url, 300)}`;
 }
-
-export const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
 
 export interface View {
   text: string;

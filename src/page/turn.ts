@@ -1,6 +1,6 @@
+import type { Deadline } from '../deadline.js';
 import { hasCode } from '../errors.js';
 import { capture, isPartial } from './capture.js';
-import type { Deadline } from './deadline.js';
 import { DocumentGone, type PageDriver, type Unsubscribe } from './driver.js';
 import type { PageScript } from './injected/index.js';
 import type { Page } from './page.js';

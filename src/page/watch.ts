@@ -1,8 +1,8 @@
 // Follows a page's events during one action, and waits for what they begin.
 import { BrowserError } from '../errors.js';
+import { shorten } from '../text.js';
 import { DocumentGone, type PageEvent, type RequestInfo, type Unsubscribe } from './driver.js';
 import { Emitter } from './events.js';
-import { shorten } from './injected/protocol.js';
 import type { Turn } from './turn.js';
 
 export const SETTLE_CAP_MS = 5000;

@@ -1,9 +1,8 @@
 import { createHash } from 'node:crypto';
-import { clip } from '../agent/text.js';
 import { formatDuration } from '../cli/duration.js';
-import { counted } from '../cli/text.js';
 import { describeAction, describeOutcome, durationOf } from '../store/describe.js';
 import type { StoredSession, StoredStep } from '../store/records.js';
+import { clip, counted } from '../text.js';
 import { html, Markup } from './html.js';
 import { loadMedia, type Media } from './media.js';
 import { STYLE } from './style.js';

@@ -6,8 +6,9 @@ import { oneLine } from '../cli/columns.js';
 import { formatDuration } from '../cli/duration.js';
 import { colorsFor } from '../cli/output.js';
 import { StatusLine } from '../cli/status-line.js';
-import { counted, plainText } from '../cli/text.js';
+import { plainText } from '../cli/text.js';
 import { renderResult } from '../page/results.js';
+import { counted } from '../text.js';
 import type { RunFlags } from './flags.js';
 
 const SPINNER = '⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏';

@@ -1,8 +1,7 @@
 import { accessSync, constants, mkdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { Deadline } from '../agent/deadline.js';
 import type { RunOutcome } from '../agent/events.js';
-import { type AgentOptions, type Permissions, RUN_DEFAULTS } from '../agent/options.js';
+import { type AgentOptions, type Permissions, RUN_DEFAULTS, runDeadline } from '../agent/options.js';
 import { type Plan, planRun } from '../agent/plan.js';
 import { Redactor } from '../agent/redactor.js';
 import { apparentPassword } from '../agent/step.js';
@@ -153,12 +152,12 @@ export class Runner {
       flags.screenshots && claimFolder(join(resolve(caller.cwd, flags.screenshots), many ? sessionId : ''));
 
     const startedAt = Date.now();
-    const deadline = new Deadline(options.timeoutMs, startedAt);
+    const deadline = runDeadline(options.timeoutMs, startedAt);
     const opening = this.openTab(run, AbortSignal.any([signal, deadline.signal]), notify);
     // These load while the browser starts.
     if (model && steps.length === 0) preloadModelClient();
     if (flags.record !== false) import('../store/store.js').catch(() => {});
-    const tab = await opening.finally(() => deadline.clear());
+    const tab = await opening.finally(() => deadline.dispose());
     try {
       if (loginState) await tab.perform({ action: 'loadState', state: loginState }, { signal });
       const abort = (reason: BrowserError): void => ending.abort(reason);

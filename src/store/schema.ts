@@ -1,5 +1,5 @@
 import { EntitySchema, type MigrationInterface, type QueryRunner, type ValueTransformer } from 'typeorm';
-import { isRecord } from '../agent/text.js';
+import { isRecord } from '../text.js';
 import type { StoredSession, StoredStep } from './records.js';
 
 /** Other tools write this file too, so a JSON column that holds anything else still opens. */

@@ -1,9 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
 import { Between, type DataSource } from 'typeorm';
 import type { RunOutcome, RunStart, Step } from '../agent/events.js';
-import { clip, mapStrings } from '../agent/text.js';
 import { BrowserError } from '../errors.js';
 import { isRunning, thisOwner } from '../owner.js';
+import { clip, mapStrings } from '../text.js';
 import { Database } from './database.js';
 import type { StoredSession, StoredStep } from './records.js';
 import { Sessions, Steps } from './schema.js';

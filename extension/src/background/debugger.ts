@@ -1,6 +1,6 @@
-import { clip } from '../../../src/agent/text.js';
 import type { CdpTransport } from '../../../src/cdp/index.js';
 import { BrowserError, messageOf } from '../../../src/errors.js';
+import { clip } from '../../../src/text.js';
 
 type Listener = Parameters<CdpTransport['on']>[0];
 

@@ -1,5 +1,5 @@
-import { clip } from '../../../src/agent/text.js';
 import type { Outcome, Progress, Question } from '../../../src/bridge/protocol.js';
+import { clip } from '../../../src/text.js';
 import { EMPTY_VIEW, type RunView, readHistory, type View, WORKER_STOPPED } from '../shared.js';
 
 const MAX_STEPS_SHOWN = 200;

@@ -1,12 +1,13 @@
 // Has the model turn an instruction into actions on the page's refs.
 import type { LiteralStep } from '../../agent/events.js';
 import type { JsonSchema } from '../../agent/model.js';
+import { asPageData } from '../../agent/page-data.js';
 import { describeTask } from '../../agent/prompt.js';
 import type { RunState } from '../../agent/run-state.js';
-import { asPageData, clip } from '../../agent/text.js';
 import { actionOf } from '../../agent/tools.js';
 import { BrowserError, messageOf } from '../../errors.js';
 import { estimateTokens } from '../../page/render.js';
+import { clip } from '../../text.js';
 import { ask } from '../ask.js';
 import { describeRefs, marksIn, type PageText, readText } from '../page-text.js';
 import { relevantPart } from '../relevance.js';

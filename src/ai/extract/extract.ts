@@ -1,8 +1,8 @@
 import type { JsonSchema } from '../../agent/model.js';
 import type { RunState } from '../../agent/run-state.js';
-import { isRecord, plural } from '../../agent/text.js';
 import { BrowserError } from '../../errors.js';
 import type { Tab } from '../../page/tab.js';
+import { counted, isRecord } from '../../text.js';
 import { askEach, Sheet } from '../chunks.js';
 import { type AiOptions, type AiResult, checkInstruction, inSession, requireModel } from '../session.js';
 import * as values from './data.js';
@@ -86,10 +86,10 @@ class Extraction {
       const control = ref && this.hasList ? await findNext(run, ref) : undefined;
       if (!control) return undefined;
       if (pages.length >= maxPages)
-        return `There is more after ${plural(maxPages, 'page')}. Allow more with --max-pages.`;
+        return `There is more after ${counted(maxPages, 'page')}. Allow more with --max-pages.`;
       // What has been read would be lost if the time ran out on the next page.
       if (endsAt - Date.now() < 1.5 * (Date.now() - startedAt)) {
-        return `There is more after ${plural(pages.length, 'page')}, but no time for it. Give it longer with --timeout.`;
+        return `There is more after ${counted(pages.length, 'page')}, but no time for it. Give it longer with --timeout.`;
       }
       const refusal = await turnPage(run, control);
       if (refusal) return refusal;
@@ -107,7 +107,7 @@ class Extraction {
     const earlier = values.countItems(values.combine(this.parts, () => {}));
     const notes = [
       ...(fields.length > 0 ? [`Use these field names: ${JSON.stringify(fields)}`] : []),
-      ...(previous ? [`Earlier pages gave ${plural(earlier, 'item')}.`] : []),
+      ...(previous ? [`Earlier pages gave ${counted(earlier, 'item')}.`] : []),
     ];
     return askEach(ranges, (range) => askAboutChunk(run, shape, { sheet, range, notes }));
   }

@@ -1,8 +1,8 @@
 // Reads all of one page, scrolling for what it shows only then: lazy sections, feeds and virtual lists.
 import type { RunState } from '../../agent/run-state.js';
-import { plural } from '../../agent/text.js';
 import { hasCode } from '../../errors.js';
 import type { ActionArgs } from '../../page/actions.js';
+import { counted } from '../../text.js';
 import { describeRefs, marksIn, type PageText, readText } from '../page-text.js';
 import { type Change, isPlaceholder, Transcript } from './transcript.js';
 
@@ -115,7 +115,7 @@ class Gatherer {
   private mustStop(): boolean {
     const { maxLoads, stopAt } = this.options;
     if (this.loads >= maxLoads && !this.isWindowed) {
-      this.shortfall ??= `The page was still growing after ${plural(maxLoads, 'load')}. Allow more with --max-pages.`;
+      this.shortfall ??= `The page was still growing after ${counted(maxLoads, 'load')}. Allow more with --max-pages.`;
     } else if (Date.now() > stopAt) {
       this.shortfall ??= 'Scrolling took half of the time allowed. Give it longer with --timeout.';
     } else return false;

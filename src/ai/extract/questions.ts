@@ -1,8 +1,9 @@
 // What the model is asked while extracting.
 import type { JsonSchema } from '../../agent/model.js';
+import { asPageData } from '../../agent/page-data.js';
 import type { RunState } from '../../agent/run-state.js';
-import { asPageData, isRecord } from '../../agent/text.js';
 import { BrowserError, hasCode } from '../../errors.js';
+import { isRecord } from '../../text.js';
 import { ask, type Question, TooMuch } from '../ask.js';
 import { CHUNK_TOKENS, type Range, Sheet } from '../chunks.js';
 import { relevantPart } from '../relevance.js';

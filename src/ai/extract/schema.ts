@@ -2,8 +2,8 @@
 import { z } from 'zod';
 import type { JsonSchema } from '../../agent/model.js';
 import { isDeeperThan } from '../../agent/structured.js';
-import { clip, isRecord } from '../../agent/text.js';
 import { BrowserError, messageOf } from '../../errors.js';
+import { clip, isRecord } from '../../text.js';
 
 export const MAX_EXTRACT_SCHEMA_DEPTH = 20;
 export const MAX_EXTRACT_SCHEMA_LENGTH = 20_000;

@@ -3,9 +3,9 @@ import { examplesOf, type Reply } from '../../cli/base-command.js';
 import { type BatchStep, readBatch } from '../../cli/batch-reader.js';
 import { decodeText, readTextFile } from '../../cli/files.js';
 import { PageCommand, type PageFlags } from '../../cli/page-command.js';
-import { counted } from '../../cli/text.js';
 import { loadCommand } from '../../engine/host.js';
 import { BrowserError } from '../../errors.js';
+import { counted } from '../../text.js';
 
 interface CheckedStep {
   line: number;

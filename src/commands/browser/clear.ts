@@ -1,9 +1,9 @@
 import { Flags } from '@oclif/core';
 import { askYesOrNo } from '../../cli/ask.js';
 import { BaseCommand, examplesOf, type Reply } from '../../cli/base-command.js';
-import { counted } from '../../cli/text.js';
 import { BrowserError } from '../../errors.js';
 import { SESSION_STATUSES, withStore } from '../../store/records.js';
+import { counted } from '../../text.js';
 
 export default class Clear extends BaseCommand {
   static override description = 'Delete sessions from the history. Screenshots and videos stay';

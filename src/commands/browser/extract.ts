@@ -1,5 +1,4 @@
 import { Args, Flags } from '@oclif/core';
-import { isRecord } from '../../agent/text.js';
 import { DEFAULT_MAX_PAGES, type ExtractOptions, extract, planExtract } from '../../ai/extract/extract.js';
 import { AiCommand, aiFlags, onPage, scopeFlag } from '../../cli/ai-command.js';
 import { examplesOf, type Reply } from '../../cli/base-command.js';
@@ -9,6 +8,7 @@ import { readTextFile, writeOutputFile } from '../../cli/files.js';
 import { plainJson } from '../../cli/text.js';
 import { BrowserError, messageOf } from '../../errors.js';
 import { preloadModelClient } from '../../model/client.js';
+import { isRecord } from '../../text.js';
 
 function parseSchema(text: string, source: string): unknown {
   try {

@@ -1,5 +1,5 @@
 import { BrowserError } from '../../errors.js';
-import { counted } from '../render.js';
+import { counted } from '../../text.js';
 import type { Cookie } from '../storage-state.js';
 import type { Handler } from './handler.js';
 

@@ -1,9 +1,9 @@
+import { shorten } from '../../text.js';
 import type { DomNode, ElementInfo } from '../results.js';
 import { formatTarget, type NamedTarget } from '../target.js';
 import { byName } from './find.js';
 import { memo } from './memo.js';
 import { hintOf, nameOf, spokenText } from './names.js';
-import { shorten } from './protocol.js';
 import { elementOf } from './registry.js';
 import { shadowOf } from './revealed.js';
 import { isDisabled, isFieldRole, roleOf } from './roles.js';

@@ -1,6 +1,8 @@
 // What an element's styles and box mean for someone who reads the page.
+
+import { shorten } from '../../text.js';
 import { labelsOf } from './names.js';
-import { FRAME, shorten } from './protocol.js';
+import { FRAME } from './protocol.js';
 import { frameIdOf } from './revealed.js';
 import { isLabelOperated } from './roles.js';
 import { roomToScroll } from './scroll.js';

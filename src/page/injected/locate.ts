@@ -1,7 +1,7 @@
+import { shorten } from '../../text.js';
 import type { Target } from '../target.js';
 import { matchesOf, nearMisses, type Purpose } from './find.js';
 import { nameOf } from './names.js';
-import { shorten } from './protocol.js';
 import { documentId, register, resolve } from './registry.js';
 import { roleOf } from './roles.js';
 import { contextOf } from './rows.js';

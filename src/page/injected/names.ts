@@ -1,5 +1,5 @@
+import { shorten } from '../../text.js';
 import { memo } from './memo.js';
-import { shorten } from './protocol.js';
 import { isFieldRole } from './roles.js';
 import { forEachChild, type Root, referencedBy, rootOf } from './tree.js';
 import { oneLine } from './visibility.js';

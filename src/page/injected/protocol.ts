@@ -33,13 +33,3 @@ export function simplify(text: string): string {
   // Signs next to digits carry meaning: 1.5 is not 15, and +1 is not -1. So do those of C++ and C#.
   return lower.replace(/[^\p{L}\p{M}\p{N}+#.,-]|(?<!\d)[.,]|[.,](?!\d)|-(?!\d)|^[+#](?!\d)/gu, '') || lower;
 }
-
-export function shorten(text: string, length: number): string {
-  return text.length > length
-    ? `${text
-        .slice(0, length - 1)
-        .toWellFormed()
-        .replace(/\uFFFD$/, '')
-        .trimEnd()}…`
-    : text;
-}

@@ -1,6 +1,7 @@
 // One look at a document, or at a part of it.
+
+import { shorten } from '../../text.js';
 import { observe } from './changes.js';
-import { shorten } from './protocol.js';
 import { MAX_PAGE_CHARACTERS, Reader, SECTION } from './reader.js';
 import { documentId, elementOf } from './registry.js';
 import { hasSuspectedHosts } from './revealed.js';

@@ -1,10 +1,12 @@
 // Turns the rendered document into lines of text with its controls in place.
+
+import { shorten } from '../../text.js';
 import { observe } from './changes.js';
 import { frameLine, isHidden, isPage, moreInPane, preformattedText, readsAsOneLine } from './layout.js';
 import { CELL_END, Lines } from './lines.js';
 import { isOnTop, openModal } from './modal.js';
 import { MAX_NAME_LENGTH, nameOf } from './names.js';
-import { CLOSE, CONTINUES, ELEMENTS, FIELD, OPEN, type Place, shorten } from './protocol.js';
+import { CLOSE, CONTINUES, ELEMENTS, FIELD, OPEN, type Place } from './protocol.js';
 import type { ReadOptions } from './read.js';
 import { register } from './registry.js';
 import { hasListeners, shadowOf, suspectHost } from './revealed.js';

@@ -1,5 +1,5 @@
+import { shorten } from '../../text.js';
 import { hintOf, spokenText } from './names.js';
-import { shorten } from './protocol.js';
 import { isDisabled, isFieldRole, isToggleRole } from './roles.js';
 import { oneLine, printable, renderedText } from './visibility.js';
 

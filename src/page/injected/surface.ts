@@ -1,7 +1,8 @@
 // Finds the point at which a mouse reaches an element.
+
+import { shorten } from '../../text.js';
 import type { Point } from '../results.js';
 import { labelsOf, nameOf } from './names.js';
-import { shorten } from './protocol.js';
 import { controlRole, isLabelOperated, roleOf } from './roles.js';
 import { elementAt, holds, lineage, parentOf } from './tree.js';
 import { boxOf, isRendered } from './visibility.js';

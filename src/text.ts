@@ -1,10 +1,23 @@
-/** The text, or its start with a mark that says how much is missing. */
-export function clip(text: string, limit: number): string {
-  if (text.length <= limit) return text;
-  return `${text.slice(0, limit).toWellFormed()}… [${text.length - limit} more characters]`;
+/** The start of the text, without half a character at the cut. */
+function startOf(text: string, length: number): string {
+  return text
+    .slice(0, length)
+    .toWellFormed()
+    .replace(/\uFFFD$/, '');
 }
 
-export function plural(count: number, noun: string): string {
+/** For content: the text, or its start with a mark that says how much is missing. */
+export function clip(text: string, limit: number): string {
+  return text.length > limit ? `${startOf(text, limit)}… [${text.length - limit} more characters]` : text;
+}
+
+/** For names and labels: the text in no more than this length, ellipsis included. */
+export function shorten(text: string, length: number): string {
+  return text.length > length ? `${startOf(text, length - 1).trimEnd()}…` : text;
+}
+
+/** Such as `1 cookie` or `2 cookies`. */
+export function counted(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }
 
@@ -22,9 +35,4 @@ export function mapStrings<Value>(value: Value, change: (text: string) => string
     key === 'action' && typeof item === 'string' ? item : mapStrings(item, change),
   ]);
   return Object.fromEntries(entries);
-}
-
-/** Marks text as coming from a page, in a way that the page cannot undo. */
-export function asPageData(text: string): string {
-  return `<page>\n${text.replace(/<(?=\s*\/?\s*page\b)/gi, '‹')}\n</page>`;
 }
