@@ -16,17 +16,19 @@ Sections (default: targets)
   commands   --help, doctor, launch, run, recording, extract and the session store
   soak       10,000 actions, with the daemon's memory
   scaling    Ten times the page size, the history and the goals
+  goals      Many goals against a slow model, at once and one by one
   fidelity   snapshot --full against Chrome's accessibility tree
 
 Flags
   --rounds N     Rounds of each timing (default 5)
+  --goals N      The number of goals in goals (default 200)
   --tools A,B    Only these tools in targets, or these ways in in features
   --pages A,B    Only these pages
   --all          In targets, also time every cold start, and the slow CLIs' page actions
   --node PATH    A Node 22.18 or later for Stagehand (default: BENCH_NODE, else this one)
   --json FILE    Keep every sample`;
 
-const SECTIONS = ['targets', 'features', 'commands', 'soak', 'scaling', 'fidelity'];
+const SECTIONS = ['targets', 'features', 'commands', 'soak', 'scaling', 'goals', 'fidelity'];
 /** The targets that are measured by a section of their own, so that the table names them even when that is not run. */
 const OTHER_TARGETS = {
   soak: ['Daemon memory over 10,000 actions', 'Under 120 MB, and level'],
@@ -45,14 +47,18 @@ function readOptions() {
   const flag = { type: 'boolean' };
   const { values, positionals } = parseArgs({
     allowPositionals: true,
-    options: { rounds: text, tools: text, pages: text, node: text, json: text, all: flag, help: flag },
+    options: { rounds: text, goals: text, tools: text, pages: text, node: text, json: text, all: flag, help: flag },
   });
-  const rounds = Number(values.rounds ?? 5);
-  if (!Number.isInteger(rounds) || rounds < 1) throw new Error('--rounds takes a whole number from 1.');
+  const count = (name, byDefault) => {
+    const value = Number(values[name] ?? byDefault);
+    if (!Number.isInteger(value) || value < 1) throw new Error(`--${name} takes a whole number from 1.`);
+    return value;
+  };
+  const counts = { rounds: count('rounds', 5), goals: count('goals', 200) };
   const unknown = positionals.find((name) => !SECTIONS.includes(name));
   if (unknown) throw new Error(`There is no section ${unknown}. Choose from ${SECTIONS.join(', ')}.`);
   const sections = positionals.length > 0 ? positionals : ['targets'];
-  return { ...values, rounds, sections, node: values.node ?? process.env.BENCH_NODE ?? process.execPath };
+  return { ...values, ...counts, sections, node: values.node ?? process.env.BENCH_NODE ?? process.execPath };
 }
 
 /** Gives the versions of the benchmark's own packages, installing them first if need be. */

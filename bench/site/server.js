@@ -56,7 +56,7 @@ async function contentOf({ pathname, searchParams }) {
   return [type, first === 'admin' && pathname.endsWith('.html') ? String(file).replace(UNWANTED, '') : file];
 }
 
-/** Serves every page on loopback. `signups` holds what the sign-up form really submitted. */
+/** Serves every page on loopback. `signups` holds what the sign-up form really submitted, and `visitors` its cookies. */
 export async function startSite(port = 0) {
   if (!existsSync(FOLDERS.python)) {
     throw new Error(
@@ -64,10 +64,16 @@ export async function startSite(port = 0) {
     );
   }
   const signups = [];
+  const visitors = new Set();
   const server = createServer(async (request, response) => {
     const url = new URL(request.url, 'http://site');
     if (url.pathname === '/favicon.ico') return response.writeHead(204).end();
-    if (url.pathname === '/welcome') signups.push([...url.searchParams.values()].join(' / '));
+    const { cookie } = request.headers;
+    if (url.pathname === '/signup' && !cookie) response.setHeader('set-cookie', `visitor=${crypto.randomUUID()}`);
+    if (url.pathname === '/welcome') {
+      signups.push([...url.searchParams.values()].join(' / '));
+      if (cookie) visitors.add(cookie);
+    }
     try {
       const [type, body] = await contentOf(url);
       response.writeHead(200, { 'content-type': type, 'content-security-policy': POLICY }).end(body);
@@ -80,6 +86,7 @@ export async function startSite(port = 0) {
   return {
     urls: Object.fromEntries(Object.entries(PATHS).map(([name, path]) => [name, origin + path])),
     signups,
+    visitors,
     stop() {
       server.closeAllConnections();
       server.close();
