@@ -17,7 +17,11 @@ const [fillAndSubmit, finish] = MODEL_SCRIPT;
 /** The fewer the replies, the less waiting there is to overlap. */
 const SCRIPTS = {
   '2 replies': MODEL_SCRIPT,
-  '3 replies': [(request) => fillAndSubmit(request).slice(0, -1), (request) => fillAndSubmit(request).slice(-1), finish],
+  '3 replies': [
+    (request) => fillAndSubmit(request).slice(0, -1),
+    (request) => fillAndSubmit(request).slice(-1),
+    finish,
+  ],
 };
 
 function expectApart({ signups, visitors }, goals) {

@@ -164,16 +164,23 @@ export class FrameScript {
     this.world.told.add(frameId);
   }
 
+  /**
+   * Asking an isolated world's `document` for listeners corrupts the renderer, which then crashes. This one has no
+   * object group, so Chrome leaves the handlers out, which is much quicker.
+   */
+  private async mainWorldDocument(): Promise<Protocol.Runtime.RemoteObject> {
+    const { frame, world, session } = this;
+    const contextId = frame.parentId ? world.id : undefined;
+    const { result } = await session.send('Runtime.evaluate', { expression: 'document', contextId });
+    if (!frame.parentId) return result;
+    const { node } = await session.send('DOM.describeNode', { objectId: result.objectId });
+    return (await session.send('DOM.resolveNode', { backendNodeId: node.backendNodeId })).object;
+  }
+
   /** The listeners in this document, its shadow roots, and the frames in it that share its process. */
   private async listeners(): Promise<Protocol.DOMDebugger.EventListener[]> {
     const { world, session } = this;
-    if (!world.document) {
-      // It must be the main world's `document`: asking on an isolated world's corrupts the renderer, which then crashes.
-      const { result } = await session.send('Runtime.evaluate', { expression: 'document', contextId: world.id });
-      const { node } = await session.send('DOM.describeNode', { objectId: result.objectId });
-      // Without an object group Chrome leaves the handlers out, which is much quicker.
-      world.document = (await session.send('DOM.resolveNode', { backendNodeId: node.backendNodeId })).object.objectId;
-    }
+    world.document ??= (await this.mainWorldDocument()).objectId;
     return (
       await session.send('DOMDebugger.getEventListeners', { objectId: world.document ?? '', depth: -1, pierce: true })
     ).listeners;

@@ -14,6 +14,8 @@ const DISABLED_FEATURES = [
   // Each of these starts a renderer for the address bar before the first page.
   'WebUIOmniboxPopup',
   'WebUIOmniboxAimPopup',
+  // A spare serves one set of cookies, so each isolated run would start a renderer and throw it away.
+  'SpareRendererForSitePerProcess',
   // A new frame and compositor for each document make a navigation take half as long again.
   'RenderDocument',
   // These hold back the page's tasks, and its input, until the next paint.

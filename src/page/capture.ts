@@ -18,7 +18,7 @@ export interface Line {
   document: DocumentAddress;
 }
 
-export interface Capture extends Pick<Reading, 'title' | 'url' | 'skippedAbove' | 'skippedBelow' | 'cut'> {
+export interface Capture extends Pick<Reading, 'title' | 'url' | 'large' | 'skippedAbove' | 'skippedBelow' | 'cut'> {
   documentId: string;
   lines: Line[];
 }
@@ -54,6 +54,7 @@ async function captureFrame(turn: Turn, frameId: string, options: ReadOptions, d
       const child = await turn.deadline.within(FRAME_PATIENCE_MS, read);
       if (!child) return unread('it does not respond');
       if (child.url.startsWith('chrome-error:')) return unread('it failed to load');
+      reading.large ||= child.large;
       reading.skippedAbove ||= child.skippedAbove;
       reading.skippedBelow ||= child.skippedBelow;
       reading.cut ||= child.cut;

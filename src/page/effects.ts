@@ -35,7 +35,10 @@ async function describeChanges(turn: Turn, scrolled = false): Promise<Pick<Effec
   if (!before || turn.watch?.commit) return { page: await freshView(turn) };
   const jumped = page.url !== turn.startUrl && page.url.split('#')[0] === turn.startUrl.split('#')[0];
   const after = await capture(turn, { extent: scrolled || jumped ? 0 : 'same' });
-  if (after.documentId !== before.documentId) return { page: await freshView(turn, after) };
+  // Beside a view of the whole page, all that a partial one leaves out would seem to have gone.
+  const isComparable =
+    after.documentId === before.documentId && (isPartial(before) || !isPartial(after) || scrolled || jumped);
+  if (!isComparable) return { page: await freshView(turn, after) };
   page.baseline = after;
   const difference = compare(before, after, turn.stated);
   const { added, removed } = difference;

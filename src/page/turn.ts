@@ -1,6 +1,6 @@
 import type { Deadline } from '../deadline.js';
 import { hasCode } from '../errors.js';
-import { capture, isPartial } from './capture.js';
+import { capture } from './capture.js';
 import { DocumentGone, type PageDriver, type Unsubscribe } from './driver.js';
 import type { PageScript } from './injected/index.js';
 import type { Page } from './page.js';
@@ -118,7 +118,7 @@ export class Turn {
 
   /** Makes sure that there is a view of the page as it is, to compare with afterwards. */
   async remember(): Promise<void> {
-    if (!this.watch && (!this.page.baseline || isPartial(this.page.baseline))) {
+    if (!this.watch && (!this.page.baseline || this.page.baseline.large)) {
       this.page.baseline = await capture(this, { extent: WATCHED_SCREENS });
     }
   }

@@ -41,6 +41,17 @@ export function changeCount(): number {
   return count;
 }
 
+/** For what follows from the document's elements and attributes alone: remembers it until they change. */
+export function untilChanged<Value>(compute: () => Value): () => Value {
+  let known: { value: Value; at: number } | undefined;
+  return () => {
+    observe(document);
+    const at = changeCount();
+    if (known?.at !== at) known = { value: compute(), at };
+    return known.value;
+  };
+}
+
 /** The elements that were added or rewritten since the last call. */
 export function takeTouched(): Element[] {
   changeCount();

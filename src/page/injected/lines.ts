@@ -1,15 +1,13 @@
 import { CLOSE, FRAME, OPEN, type Place } from './protocol.js';
+import { singleSpaced } from './visibility.js';
 
 export const CELL_END = '\x06';
 const LAST_CELL_ENDS = new RegExp(`[ ${CELL_END}]+$`);
 
-const tidy = (text: string): string =>
-  text
-    .replace(/\s+/g, ' ')
-    .replaceAll(CLOSE + OPEN, `${CLOSE} ${OPEN}`)
-    .replace(LAST_CELL_ENDS, '')
-    .replaceAll(CELL_END, '|')
-    .trim();
+function tidy(text: string): string {
+  const spaced = singleSpaced(text).replaceAll(CLOSE + OPEN, `${CLOSE} ${OPEN}`);
+  return (spaced.includes(CELL_END) ? spaced.replace(LAST_CELL_ENDS, '').replaceAll(CELL_END, '|') : spaced).trim();
+}
 
 /** Gathers running text into lines, each led by its place. */
 export class Lines {

@@ -1,8 +1,15 @@
+import { untilChanged } from './changes.js';
 import { memo } from './memo.js';
 import { elementAt, focusedElement, holds, lineage, sampleScreen } from './tree.js';
 import { isRendered } from './visibility.js';
 
 const MODAL = 'dialog:modal, [aria-modal=true], [role=alertdialog], [role=dialog]';
+
+const FLOATING =
+  'dialog, [aria-modal], [role=dialog], [role=alertdialog], [role=alert], [role=status], [role=listbox], [role=menu]';
+
+/** Dialogs, menus and notices, whether or not they are showing. */
+export const floatingElements = untilChanged((): Element[] => [...document.querySelectorAll(FLOATING)]);
 
 function fillsScreen(element: Element): boolean {
   const { width, height } = element.getBoundingClientRect();
@@ -29,8 +36,8 @@ export function isOnTop(element: Element): boolean {
 }
 
 const findModal = memo((): Element | undefined => {
-  const aroundFocus = lineage(focusedElement()).filter((element) => element.matches(MODAL));
-  const dialogs = [...aroundFocus, ...document.querySelectorAll(MODAL)].filter(isRendered);
+  const candidates = [...lineage(focusedElement()), ...floatingElements()];
+  const dialogs = candidates.filter((element) => element.matches(MODAL) && isRendered(element));
   return dialogs.findLast((dialog) => isOnTop(dialog) && blocksPage(dialog));
 });
 

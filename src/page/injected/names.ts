@@ -1,8 +1,8 @@
 import { shorten } from '../../text.js';
 import { memo } from './memo.js';
 import { isFieldRole } from './roles.js';
-import { forEachChild, type Root, referencedBy, rootOf } from './tree.js';
-import { oneLine } from './visibility.js';
+import { forEachPart, type Root, referencedBy, rootOf } from './tree.js';
+import { oneLine, singleSpaced } from './visibility.js';
 
 export const MAX_NAME_LENGTH = 120;
 const WORDLESS_TAGS = new Set(['script', 'style', 'template', 'noscript', 'select', 'textarea', 'input', 'desc']);
@@ -26,10 +26,10 @@ export function spokenText(
   { decorations = false, except }: { decorations?: boolean; except?: Element } = {},
 ): string {
   let text = '';
-  const visit = (node: Node): void => {
+  const visit = (node: Element | string): void => {
     if (text.length > MAX_NAME_LENGTH * 4) return;
-    if (node instanceof Text) text += node.data.replace(/\s+/g, ' ');
-    if (!(node instanceof Element) || node === except || WORDLESS_TAGS.has(node.localName)) return;
+    if (typeof node === 'string') text += singleSpaced(node);
+    if (typeof node === 'string' || node === except || WORDLESS_TAGS.has(node.localName)) return;
     if (node.localName === 'title') {
       text += ` ${node.textContent} `;
       return;
@@ -41,10 +41,10 @@ export function spokenText(
     const gap = label || node.localName === 'br' || (display !== 'inline' && display !== 'contents') ? ' ' : '';
     text += gap;
     if (label) text += label;
-    else forEachChild(node, visit);
+    else forEachPart(node, visit);
     text += gap;
   };
-  forEachChild(element, visit);
+  forEachPart(element, visit);
   return oneLine(text);
 }
 

@@ -7,7 +7,7 @@ import { documentId, elementOf } from './registry.js';
 import { hasSuspectedHosts } from './revealed.js';
 import { headingLevel } from './roles.js';
 import { oneLine } from './visibility.js';
-import { type Extent, openWindow } from './window.js';
+import { type Extent, isLargePage, openWindow } from './window.js';
 
 export interface ReadOptions {
   extent: Extent;
@@ -26,6 +26,8 @@ export interface Reading {
   url: string;
   /** One line for each, led by its place. */
   lines: string;
+  /** Of such a page, an action watches only a part. */
+  large: boolean;
   skippedAbove: boolean;
   skippedBelow: boolean;
   /** The page has more than `MAX_PAGE_CHARACTERS`. */
@@ -59,6 +61,7 @@ export function read(options: ReadOptions): Reading {
     lines: (heading ? sectionOf(reader.lines.done, headingLevel(heading)) : reader.lines.done)
       .join('\n')
       .toWellFormed(),
+    large: isLargePage(),
     skippedAbove: window?.skippedAbove ?? false,
     skippedBelow: window?.skippedBelow ?? false,
     cut: reader.characters > MAX_PAGE_CHARACTERS,

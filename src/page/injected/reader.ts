@@ -90,24 +90,18 @@ export class Reader {
     const { display } = style;
     if (display === 'none') return;
     if (display === 'inline' && PHRASING.has(tag) && isMereText(element, style, outer)) {
-      this.visitChildren(element, { ...outer, style, outer, backdrop: undefined }, undefined, tag);
+      this.visitChildren(element, within(outer, style), undefined, tag);
       return;
     }
     const role = controlRole(element);
     const isBlock = display !== 'contents' && !display.startsWith('inline') && !display.startsWith('ruby');
-    const box = display === 'contents' || (display === 'inline' && !role) ? undefined : element.getBoundingClientRect();
+    const isBoxless = display === 'contents' || (display === 'inline' && (!role || flowsOffScreen(role, style, outer)));
+    const box = isBoxless ? undefined : element.getBoundingClientRect();
     if (isHidden(element, style, box)) return;
 
-    const indented = box ? Number.parseFloat(style.textIndent) < -900 : outer.indented;
-
-    const inner: Surroundings = {
-      ...outer,
-      style,
-      outer,
-      backdrop: undefined,
-      indented,
-      hand: style.cursor === 'pointer',
-    };
+    const inner = within(outer, style);
+    inner.hand = style.cursor === 'pointer';
+    if (box) inner.indented = Number.parseFloat(style.textIndent) < -900;
     if (box) inner.place = this.placeOf(element, style, box, outer.place);
     if (element.hasAttribute('inert')) inner.place = 'm';
     if (box && !outer.inline && readsAsOneLine(element, display, style, box)) inner.inline = true;
@@ -146,7 +140,7 @@ export class Reader {
       suspectHost(element);
     const isShut = tag === 'details' && !element.hasAttribute('open');
     let showsText: boolean | undefined;
-    forEachPart(element, (part) => {
+    const visitPart = (part: Element | string): void => {
       if (typeof part !== 'string') {
         if (!isShut || part.localName === 'summary') this.visit(part, inner);
       } else if (part.trim() === '') {
@@ -157,7 +151,8 @@ export class Reader {
         this.characters += part.length;
         this.lines.write(printable(part.slice(0, MAX_PAGE_CHARACTERS)), inner.place);
       }
-    });
+    };
+    forEachPart(element, visitPart, shadow ?? null);
   }
 
   /** Asked only of elements that have something to show, since styles are slow to read. */
@@ -278,6 +273,16 @@ export class Reader {
 }
 
 const squash = (text: string): string => text.replace(/\s/g, '').toLowerCase();
+
+function within(outer: Surroundings, style: CSSStyleDeclaration): Surroundings {
+  const { place, indented, hand, inline, muted, inControl } = outer;
+  return { place, style, outer, backdrop: undefined, indented, hand, inline, muted, inControl };
+}
+
+/** A link that runs on in text above or below the screen is there too, so its box has nothing to add. */
+function flowsOffScreen(role: string, style: CSSStyleDeclaration, { place }: Surroundings): boolean {
+  return role === 'link' && (place === 'a' || place === 'b') && style.position === 'static' && style.opacity === '1';
+}
 
 function backdropOf(around: Surroundings | undefined): string {
   if (!around) return WHITE;

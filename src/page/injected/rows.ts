@@ -66,25 +66,26 @@ export function hasPiece(element: Element, text: string): boolean {
   return piecesOf(element).some((piece) => essence(piece) === essence(text));
 }
 
+const shapeOf = memo((element: Element): string => {
+  const firstClass = /\S+/.exec(element.getAttribute('class') ?? '')?.[0];
+  return `${firstClass} ${element.firstElementChild?.localName} ${element.lastElementChild?.localName}`;
+});
+
 function alikeNeighbours(element: Element, listed: boolean): Element[] {
   const isAlike = (other: Element | null): other is Element =>
-    other?.localName === element.localName &&
-    (listed ||
-      (other.classList[0] === element.classList[0] &&
-        other.firstElementChild?.localName === element.firstElementChild?.localName &&
-        other.lastElementChild?.localName === element.lastElementChild?.localName));
+    other?.localName === element.localName && (listed || shapeOf(other) === shapeOf(element));
   return [element.previousElementSibling, element.nextElementSibling].filter(isAlike);
 }
 
 function keysAmong(pieces: string[], neighbours: Element[]): string[] {
-  const others = neighbours.flatMap(piecesOf);
-  const steadyOthers = others.map(steady);
-  const telling = pieces.filter((piece) => !others.includes(piece) && steady(piece) !== '');
-  const words = telling.filter((piece) => isWordy(steady(piece)));
+  const others = neighbours.map(piecesOf);
+  const isTelling = (piece: string): boolean => !others.some((its) => its.includes(piece)) && steady(piece) !== '';
+  const isWords = (piece: string): boolean => isTelling(piece) && isWordy(steady(piece));
   // A lone word in lower case is more often a state, such as "online", than a name.
-  const wordy = words.find((piece) => !/^\p{Ll}+$/u.test(piece)) ?? words[0];
-  if (wordy === undefined) return telling.slice(0, 1);
-  const key = steadyOthers.includes(steady(wordy)) ? wordy : steady(wordy);
+  const wordy = pieces.find((piece) => isWords(piece) && !/^\p{Ll}+$/u.test(piece)) ?? pieces.find(isWords);
+  if (wordy === undefined) return pieces.filter(isTelling).slice(0, 1);
+  const lasting = steady(wordy);
+  const key = lasting === wordy || others.flat().map(steady).includes(lasting) ? wordy : lasting;
   const [first = ''] = pieces;
   return /^#\d+$|^\d{3,}$/.test(first) ? [key, first] : [key];
 }

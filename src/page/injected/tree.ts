@@ -3,23 +3,19 @@ import { shadowOf } from './revealed.js';
 
 export type Root = Document | ShadowRoot;
 
-export function forEachChild(element: Element, visit: (child: Node) => void): void {
-  if (element.localName === 'slot') {
-    const assigned = (element as HTMLSlotElement).assignedNodes?.() ?? [];
-    if (assigned.length > 0) return void assigned.forEach(visit);
-  }
-  for (let child = (shadowOf(element) ?? element).firstChild; child; child = child.nextSibling) visit(child);
+type Part = Element | string;
+
+function visitNode(node: Node, visit: (part: Part) => void): void {
+  if (node instanceof Element) visit(node);
+  else if (node instanceof Text) visit(node.data);
 }
 
 /** The children as elements and strings. Most elements hold only text, which is had without touching a text node. */
-export function forEachPart(element: Element, visit: (part: Element | string) => void): void {
-  if (!element.firstElementChild && element.localName !== 'slot' && !shadowOf(element)) visit(element.textContent);
-  else {
-    forEachChild(element, (child) => {
-      if (child instanceof Element) visit(child);
-      else if (child instanceof Text) visit(child.data);
-    });
-  }
+export function forEachPart(element: Element, visit: (part: Part) => void, shadow = shadowOf(element) ?? null): void {
+  const assigned = element instanceof HTMLSlotElement ? element.assignedNodes() : undefined;
+  if (assigned?.length) for (const node of assigned) visitNode(node, visit);
+  else if (!shadow && !element.firstElementChild) visit(element.textContent);
+  else for (let child = (shadow ?? element).firstChild; child; child = child.nextSibling) visitNode(child, visit);
 }
 
 export function parentOf(node: Node): Element | undefined {

@@ -4,14 +4,20 @@ export const CLEAR = 'rgba(0, 0, 0, 0)';
 export const WHITE = 'rgb(255, 255, 255)';
 
 /** Control characters, and the zero-width and direction marks with which text can be hidden or reordered. */
-const UNPRINTABLE = /[^\P{Cc}\s]|[\u00ad\u200b\u202a-\u202e\u2060-\u2069\ufeff\u{e0000}-\u{e007f}]/gu;
+const UNPRINTABLE = /[^\t-\r -~\xa0-\uffff]|[\xad\u200b\u202a-\u202e\u2060-\u2069\ufeff]|\udb40[\udc00-\udc7f]/g;
+/** It passes over the single spaces that nearly all text has, which is several times quicker than `\s+`. */
+const ODD_SPACING = /\s{2,}|[^\S ]/g;
 
 export function printable(text: string): string {
   return text.replace(UNPRINTABLE, '');
 }
 
+export function singleSpaced(text: string): string {
+  return text.replace(ODD_SPACING, ' ');
+}
+
 export function oneLine(text: string): string {
-  return printable(text).replace(/\s+/g, ' ').trim().toWellFormed();
+  return singleSpaced(printable(text)).trim().toWellFormed();
 }
 
 export function renderedText(element: Element): string {

@@ -195,6 +195,21 @@ export const snapshots = {
     );
     assert.match(await t.click(t.ref('Save')), /^Clicked .*\n\+ Words of part 1400.*Saved!$/);
   },
+  async 'reports only real changes after a view of the whole of a large page'(t) {
+    await t.open(`<button onclick="said.append('Once more. ')">Say</button><p id=said></p>${longPage(1500)}`);
+    for (const view of [{ full: true }, { find: 'Say' }, { interactive: true }]) {
+      await t.look(view);
+      assert.match(await t.click(t.ref('Say')), /^Clicked .*(\n- (Once more\. ?)+)?\n\+ (Once more\. ?)+$/);
+    }
+  },
+  async 'reports no loss when an action makes a small page large'(t) {
+    await t.open(
+      `<button onclick="rest.before(more.content)">More</button><p id=rest>The end<template id=more>${longPage(1500)}</template>`,
+    );
+    const result = await t.click(t.ref('More'));
+    assert.match(result, /Words of part 0/);
+    assert.doesNotMatch(result, /^- The end/m);
+  },
   async 'reads a large page full of listeners again and again'(t) {
     await t.open(
       `${longPage(3000).replaceAll('<b>', '<b onclick="1">')}<script>for (const it of document.querySelectorAll('i')) it.addEventListener('click', () => {})</script>`,
