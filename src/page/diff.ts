@@ -71,11 +71,15 @@ export function renderDifference(
   budget: number,
 ): string {
   const idsOf = (line: Line): string[] => elementsIn(line).map(({ id }) => `${line.document.documentId} ${id}`);
+  const wereThere = new Set(removed.flatMap(idsOf));
   const stillThere = new Set(added.flatMap(idsOf));
   // A line whose elements are all in the new lines has merely changed, and the new line says how.
   const gone = removed.filter((line) => idsOf(line).length === 0 || !idsOf(line).every((id) => stillThere.has(id)));
-  const goneText = gone
-    .map((line) => defuse(shorten(plainText(line.text).trim().replace(/^- /, ''), 80)))
+  const wordsOf = (line: Line): string => plainText(line.text).trim().replace(/^- /, '');
+  // Nor has a line gone that is back with the same words and new refs.
+  const renewed = reordered ? [] : added.filter((line) => !idsOf(line).every((id) => wereThere.has(id)));
+  const goneText = partition(gone, renewed, wordsOf)
+    .only.map((line) => defuse(shorten(wordsOf(line), 80)))
     .filter(Boolean);
   const lines = [
     dialogClosed && 'The dialog closed.',

@@ -53,6 +53,8 @@ const HANDLERS: { [Name in PageActionName]: Handler<Name> } = {
 /** These do not queue: another caller's action may be what they wait for, or the page may be stuck. */
 const UNQUEUED: ActionName[] = ['wait', 'console', 'network', 'cookies', 'saveState', 'loadState'];
 const DESPITE_DIALOG: ActionName[] = ['dialog', 'navigate', 'back', 'forward', 'refresh', 'console', 'cookies'];
+/** Failures that leave the page there to be looked at. */
+const REFUSALS = ['NOT_APPLIED', 'NOT_OPERABLE', 'NOT_FOUND', 'NO_MATCH', 'AMBIGUOUS_TARGET', 'STALE_REF'] as const;
 /** With these, the changes are the only sign that anything came of it. */
 const UNCHECKED: ActionName[] = ['click', 'press', 'hover'];
 
@@ -204,7 +206,7 @@ class Executor implements Tab {
         `The page navigated to ${turn.page.url} in the middle of the action. Take a snapshot to see how far it got.`,
       );
     }
-    if (hasCode(error, 'NOT_APPLIED') && turn.done !== undefined) {
+    if (hasCode(error, ...REFUSALS) && turn.done !== undefined) {
       throw new BrowserError(
         error.code,
         renderResult({ message: error.message, effects: await gatherEffects(turn, 'changes') }),

@@ -53,5 +53,8 @@ export class Refs {
 }
 
 export function staleRef(ref: string, why: string): BrowserError {
-  return new BrowserError('STALE_REF', `The ref ${ref} is stale: ${why}. Take a new snapshot.`);
+  return new BrowserError(
+    'STALE_REF',
+    `The ref ${ref} is stale: ${why}. Use the refs of the latest result, or take a new snapshot.`,
+  );
 }

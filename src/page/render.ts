@@ -40,12 +40,13 @@ export function formatElement(
   return `[${[ref, role, name && JSON.stringify(name.replace(CONTINUES, '…')), states].filter(Boolean).join(' ')}]`;
 }
 
-/** A line as plain text: an element is its name, and a field its value too. */
-export function plainText(text: string): string {
+/** A line as plain text: an element is its name, and a field its value too. `ticks` tells which boxes are checked. */
+export function plainText(text: string, { ticks = false } = {}): string {
   return mapElements(text, ({ role, name, states }) => {
     const value = /(?:^| )=("(?:[^"\\]|\\.)*")/.exec(states)?.[1];
     if (value) return ` ${name && `${name}: `}${JSON.parse(value).replace(/\s+/g, ' ')} `;
-    return name.endsWith(CONTINUES) ? '' : role === 'link' ? name : ` ${name} `;
+    const tick = ticks && /(^| )checked\b/.test(states) ? '(checked) ' : '';
+    return name.endsWith(CONTINUES) ? tick : role === 'link' ? name : ` ${name} ${tick}`;
   })
     .replace(/(?<=\S) {2,}(?=\S)/g, (gap) => (text.includes(OPEN) ? ' ' : gap))
     .replace(text.startsWith(OPEN) ? /^ +| +$/g : / +$/, '');

@@ -61,10 +61,12 @@ export class Watch {
         await this.awaitNavigation();
         capAt = cap();
       }
-      const endings = this.endings;
+      const { endings, commit } = this;
       const inPage = await this.settleFrames(left(), drawn && first);
       if (this.navigating.has(page.mainFrame)) continue;
-      if (this.commit && inPage.includes('the page load') && deadline.leftMs > REPORTING_MS * 2) {
+      // A new page gets the whole time to settle, however long the server took over it.
+      const isNew = this.commit !== commit || (commit && inPage.includes('the page load'));
+      if (isNew && deadline.leftMs > REPORTING_MS * 2) {
         capAt = cap();
         continue;
       }

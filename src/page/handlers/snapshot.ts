@@ -44,7 +44,7 @@ function excerpt(line: Line, wanted: string): Line {
   return { ...line, text: `…${text.toWellFormed()}…` };
 }
 
-/** The matching lines, each under its heading. A short match is often a caption, so the next line comes too. */
+/** The matching lines, each under its heading. A few words alone are often a caption, so the next line comes too. */
 function matching(lines: Line[], text: string): Line[] {
   const wanted = text.trim().replace(/\s+/g, ' ').toLowerCase();
   const chosen = new Set<Line>();
@@ -53,7 +53,8 @@ function matching(lines: Line[], text: string): Line[] {
     if (line.text.startsWith('#')) heading = line;
     const words = mapElements(line.text, ({ name, states }) => `${name}${states && ` ${states}`}`);
     if (!words.toLowerCase().includes(wanted)) return;
-    for (const each of [heading, line, words.length < 80 ? lines[index + 1] : undefined]) if (each) chosen.add(each);
+    const isCaption = words.length < 80 && !line.text.includes(OPEN) && !/^- | \| /.test(line.text);
+    for (const each of [heading, line, isCaption ? lines[index + 1] : undefined]) if (each) chosen.add(each);
   });
   return [...chosen].map((line) => excerpt(line, wanted));
 }
@@ -106,7 +107,7 @@ export const snapshot: Handler<'snapshot'> = async (turn, options) => {
 export const content: Handler<'content'> = async (turn, { target, limit, offset = 0 }) => {
   const { lines } = await captureScope(turn, target, { extent: 'whole' });
   const whole = lines
-    .map((line) => defuse(plainText(line.text)))
+    .map((line) => defuse(plainText(line.text, { ticks: true })))
     .filter((line) => line.trim() !== '')
     .join('\n');
   const end = limit === undefined ? whole.length : offset + limit;

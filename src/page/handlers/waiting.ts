@@ -1,9 +1,12 @@
-import { hasCode } from '../../errors.js';
+import { BrowserError, hasCode } from '../../errors.js';
 import { capture } from '../capture.js';
 import { find } from '../locate.js';
 import { plainText } from '../render.js';
 import type { Turn } from '../turn.js';
 import type { Handler } from './handler.js';
+
+/** Valid as a selector, but tags have no capitals and no accents. */
+const SENTENCE = /^(?=.*\p{Ll})(?=.*[^ a-z\d-])[\p{L}\d -]+$/u;
 
 const squeeze = (text: string): string => text.replace(/\s+/g, ' ').toLowerCase();
 
@@ -51,6 +54,11 @@ export const wait: Handler<'wait'> = async (turn, { target, text, url, seconds, 
       : text !== undefined
         ? showsText(turn, text)
         : showsTarget(turn, subject, gone);
+  if (target && SENTENCE.test(target) && !(await isThere()))
+    throw new BrowserError(
+      'INVALID_INPUT',
+      `${target} would be read as a CSS selector. To wait for text, use text=${target}.`,
+    );
   const { waitingFor } = turn.deadline;
   turn.deadline.waitingFor = `waiting for ${subject}${gone ? ' to go' : ''}. Take a snapshot to see what is there.`;
   while ((await isThere()) === gone) await turn.acrossNavigation(() => turn.call(turn.page.mainFrame, 'nextChange'));

@@ -36,6 +36,17 @@ export const settling = {
       assert.match(await t.do('navigate', { url }), /Lazy/);
     }
   },
+  async 'lets a page settle however long its server took'(t) {
+    const late = `<p id=o>.</p><script>setTimeout(() => (o.textContent = 'Saved'), 450)</script>`;
+    t.site.route('/saved', () => delay(4700, late));
+    await t.open(page("setTimeout(() => (location = '/saved'), 50)"));
+    assert.match(await t.click('button'), /^Clicked .*\n.*\/saved\nSaved$/);
+  },
+  async 'refuses at once to wait for words as if they were a selector'(t) {
+    await t.open('<p>Thank you');
+    await t.refused('INVALID_INPUT', /use text=Thank you/, 'wait', { target: 'Thank you' });
+    assert.match(await t.do('wait', { target: 'body p' }), /^Found/);
+  },
   async 'waits for a transition'(t) {
     await t.open(
       page(

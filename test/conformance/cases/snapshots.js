@@ -195,6 +195,31 @@ export const snapshots = {
     );
     assert.match(await t.click(t.ref('Save')), /^Clicked .*\n\+ Words of part 1400.*Saved!$/);
   },
+  async 'does not report a line as gone when it is only drawn again'(t) {
+    const files = (...names) => names.map((name) => `<li><a href=#>${name}</a> 2 KB`).join('');
+    await t.open(
+      `<button onclick="list.innerHTML = '${files('b.png', 'b.png')}'">Delete</button><ul id=list>${files('a.png', 'b.png', 'b.png')}</ul>`,
+    );
+    assert.deepEqual((await t.click('button')).match(/^- .*/gm), ['- a.png 2 KB']);
+  },
+  async 'finds a row without the next one, and a caption with it'(t) {
+    await t.open('<table><tr><td>Ada<td>1815<tr><td>Grace<td>1906</table><p>Total<p>12 euros');
+    assert.equal(t.body(await t.look({ find: 'Ada' })), 'Ada | 1815');
+    assert.equal(t.body(await t.look({ find: 'Total' })), 'Total\n12 euros');
+  },
+  async 'tells in the text which boxes are checked'(t) {
+    await t.open('<label><input type=checkbox checked> Hotel</label><br><label><input type=checkbox> Car</label>');
+    assert.equal(await t.do('content'), 'Hotel (checked)\nCar');
+  },
+  async 'shows what an action changed before it failed'(t) {
+    await t.open(
+      `<div role=combobox aria-label=Size tabindex=0 onclick="list.hidden = false">Size</div><ul id=list hidden><li role=option>Small</ul>`,
+    );
+    await t.refused('NOT_FOUND', /no option "Huge".*\n\+ \[e\d+ option "Small"\]/s, 'select', {
+      target: 'div',
+      option: 'Huge',
+    });
+  },
   async 'reports only real changes after a view of the whole of a large page'(t) {
     await t.open(`<button onclick="said.append('Once more. ')">Say</button><p id=said></p>${longPage(1500)}`);
     for (const view of [{ full: true }, { find: 'Say' }, { interactive: true }]) {
