@@ -57,6 +57,8 @@ export interface Step extends PendingStep {
   point?: Point;
   /** How many fallbacks were tried for its target. */
   retries: number;
+  /** Says which fallback stood in for its selector. The message of a step that succeeded begins with this. */
+  fallback?: string;
   durationMs: number;
   screenshot?: Image;
   screenshotPath?: string;
@@ -80,6 +82,8 @@ export interface RunOutcome {
   answer: string;
   /** Why it did not complete. */
   error?: ErrorData;
+  /** The place, from 0, of the literal step whose failure is the error. */
+  failedAt?: number;
   /** The tab's last known URL. */
   url: string;
   /** Without their screenshots' pixels. */
@@ -101,7 +105,7 @@ export interface RunSubscriber {
   onThinking?(turn: number): Awaitable<void>;
   onAction?(step: PendingStep): Awaitable<void>;
   onStep?(step: Step): Awaitable<void>;
-  /** A password is about to be typed. Whoever kept text from this run passes it through `redact` now. */
+  /** The goal shows a password, or one is about to be typed. Whoever kept text from this run passes it through `redact` now. */
   onPassword?(redact: (text: string) => string): Awaitable<void>;
   /** Something that the user should know, such as a retry. Not waited for. */
   onNotice?(message: string): void;

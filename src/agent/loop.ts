@@ -6,7 +6,7 @@ import { type AgentOptions, RunStopped } from './options.js';
 import { type Plan, planRun } from './plan.js';
 import { describeTakeover, describeTask } from './prompt.js';
 import { RunState } from './run-state.js';
-import { apparentPassword, changesPage, redactStep, takeStep } from './step.js';
+import { changesPage, redactStep, takeStep } from './step.js';
 
 /** Nobody reads a literal step's view of the page unless it fails, so little is asked for. */
 const LITERAL_RESULT_TOKENS = 300;
@@ -19,9 +19,15 @@ function takeLiteralStep(run: RunState, action: LiteralStep, source: Step['sourc
 }
 
 /** A failed step fails the task, whatever kind of error it had, unless the engine cannot do it at all. */
-function failureOf({ error, message }: Step, where: string): BrowserError {
-  const code = !error || error.code === 'TIMEOUT' ? 'FAILED' : error.code;
-  return new BrowserError(code, `${where}: ${message}`);
+class StepFailed extends BrowserError {
+  /** `index` is its place among the literal steps. */
+  constructor(
+    { error, message }: Step,
+    where: string,
+    readonly index?: number,
+  ) {
+    super(!error || error.code === 'TIMEOUT' ? 'FAILED' : error.code, `${where}: ${message}`);
+  }
 }
 
 /** Steps that all ran can still leave the job visibly undone. */
@@ -44,12 +50,13 @@ function literalAnswer({ steps, url }: RunState): string {
 }
 
 async function followSteps(run: RunState, { steps, sources, model }: Plan): Promise<Verdict> {
-  const place = (index: number): string => `Step ${index + 1} of ${steps.length} failed (${sources[index]})`;
+  const failure = (step: Step, index: number): StepFailed =>
+    new StepFailed(step, `Step ${index + 1} of ${steps.length} failed (${sources[index]})`, index);
   for (const [index, action] of steps.entries()) {
     const step = await takeLiteralStep(run, action);
     if (step.success) continue;
     const misfit = MISFITS.includes(step.error?.code ?? '') || (run.options.heal && action.action === 'expect');
-    if (!model || !misfit) throw failureOf(step, place(index));
+    if (!model || !misfit) throw failure(step, index);
     run.notice(`That step cannot run as written, so ${model.name} takes over.`);
     const goal = describeTakeover(sources.slice(0, index), sources.slice(index));
     const verdict = await new ModelRun(run, model).pursue(describeTask({ ...run.options, goal }), step.message);
@@ -57,7 +64,7 @@ async function followSteps(run: RunState, { steps, sources, model }: Plan): Prom
     const firstCheck = steps.findLastIndex((each) => each.action !== 'expect') + 1;
     for (const [offset, check] of verdict.success ? steps.slice(firstCheck).entries() : []) {
       const checked = await takeLiteralStep(run, check);
-      if (!checked.success) throw failureOf(checked, place(firstCheck + offset));
+      if (!checked.success) throw failure(checked, firstCheck + offset);
     }
     return verdict;
   }
@@ -77,17 +84,19 @@ async function pursue(run: RunState, sessionId: string): Promise<Verdict> {
   const { options, policy, redactor, startedAt } = run;
   const { tab } = options;
   const plan = planRun(options);
-  for (const step of plan.steps) redactor.addPassword(apparentPassword(step) ?? '');
+  const showsPassword = redactor.addPasswordsIn(options.goal, plan.steps);
   const literal = plan.steps.length > 0;
   const start = { sessionId, goal: redactor.redact(options.goal), model: plan.model?.name, literal, startedAt, tab };
   await run.publish((subscriber) => subscriber.onStart?.(start));
+  if (showsPassword) await run.announcePassword();
 
   for (const url of plan.namedUrls) policy.trust(url);
   if (plan.firstUrl) {
     const opened = await takeLiteralStep(run, { action: 'navigate', url: plan.firstUrl }, 'start');
     // The model can go elsewhere if a page that the user did not ask for is out of reach.
-    if (!opened.success && (options.startUrl || literal)) throw failureOf(opened, 'The start page did not open');
+    if (!opened.success && (options.startUrl || literal)) throw new StepFailed(opened, 'The start page did not open');
   } else if (!options.defaultUrl) {
+    policy.noteUsedTab();
     policy.trust((await run.perform({ action: 'tabs' })).url);
   }
   if (literal || !plan.model) return followSteps(run, plan);
@@ -120,6 +129,7 @@ export async function runAgent(options: AgentOptions): Promise<RunOutcome> {
     success: !error,
     ...redactor.redact({ goal, answer, url: run.url }),
     error: error && { error: redactor.redact(error.message), code: error.code },
+    failedAt: error instanceof StepFailed ? error.index : undefined,
     steps: run.steps.map((step) => redactStep(run, step)),
     usage: run.usage,
     artifacts: {},

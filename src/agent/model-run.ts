@@ -106,14 +106,7 @@ export class ModelRun {
   private async complete(): Promise<ModelReply> {
     const { run, conversation, tools } = this;
     try {
-      const request = { messages: conversation.toMessages(), tools, signal: run.signal };
-      const reply = await run.timed('modelMs', () =>
-        this.model.complete({ ...request, onNotice: (text) => run.notice(text) }),
-      );
-      run.usage.modelCalls++;
-      run.usage.inputTokens += reply.usage?.inputTokens ?? 0;
-      run.usage.outputTokens += reply.usage?.outputTokens ?? 0;
-      return reply;
+      return await run.complete(this.model, { messages: conversation.toMessages(), tools });
     } catch (error) {
       if (!(error instanceof ContextOverflow) || !conversation.shrink()) throw error;
       run.notice('The request was too long for the model. Sending less of the page.');
@@ -127,18 +120,30 @@ export class ModelRun {
       const raw = await this.complete();
       const reply = raw.calls.length > 0 ? raw : (callsInText(raw.text) ?? raw);
       const text = clip(this.run.redactor.hideSecrets(withoutThinking(reply.text)), MAX_REASON_LENGTH);
-      const calls = reply.calls.slice(0, MAX_CALLS_PER_REPLY);
+      // A server may close the arguments of a call that was cut off, which then pass for whole.
+      const whole = raw.cutOff ? reply.calls.slice(0, -1) : reply.calls;
+      const calls = whole.slice(0, MAX_CALLS_PER_REPLY);
+      const { extra } = raw;
       if (calls.length > 0) {
-        this.conversation.add({ role: 'assistant', text, calls });
+        this.conversation.add({ role: 'assistant', text, calls, extra });
         if (calls.length < reply.calls.length) this.run.notice(`Only a reply's first ${calls.length} actions are run.`);
         return { text, calls };
+      }
+      if (attempt > 1 && raw.cutOff) {
+        throw new BrowserError(
+          'FAILED',
+          `The reply of ${this.model.name} was cut off at its limit on length. Pick another model with --model.`,
+        );
       }
       if (attempt > 1) {
         const said = raw.text.trim() ? `It said: ${clip(raw.text.trim(), MAX_REASON_LENGTH)}` : 'Its reply was empty.';
         throw new BrowserError('FAILED', `The model ${this.model.name} twice replied with no action. ${said}`);
       }
-      this.conversation.add({ role: 'assistant', text: text || '(nothing)' });
-      this.conversation.add({ role: 'user', text: 'Reply with a tool call. To finish, call done.' });
+      this.conversation.add({ role: 'assistant', text: text || '(nothing)', extra });
+      this.conversation.add({
+        role: 'user',
+        text: `${raw.cutOff ? 'That was cut off. Be brief. ' : ''}Reply with a tool call. To finish, call done.`,
+      });
     }
   }
 

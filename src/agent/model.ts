@@ -25,13 +25,13 @@ export interface ToolCall {
 export type Message =
   | { role: 'system'; text: string }
   | { role: 'user'; text: string; image?: Image }
-  | { role: 'assistant'; text: string; calls?: ToolCall[] }
+  | { role: 'assistant'; text: string; calls?: ToolCall[]; extra?: object }
   | { role: 'tool'; text: string; callId: string };
 
 export interface ModelRequest {
   messages: Message[];
   tools?: ToolSpec[];
-  /** The shape that the reply's text should have. A hint: `askForJson` does the checking. */
+  /** The shape that the reply's text should have. A hint: the caller does the checking. */
   schema?: JsonSchema;
   signal?: AbortSignal;
   /** Told of a retry, and of anything that the endpoint refused and now goes without. */
@@ -46,6 +46,8 @@ export interface TokenUsage {
 export interface ModelReply {
   text: string;
   calls: ToolCall[];
+  /** What the provider attached to the reply and wants back, such as its reasoning. */
+  extra?: object;
   /** It ran into the model's limit on length. */
   cutOff?: boolean;
   /** Absent when the endpoint does not count. */

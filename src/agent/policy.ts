@@ -53,6 +53,11 @@ export class Policy {
     else this.secretSites.push(url.protocol === 'https:' && !url.port ? `${url.host}:443` : url.host);
   }
 
+  /** Notes that the tab was in use before, so that one of its fields may hold a secret already. */
+  noteUsedTab(): void {
+    this.secretTyped ||= Object.keys(this.permissions.secrets ?? {}).length > 0;
+  }
+
   /** The action as it may be sent, with URLs and files made absolute. Throws if it may not be. */
   admit(action: Action, { byUser, currentUrl }: { byUser: boolean; currentUrl: string }): Action {
     if (!byUser && this.redactor.usesSecret({ ...action, ...(action.action === 'type' && { text: '' }) })) {
@@ -74,7 +79,7 @@ export class Policy {
         // A secret that is edited in its field is no longer recognised, and going back can restore that field.
         if (!byUser && this.secretTyped && !NON_EDITING_KEY.test(action.key)) {
           refuse(
-            'Once a secret has been typed, only Enter, Tab, Escape, ArrowUp, ArrowDown, PageUp and PageDown can be pressed.',
+            'While a field may hold a secret, only Enter, Tab, Escape, ArrowUp, ArrowDown, PageUp and PageDown can be pressed.',
           );
         }
         return action;
@@ -96,8 +101,11 @@ export class Policy {
     try {
       return await perform(filled, { typeOnlyOn: this.secretSites });
     } catch (error) {
-      // That error quotes what the field holds.
-      throw hasCode(error, 'NOT_APPLIED') ? new SecretAltered() : error;
+      if (!hasCode(error, 'NOT_APPLIED')) throw error;
+      // Whoever has the tab next must not find the changed form. The field may be gone, and that serves too.
+      await perform({ action: 'type', target: action.target, text: '' }, {}).catch(() => {});
+      // The first error quotes what the field held.
+      throw new SecretAltered();
     }
   }
 

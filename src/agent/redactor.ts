@@ -1,4 +1,6 @@
 import { mapStrings } from '../text.js';
+import type { StepAction } from './events.js';
+import { passwordsIn } from './passwords.js';
 
 export const PLACEHOLDER = /\{\{([A-Za-z_]\w*)\}\}/g;
 /** A shorter value is hidden only as a whole word, or ordinary text would be shredded. */
@@ -80,6 +82,11 @@ export class Redactor {
     for (let number = 2; taken.has(name); number++) name = `PASSWORD_${number}`;
     this.hideAll = replacerFor(this.names.set(value, name));
     return true;
+  }
+
+  /** Gives false if the goal shows none. */
+  addPasswordsIn(goal: string, steps: StepAction[]): boolean {
+    return passwordsIn(goal, steps).filter((password) => this.addPassword(password)).length > 0;
   }
 
   /** For all that is stored, logged or shown. */

@@ -4,7 +4,7 @@ import type { Action, ActionName } from '../page/actions.js';
 import type { ActionResult } from '../page/results.js';
 import type { CallOptions } from '../page/tab.js';
 import type { RunSubscriber, RunUsage, Step } from './events.js';
-import type { Image } from './model.js';
+import type { Image, Model, ModelReply, ModelRequest } from './model.js';
 import { type AgentOptions, type Person, RunStopped, runDeadline } from './options.js';
 import { Policy } from './policy.js';
 import { Redactor } from './redactor.js';
@@ -58,11 +58,14 @@ export class RunState {
 
   /** Resolves once no subscriber holds this password any more. */
   async hidePassword(password: string): Promise<void> {
-    if (!this.redactor.addPassword(password)) return;
-    await this.publish((subscriber) => subscriber.onPassword?.((text) => this.redactor.redact(text)));
+    if (this.redactor.addPassword(password)) await this.announcePassword();
   }
 
-  async timed<Value>(tally: 'modelMs' | 'browserMs', work: () => Promise<Value>): Promise<Value> {
+  announcePassword(): Promise<void> {
+    return this.publish((subscriber) => subscriber.onPassword?.((text) => this.redactor.redact(text)));
+  }
+
+  private async timed<Value>(tally: 'modelMs' | 'browserMs', work: () => Promise<Value>): Promise<Value> {
     this.signal.throwIfAborted();
     const started = Date.now();
     try {
@@ -70,6 +73,25 @@ export class RunState {
     } finally {
       this.usage[tally] += Date.now() - started;
     }
+  }
+
+  /** One request to the model, timed and counted. */
+  async complete(model: Model, request: Omit<ModelRequest, 'signal' | 'onNotice'>): Promise<ModelReply> {
+    // Its own signal, since Node warns of a leak when calls side by side listen to one.
+    const call = { ...request, signal: AbortSignal.any([this.signal]), onNotice: (text: string) => this.notice(text) };
+    const reply = await this.timed('modelMs', () => model.complete(call));
+    this.usage.modelCalls++;
+    this.usage.inputTokens += reply.usage?.inputTokens ?? 0;
+    this.usage.outputTokens += reply.usage?.outputTokens ?? 0;
+    return reply;
+  }
+
+  /** Whether the page's text has anything that `hide` would change. Its title and address are in no picture. */
+  async pageShows(hide: (text: string) => string): Promise<boolean> {
+    if (this.redactor.isEmpty) return false;
+    const { text } = (await this.perform({ action: 'snapshot', full: true })).data;
+    const body = text.slice(text.indexOf('\n') + 1);
+    return hide(body) !== body;
   }
 
   /** The one way to the tab, so that nothing from a page that is off limits gets any further. */
@@ -89,11 +111,7 @@ export class RunState {
 
   /** A screenshot, unless the page shows text that `hide` would change: pixels cannot be redacted. */
   async capture(hide: (text: string) => string, { forModel }: { forModel: boolean }): Promise<Image | undefined> {
-    if (!this.redactor.isEmpty) {
-      const { text } = (await this.perform({ action: 'snapshot', full: true })).data;
-      const body = text.slice(text.indexOf('\n') + 1);
-      if (hide(body) !== body) return undefined;
-    }
+    if (await this.pageShows(hide)) return undefined;
     const labelled = { format: 'jpeg', labels: true } as const;
     return (await this.perform({ action: 'screenshot', ...(forModel && labelled) })).data;
   }

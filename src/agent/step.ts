@@ -6,13 +6,14 @@ import type { LiteralStep, PendingStep, Step, StepAction } from './events.js';
 import { findFallback } from './fallbacks.js';
 import { formatStep } from './literal/format.js';
 import { RUN_DEFAULTS, RunStopped } from './options.js';
+import { apparentPassword, PASSWORD_WORD } from './passwords.js';
 import { SecretAltered } from './policy.js';
 import type { RunState } from './run-state.js';
 import { withoutQuery } from './urls.js';
 
 const EXPECT_TIMEOUT_MS = 5000;
 const WAIT_MARGIN_MS = 5000;
-const PASSWORD_WORD = /pass(?:word|code|phrase|wd)|\bpin\b/i;
+const TARGET_FIELDS = ['target', 'from', 'to'];
 export const PURPOSES: Partial<Record<string, ActionArgs<'inspect'>['purpose']>> = {
   click: 'click',
   type: 'type',
@@ -31,9 +32,9 @@ export function changesPage({ action }: StepAction): boolean {
   return isActionName(action) && Boolean(definitionOf(action).changesPage);
 }
 
-/** The text, if the step alone shows that it is a password. */
-export function apparentPassword(step: StepAction): string | undefined {
-  return step.action === 'type' && PASSWORD_WORD.test(step.target) ? step.text : undefined;
+/** A step's fields that hold a target, each with its value. */
+export function targetsOf(step: object): [field: string, target: string][] {
+  return Object.entries(step).filter(([field, value]) => TARGET_FIELDS.includes(field) && typeof value === 'string');
 }
 
 /** The action with each resolved target replaced: by a ref to act on, or by a name that lasts. */
@@ -56,13 +57,11 @@ function isUsers({ options }: RunState, { source }: Step): boolean {
   return source !== 'model' && !options.untrustedGoal;
 }
 
-/** Finds the elements that the step means. Gives a note if a fallback stood in for a selector. */
-async function resolveTargets(run: RunState, step: Step): Promise<string | undefined> {
+/** Finds the elements that the step means. */
+async function resolveTargets(run: RunState, step: Step): Promise<void> {
   const { action } = step;
-  if (action.action === 'wait') return undefined;
-  let note: string | undefined;
-  for (const [field, target] of Object.entries(action)) {
-    if (!['target', 'from', 'to'].includes(field) || typeof target !== 'string') continue;
+  if (action.action === 'wait') return;
+  for (const [field, target] of targetsOf(action)) {
     try {
       // A saved flow spells a name that equals a password as its placeholder. A model must not probe secrets so.
       const meant = isUsers(run, step) ? run.redactor.fillSecrets(target) : target;
@@ -76,12 +75,11 @@ async function resolveTargets(run: RunState, step: Step): Promise<string | undef
       const { fallback, retries } = findFallback(miss, controls, maxRetries);
       step.retries += retries;
       if (!fallback) throw error;
-      note = `${target} matched no element, so a fallback was used (${fallback.strategy}: ${fallback.element.target}).`;
+      step.fallback = `${target} matched no element, so a fallback was used (${fallback.strategy}: ${fallback.element.target}).`;
       if (fallback.navigate) step.action = { action: 'navigate', url: fallback.element.url ?? '' };
       else step.elements[field] = fallback.element;
     }
   }
-  return note;
 }
 
 function passwordIn(run: RunState, { action, elements }: Step): string | undefined {
@@ -156,7 +154,7 @@ async function send(run: RunState, step: Step, action: Action, budget: number | 
 async function execute(run: RunState, step: Step, budget: number | undefined): Promise<void> {
   const { options, policy } = run;
   await run.hidePassword(apparentPassword(step.action) ?? '');
-  const note = await resolveTargets(run, step);
+  await resolveTargets(run, step);
   await run.hidePassword(passwordIn(run, step) ?? '');
   const { action } = step;
   const { number, source, elements, reason, startedAt } = step;
@@ -183,7 +181,7 @@ async function execute(run: RunState, step: Step, budget: number | undefined): P
     if (isPassword && action.action === 'type') await run.hidePassword(action.text);
     // Single characters cannot be redacted wherever they appear, so the step itself forgets its key.
     if (isPassword && action.action === 'press') step.action = { ...action, key: '•' };
-    step.message = note ? `${note}\n${message}` : message;
+    step.message = [step.fallback, message].filter(Boolean).join('\n');
     step.effects = effects;
   }
 }

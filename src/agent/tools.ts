@@ -75,8 +75,9 @@ function invalid(message: string): never {
 export function tidy(args: Record<string, unknown>, schema: z.ZodObject): Record<string, unknown> {
   const entries = Object.entries(args).flatMap(([field, value]) => {
     const fits = (candidate: unknown): boolean => schema.shape[field]?.safeParse(candidate).success ?? false;
+    const isBlank = value === '' || value === 0 || (Array.isArray(value) && value.length === 0);
     if (fits(value)) return [[field, value]];
-    if (value === null || (fits(undefined) && (value === '' || value === 0))) return [];
+    if (value === null || (fits(undefined) && isBlank)) return [];
     const recast =
       typeof value === 'number' ? String(value) : typeof value === 'string' ? parseLenientJson(value) : value;
     return [[field, fits(recast) ? recast : value]];

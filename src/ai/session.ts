@@ -6,8 +6,9 @@ import { MAX_GOAL_LENGTH } from '../agent/plan.js';
 import { RunState } from '../agent/run-state.js';
 import { BrowserError } from '../errors.js';
 import type { CallOptions, Tab } from '../page/tab.js';
+import { withinDomains } from './fence.js';
 
-export interface AiOptions extends Pick<AgentOptions, 'model' | 'secrets' | 'signal' | 'timeoutMs'> {
+export interface AiOptions extends Pick<AgentOptions, 'model' | 'secrets' | 'allowedDomains' | 'signal' | 'timeoutMs'> {
   /** Options for every call on the tab. */
   call?: Pick<CallOptions, 'tab' | 'downloadDir'>;
   onNotice?(message: string): void;
@@ -38,15 +39,16 @@ export function requireModel({ model }: Pick<AiOptions, 'model'>, what: string):
   throw new BrowserError(model?.code ?? 'NO_MODEL', `${what} needs a model. ${model?.message ?? ''}`.trim());
 }
 
-function withCallOptions(tab: Tab, { call: shared, timeoutMs }: Job): Tab {
+function tabFor(tab: Tab, { call: shared, timeoutMs, allowedDomains }: Job, currentUrl: () => string): Tab {
   const complete = (call: CallOptions = {}): CallOptions => ({
     ...shared,
     ...call,
     timeoutMs: call.timeoutMs ?? timeoutMs,
   });
+  const perform: Tab['perform'] = (action, call) => tab.perform(action, complete(call));
   return {
     observe: (options, call) => tab.observe(options, complete(call)),
-    perform: (action, call) => tab.perform(action, complete(call)),
+    perform: allowedDomains?.length ? withinDomains(perform, allowedDomains, currentUrl) : perform,
     screencast: (onFrame) => tab.screencast(onFrame),
     close: () => tab.close(),
   };
@@ -57,6 +59,7 @@ async function noteStartPage(run: RunState, tabId: string | undefined): Promise<
   const { data, url } = await run.perform({ action: 'tabs' });
   run.url = (tabId && data.find(({ id }) => id.toLowerCase().startsWith(tabId.toLowerCase()))?.url) || url;
   if (!run.policy.mayView(run.url)) run.policy.trust(run.url);
+  run.policy.noteUsedTab();
 }
 
 /** Does `work` within the job's deadline. An error comes out redacted, and led by `failing`. */
@@ -67,10 +70,10 @@ export async function inSession<Result extends object>(
   work: (run: RunState) => Promise<Result>,
 ): Promise<Result & AiResult> {
   const finished = new AbortController();
-  const run = new RunState({
+  const run: RunState = new RunState({
     ...job,
     goal: job.instruction,
-    tab: withCallOptions(tab, job),
+    tab: tabFor(tab, job, () => run.url),
     // Once one model call has failed, those that run beside it are of no use.
     signal: AbortSignal.any([finished.signal, job.signal ?? []].flat()),
     subscribers: [{ onNotice: job.onNotice }],

@@ -3,13 +3,17 @@ import type { Model } from '../agent/model.js';
 import type { AiOptions } from '../ai/session.js';
 import { BrowserError } from '../errors.js';
 import { findModel } from '../model/client.js';
+import { varyFlag } from './browser-command.js';
 import type { Caller } from './caller.js';
 import { PageCommand, type PageFlags, type SharedPage } from './page-command.js';
-import { permissionFlags, readSecrets } from './permissions.js';
+import { permissionFlags, readPermissions } from './permissions.js';
 
 export const aiFlags = {
   model: Flags.string({ char: 'm', description: 'The model to ask', helpValue: 'NAME' }),
   secret: permissionFlags.secret,
+  'allow-domain': varyFlag(permissionFlags['allow-domain'], {
+    description: 'Read and act only on these hosts; *.example.com includes subdomains',
+  }),
 };
 
 export const scopeFlag = Flags.string({ description: 'Only inside this element', helpValue: 'TARGET' });
@@ -35,9 +39,9 @@ export abstract class AiCommand extends PageCommand {
     this.inDaemon = true;
   }
 
-  protected aiOptions({ model, secret = [] }: Partial<Interfaces.InferredFlags<typeof aiFlags>>): AiOptions {
-    const secrets = readSecrets(secret, this.caller.env);
-    return { model: this.modelNamed(model), secrets, onNotice: (text) => this.warn(text) };
+  protected aiOptions(flags: Partial<Interfaces.InferredFlags<typeof aiFlags>>): AiOptions {
+    const { secrets, allowedDomains } = readPermissions(flags, this.caller);
+    return { model: this.modelNamed(flags.model), secrets, allowedDomains, onNotice: (text) => this.warn(text) };
   }
 
   private modelNamed(name: string | undefined): Model | BrowserError {

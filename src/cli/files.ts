@@ -42,10 +42,15 @@ function checkSize(bytes: number, source: string): void {
   throw new BrowserError('INVALID_INPUT', `${source} is larger than the limit of ${MAX_INPUT_BYTES / 1e6} MB.`);
 }
 
-/** UTF-8 input as text, without its byte order mark. `source` names it in an error. */
+/** By byte order mark. Windows PowerShell's `>` and a spreadsheet's "Unicode text" write UTF-16. */
+const ENCODINGS: Record<string, string> = { fffe: 'utf-16le', feff: 'utf-16be' };
+
+/** Input as text, without its byte order mark. `source` names it in an error. */
 export function decodeText(bytes: Uint8Array, source: string): string {
   checkSize(bytes.length, source);
-  if (isUtf8(bytes) && !bytes.includes(0)) return new TextDecoder().decode(bytes);
+  const wide = ENCODINGS[Buffer.from(bytes.subarray(0, 2)).toString('hex')];
+  const text = new TextDecoder(wide).decode(bytes);
+  if ((wide ? !text.includes('\uFFFD') : isUtf8(bytes)) && !text.includes('\0')) return text;
   throw new BrowserError('INVALID_INPUT', `${source} is not UTF-8 text. Save it with the encoding UTF-8.`);
 }
 

@@ -30,7 +30,7 @@ function refuse(message: string): never {
 }
 
 /** The values of `--secret`, by name. */
-export function readSecrets(names: string[], env: Env): Record<string, string> {
+function readSecrets(names: string[], env: Env): Record<string, string> {
   const read = (name: string): string => {
     // What is not a name may be the secret itself, so it is not repeated.
     if (!/^[a-z_]\w*$/i.test(name)) refuse('--secret takes the name of an environment variable, not its value.');

@@ -54,9 +54,13 @@ export function flowWarnings({ name, steps }: Flow): string[] {
 }
 
 /** A replay's error, with the line of the step that failed. */
-export function errorWithLine(flow: Flow, { error }: RunOutcome): ErrorData | undefined {
-  const [, number, count] = /^Step (\d+) of (\d+) failed/.exec(error?.error ?? '') ?? [];
+export function errorWithLine(
+  flow: Flow,
+  { steps = [] }: ReplayOptions,
+  { error, failedAt }: RunOutcome,
+): ErrorData | undefined {
+  if (!error || failedAt === undefined) return error;
   // Counted from the end, since another first page drops the check of the old one.
-  const failed = number && (number === '1' ? flow.steps[0] : flow.steps.at(Number(number) - Number(count) - 1));
-  return error && failed ? { ...error, error: `${flow.name}, line ${failed.line}: ${error.error}` } : error;
+  const failed = flow.steps.at(failedAt === 0 ? 0 : failedAt - steps.length);
+  return failed ? { ...error, error: `${flow.name}, line ${failed.line}: ${error.error}` } : error;
 }

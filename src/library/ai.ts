@@ -16,7 +16,8 @@ export type { ActResult, ActStep } from '../ai/act/act.js';
 export type { ExtractResult } from '../ai/extract/extract.js';
 export type { ObservedElement, ObserveResult } from '../ai/observe.js';
 
-export interface AskOptions extends Pick<AiOptions, 'secrets' | 'signal' | 'timeoutMs' | 'onNotice'> {
+export interface AskOptions
+  extends Pick<AiOptions, 'secrets' | 'allowedDomains' | 'signal' | 'timeoutMs' | 'onNotice'> {
   /** A model's name, or a model of your own. The default follows the environment, as on the command line. */
   model?: string | Model;
 }

@@ -50,7 +50,8 @@ function retryAfterMs(headers: Headers, detail: string): number | undefined {
 /** Reads an error from a body in any of the shapes in use. A gateway may send one as HTTP 200, with the status inside. */
 export function faultIn({ status, headers }: Response, text: string): Fault {
   const [body] = [parseJson(text)].flat();
-  const error = isRecord(body) ? (body.error ?? body) : undefined;
+  const [choice] = isRecord(body) ? [body.choices].flat() : [];
+  const error = isRecord(body) ? (body.error ?? (isRecord(choice) ? choice.error : undefined) ?? body) : undefined;
   const { message, code }: Record<string, unknown> = isRecord(error) ? error : { message: error };
   const inner = status < 300 && typeof code === 'number' && code >= 400 ? code : status;
   const detail = (typeof message === 'string' ? message : text).replace(/\s+/g, ' ').trim() || '(empty)';

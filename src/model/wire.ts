@@ -1,6 +1,6 @@
 import type { OpenAI } from 'openai';
 import { z } from 'zod';
-import type { Message, ModelReply, ModelRequest, ToolSpec } from '../agent/model.js';
+import type { JsonSchema, Message, ModelReply, ModelRequest, ToolSpec } from '../agent/model.js';
 import { newCallId, toPlainMessages } from '../agent/plain-json.js';
 import { isRecord } from '../text.js';
 
@@ -13,6 +13,7 @@ function toWireMessage(message: Message, withImages: boolean): WireMessage {
   if (message.role === 'tool') return { role: 'tool', tool_call_id: message.callId, content: message.text };
   if (message.role === 'assistant' && message.calls?.length) {
     return {
+      ...message.extra,
       role: 'assistant',
       content: message.text || null,
       tool_calls: message.calls.map(({ id, name, arguments: text, extra }) => ({
@@ -24,6 +25,7 @@ function toWireMessage(message: Message, withImages: boolean): WireMessage {
       })),
     };
   }
+  if (message.role === 'assistant') return { ...message.extra, role: 'assistant', content: message.text };
   if (message.role !== 'user' || !message.image) return { role: message.role, content: message.text };
   if (!withImages) return { role: 'user', content: `${message.text} (left out: you cannot see images)` };
   const url = `data:image/${message.image.format};base64,${message.image.base64}`;
@@ -40,6 +42,12 @@ function toWireMessage(message: Message, withImages: boolean): WireMessage {
 function toWireTool(model: string, { parameters, ...tool }: ToolSpec): OpenAI.ChatCompletionTool {
   const isBare = model.includes('gemini') && Object.keys(parameters.properties ?? {}).length === 0;
   return { type: 'function', function: isBare ? tool : { ...tool, parameters } };
+}
+
+/** A server that does not know `additionalProperties` would hold the model to the fields that are listed. */
+function formatFor(schema: JsonSchema): OpenAI.ResponseFormatJSONObject | OpenAI.ResponseFormatJSONSchema {
+  const isOpen = /"additionalProperties":(?!false)/.test(JSON.stringify(schema));
+  return isOpen ? { type: 'json_object' } : { type: 'json_schema', json_schema: { name: 'reply', schema } };
 }
 
 export function featuresIn({ messages, schema, tools }: ModelRequest): Feature[] {
@@ -60,7 +68,7 @@ export function toWire(
     model,
     messages: messages.map((message) => toWireMessage(message, features.includes('images'))),
     tools: tools?.map((tool) => toWireTool(model, tool)),
-    response_format: schema && { type: 'json_schema', json_schema: { name: 'reply', schema } },
+    response_format: schema && formatFor(schema),
   };
 }
 
@@ -81,6 +89,9 @@ const message = z.object({
   content: z.union([z.string(), z.array(z.object({ text: z.string().optional() }))]).nullish(),
   refusal: z.string().nullish(),
   tool_calls: z.array(toolCall).nullish(),
+  // DeepSeek, and Gemini behind OpenRouter, refuse a conversation that comes back without these.
+  reasoning_content: z.unknown().optional(),
+  reasoning_details: z.unknown().optional(),
 });
 const choice = z.object({ message: message.nullish(), finish_reason: z.string().nullish() });
 const tokens = z.number().default(0);
@@ -99,8 +110,9 @@ export function fromWire(body: unknown): ModelReply | { withheld: true; detail: 
   const { choices, usage } = data;
   const { message: said, finish_reason: reason } = choices[0];
   if (reason?.includes('filter') && !said?.tool_calls?.length) return { withheld: true, detail: reason };
-  if (!said && !reason) return undefined;
-  const { content, refusal, tool_calls: calls } = said ?? {};
+  if ((!said && !reason) || reason === 'error') return undefined;
+  const { content, refusal, tool_calls: calls, ...reasoning } = said ?? {};
+  const wantedBack = Object.entries(reasoning).filter(([, value]) => value !== null);
   const ids = new Set<string>();
   return {
     text: (Array.isArray(content) ? content.map(({ text = '' }) => text).join('') : content) || refusal || '',
@@ -109,6 +121,7 @@ export function fromWire(body: unknown): ModelReply | { withheld: true; detail: 
       ids.add(id);
       return { id, name, arguments: typeof args === 'string' ? args : JSON.stringify(args ?? {}), extra };
     }),
+    ...(wantedBack.length > 0 && { extra: Object.fromEntries(wantedBack) }),
     cutOff: reason === 'length',
     usage: usage && {
       inputTokens: usage.prompt_tokens,

@@ -90,13 +90,13 @@ export class RunDisplay implements RunSubscriber, Person {
   }
 
   onStep(step: Step): void {
-    const { number, action, description, reason, success, message, effects, durationMs } = step;
+    const { number, action, description, reason, success, message, fallback = '', effects, durationMs } = step;
     this.activity = 'Working';
     if (action.action === 'done' && !this.flags.debug) return;
     const { dim, green, red } = this.colors;
     const { changes, page, url, status, ...surprises } = effects;
     const shown = this.flags.debug ? effects : this.verbose ? { ...surprises, url, status } : surprises;
-    const detail = renderResult({ message: this.verbose || !success ? message : '', effects: shown });
+    const detail = renderResult({ message: this.verbose || !success ? message : fallback, effects: shown });
     const head = `${success ? green('✓') : red('✗')} ${String(number).padStart(2)}. ${oneLine(description, MAX_LINE_LENGTH)}`;
     const lines = [
       `${head} ${dim(formatDuration(durationMs))}`,

@@ -4,7 +4,6 @@ import type { RunOutcome } from '../agent/events.js';
 import { type AgentOptions, type Permissions, RUN_DEFAULTS, runDeadline } from '../agent/options.js';
 import { type Plan, planRun } from '../agent/plan.js';
 import { Redactor } from '../agent/redactor.js';
-import { apparentPassword } from '../agent/step.js';
 import type { Caller } from '../cli/caller.js';
 import { readPermissions } from '../cli/permissions.js';
 import { makePrivateFolder, readSettings } from '../cli/settings.js';
@@ -140,7 +139,7 @@ export class Runner {
     const ending = new AbortController();
     const signal = AbortSignal.any([options.signal ?? caller.signal, ending.signal]);
     const redactor = new Redactor(options.secrets);
-    for (const step of steps) redactor.addPassword(apparentPassword(step) ?? '');
+    redactor.addPasswordsIn(options.goal, steps);
     const run = {
       id: sessionId,
       goal: redactor.redact(options.goal),

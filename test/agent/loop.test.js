@@ -89,6 +89,27 @@ describe('the agent loop', () => {
     );
   });
 
+  const rawReply = (names, finish_reason, more) => {
+    const tool_calls = names.map((name) => ({
+      id: name,
+      function: { name: 'click', arguments: `{"target":"text=${name}"}` },
+    }));
+    return { status: 200, body: { choices: [{ finish_reason, message: { tool_calls, ...more } }] } };
+  };
+
+  it('does not run the call at which a reply ran out, even if it looks whole', async () => {
+    const outcome = await run([rawReply(['Save', 'Ask'], 'length'), rawReply(['Save'], 'length')]);
+    assert.deepEqual(site.takeReports(), ['save']);
+    assert.match(outcome.error.error, /cut off at its limit/);
+  });
+
+  it('gives a provider its reasoning back', async () => {
+    const reasoning = { reasoning_content: 'Save first', reasoning_details: [{ data: 'signed' }] };
+    await run([rawReply(['Idle'], 'tool_calls', reasoning), done('ok')]);
+    const { role, content, tool_calls, ...rest } = endpoint.requests[1].messages[2];
+    assert.deepEqual(rest, reasoning);
+  });
+
   it('drives a model that has only text', async () => {
     const replies = [
       '```json\n{"actions":[{"action":"click","target":"text=Save"}]}\n```',

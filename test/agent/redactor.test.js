@@ -20,6 +20,32 @@ describe('the redactor', () => {
     assert.equal(redactor.redact('CORRECT-HORSE-BATTERY, correct-hor…'), '{{TOKEN}}, {{TOKEN}}…');
   });
 
+  it('hides the passwords that a goal labels, and no ordinary word', () => {
+    const stored = (goal) => {
+      const redactor = new Redactor();
+      redactor.addPasswordsIn(goal, []);
+      return redactor.redact(goal);
+    };
+    for (const goal of [
+      'Log in as ada, password hunter2, and pay',
+      'My password is "open sesame".',
+      'Use Passcode: s3cret!',
+      'Set the password to Tr0ub4dor&3.',
+      'The PIN is 4711',
+      'Open https://ada:swordfish@shop.example and pay',
+    ])
+      assert.match(stored(goal), /^(?!.*(?:hunter|sesame|s3c|4dor|4711|fish)).*\{\{PASSWORD\}\}/);
+    for (const goal of [
+      'Click the "Forgot password" link, then "Send"',
+      'Reset my password: go to Settings',
+      'Send the password to bob1@example.com',
+      'Is the password field required?',
+      'Pin 2026 to the top',
+      'Log in with the password {{pw1}}',
+    ])
+      assert.equal(stored(goal), goal);
+  });
+
   it('leaves placeholders, action names and longer words alone', () => {
     const redactor = new Redactor();
     for (const password of ['password', 'type', 'a']) redactor.addPassword(password);

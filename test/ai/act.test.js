@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { act } from 'praisonai-browser';
+import { act, extract, observe } from 'praisonai-browser';
 import { estimateTokens } from '../../dist/page/render.js';
 import { refIn, shownIn } from '../support/model.js';
 import { range, ready, useRig } from './support.js';
@@ -173,6 +173,40 @@ describe('act', () => {
       assert.equal(results[0].showsSecret, true);
       assert.doesNotMatch(JSON.stringify([results, rig.endpoint.requests]), /93817/);
     });
+  });
+
+  it('lets no model edit a secret that an earlier call typed, nor find part of one', async () => {
+    const options = { secrets: { TOKEN: 'tok-93817' }, sites: [rig.site.origin] };
+    await rig.open('<label>Token <input id=token></label><label>Short <input id=short maxlength=8></label>');
+    await run('Fill Token with {{TOKEN}}', options);
+    rig.endpoint.script(ready(() => [{ action: 'press', key: 'Backspace' }]));
+    await assert.rejects(run('Tidy it up', options), { code: 'NOT_ALLOWED' });
+    await assert.rejects(run('Fill Short with {{TOKEN}}', options), { code: 'NOT_APPLIED' });
+    assert.deepEqual((await rig.tab.js('[token.value, short.value]')).data.value, ['tok-93817', '']);
+  });
+
+  it('acts on and reads nothing outside the allowed domains', async () => {
+    const { origin, otherOrigin, requests } = rig.site;
+    const options = { ...rig.options, allowedDomains: ['127.0.0.1'], secrets: { CODE: 'code-7781' } };
+    const refused = (call, message) => assert.rejects(call, { code: 'NOT_ALLOWED', message });
+    rig.site.route('/outside', `<body onkeydown="report('key')">${button('Framed')}`);
+    rig.site.route(
+      '/hop',
+      ({ response }) => void response.writeHead(302, { location: `${otherOrigin}/outside` }).end(),
+    );
+    await rig.open(`<a href=${otherOrigin}/never>Away</a> <a href=/hop>Hop</a>
+      <label>Code <input oninput="report(value)"></label><iframe src=${otherOrigin}/outside></iframe>`);
+    await run('Fill Code with {{CODE}}', options);
+    await refused(run('Click Away', options), /link "Away" leads to localhost/);
+    await refused(run('Click Framed', options), /in a frame from localhost/);
+    await refused(run(`Go to ${otherOrigin}/never`, options), /outside the allowed domains/);
+    await refused(run('Click Hop', options), /The tab went to localhost/);
+    await refused(run('Press Enter', options), /The tab is on localhost/);
+    await refused(observe(rig.tab, 'The ways out', options), /The tab is on localhost/);
+    await refused(extract(rig.tab, 'The text', options), /The tab is on localhost/);
+    await run(`Go to ${origin}/outside`, options);
+    assert.deepEqual(rig.site.takeReports(), ['code-7781']);
+    assert.deepEqual([rig.endpoint.requests, requests.filter((url) => url.endsWith('/never'))], [[], []]);
   });
 
   it('sends no step to a page that it was not planned for', async () => {

@@ -117,6 +117,7 @@ describe('act, extract and observe on the command line', () => {
     for (const args of [['act', 'Buy a mug'], ['observe', 'Ways to pay'], price]) {
       await fails(args, 2, /needs a model[\s\S]*OPENAI_API_KEY/, { env: NO_MODEL });
     }
+    await fails(['observe', '--allow-domain', 'localhost'], 1, /outside the allowed domains/);
     await fails(['act', ' '], 2, /empty/);
     await fails(['act', 'Buy a mug', '--secret', 'UNSET_NAME'], 2, /UNSET_NAME/);
     await fails(['extract', 'The price', '{price: number}'], 2, /not JSON/);

@@ -149,6 +149,28 @@ describe('extract', () => {
     assert.match((await run(NAMES)).stoppedEarly, /missing or repeated/);
   });
 
+  for (const inWindow of [false, true]) {
+    it(`says so when all rows of a virtual list in ${inWindow ? 'the window' : 'a pane'} are identical`, async () => {
+      await rig.open(virtualList(Array(70).fill('same'), { inWindow }));
+      rig.endpoint.script(rowsBy(readItem));
+      assert.match((await run(NAMES)).stoppedEarly, /missing or repeated/);
+    });
+  }
+
+  it('gives identical rows that are all on the page, and calls that complete', async () => {
+    const rows = (count) => `<ul style="line-height:40px">${items(Array(count).fill('same'))}</ul>`;
+    const pane = `<div style="margin-top:450px;height:150px;overflow:auto">${rows(40)}</div>`;
+    rig.endpoint.script(rowsBy(readItem));
+    for (const [html, count] of [
+      [rows(150), 150],
+      [pane, 40],
+    ]) {
+      await rig.open(html);
+      const { data, stoppedEarly } = await run(NAMES);
+      assert.deepEqual([data.length, stoppedEarly], [count, undefined]);
+    }
+  });
+
   it('reads a feed to its end, or to the limit', async () => {
     const feed = (last) => `<ul id=list style="line-height:90px"></ul><p id=end>.<script>let count = 0;
       new IntersectionObserver(([{ isIntersecting }]) => isIntersecting && count < ${last} && setTimeout(() => {

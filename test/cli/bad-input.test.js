@@ -11,7 +11,7 @@ describe('bad input', () => {
   before(() => {
     cli = createCli();
     writeFileSync(join(cli.folder, 'plain-file'), '');
-    writeFileSync(join(cli.folder, 'wide.txt'), Buffer.from('\ufeffback\n', 'utf16le'));
+    writeFileSync(join(cli.folder, 'wide.txt'), Buffer.from('back\n', 'utf16le'));
     writeFileSync(join(cli.folder, 'state.json'), '{"cookies": [{"name": "a", "value": "hunter2"}]}');
     writeFileSync(join(cli.folder, 'crashes'), '#!/bin/sh\necho "libfoo.so is missing" >&2\nexit 1\n', { mode: 0o755 });
   });

@@ -1,7 +1,9 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
+import { decodeText } from '../../dist/cli/files.js';
 import { generalise } from '../../dist/flows/generalise.js';
 import { flowSteps, parseFlow, readVariables, replayOptions } from '../../dist/flows/index.js';
+import { errorWithLine } from '../../dist/flows/replay.js';
 import { parseTarget } from '../../dist/plugin.js';
 
 const stepsOf = (text, variables = {}) => flowSteps(parseFlow(text, 'a.flow'), variables);
@@ -13,6 +15,8 @@ describe('flow files', () => {
   it('read the same as people save them', () => {
     const variants = [
       `\ufeff${clean}`,
+      decodeText(Buffer.from(`\ufeff${clean}`, 'utf16le'), 'a.flow'),
+      decodeText(Buffer.from(`\ufeff${clean}`, 'utf16le').swap16(), 'a.flow'),
       clean.replaceAll('\n', '\r\n'),
       clean.replaceAll('\n', '\r'),
       clean.replaceAll('\n', ' \n\n  # It\'s a "comment\n\t'),
@@ -25,6 +29,12 @@ describe('flow files', () => {
 
   it('are refused with the cause and the line', () => {
     refuses(() => stepsOf('go back\n\nbuy a mug'), /a\.flow, line 3: this is not a step: buy a mug/);
+    for (const bytes of [
+      Buffer.from('click Café', 'latin1'),
+      Buffer.from('go back', 'utf16le'),
+      Buffer.from('fffe61', 'hex'),
+    ])
+      refuses(() => decodeText(bytes, 'a.flow'), /a\.flow is not UTF-8 text\. Save it/);
     refuses(() => stepsOf('click e12'), /line 1: the ref e12/);
     refuses(() => stepsOf('flow format 2\nsomething new'), /flow format 2.*Update/);
     refuses(() => stepsOf('# nothing'), /holds no steps/);
@@ -37,6 +47,17 @@ describe('flow files', () => {
     assert.deepEqual([flow.variables, flow.secrets], [['name'], ['token', 'PIN']]);
     refuses(() => flowSteps(flow, {}), /--var name=/);
     refuses(() => replayOptions(flow, { name: 'x' }, { secrets: { token: 't' } }), /--secret PIN/);
+  });
+
+  it('name the line of the step that failed, and no line for any other error', () => {
+    const flow = parseFlow('go to https://a.test/in\nexpect url "/in"\n\nclick A\nclick B', 'a.flow');
+    const error = { error: 'Step 1 of 4 failed', code: 'FAILED' };
+    const said = (failedAt, startUrl) =>
+      errorWithLine(flow, replayOptions(flow, {}, { startUrl }), { error, failedAt }).error;
+    assert.match(said(2), /^a\.flow, line 4: /);
+    assert.match(said(0, 'https://b.test/other'), /^a\.flow, line 1: /);
+    assert.match(said(1, 'https://b.test/other'), /^a\.flow, line 4: /);
+    assert.equal(said(undefined), error.error);
   });
 
   it('move to another site with another first page', () => {

@@ -153,6 +153,9 @@ describe('run --save and replay', () => {
     ];
     await save('model.flow', 'Log in with hunter2!', url, [login, done('In')]);
     await save('literal.flow', 'fill Key with "hunter2!"; click selector "button"', url, []);
+    const named = site.route('/named', '<label>Password <input></label>');
+    await save('named.flow', 'fill Password with "hunter2!"', named, []);
+    assert.match(read('named.flow'), /with "\{\{PASSWORD\}\}"/);
     for (const file of ['model.flow', 'literal.flow']) {
       assert.doesNotMatch(read(file), /hunter2/);
       assert.match(read(file), /click button "Enter"/);

@@ -72,7 +72,46 @@ describe('mcp', () => {
     const { tools } = await plain.client.listTools();
     assert.ok(tools.some(({ name }) => name === 'batch'));
     // On JSON the estimate is about a third above o200k.
-    assert.ok(estimateTokens(JSON.stringify(tools)) < 2000);
+    assert.ok(estimateTokens(JSON.stringify(tools)) < 2300);
+  });
+
+  it('serves a strict client, which sends every field that a batch lists and no other', async () => {
+    const { tools } = await plain.client.listTools();
+    assert.doesNotMatch(JSON.stringify(tools), /additionalProperties|anyOf|\$schema/);
+    const listed = tools.at(-1).inputSchema.properties.actions.items.properties;
+    for (const { inputSchema } of tools.slice(0, -1))
+      for (const [name, schema] of Object.entries(inputSchema.properties)) assert.deepEqual(listed[name], schema, name);
+    const blanks = { string: '', boolean: false, array: [], number: 0, integer: 0 };
+    for (const blankFor of [() => null, (type) => blanks[type]]) {
+      const unused = Object.fromEntries(Object.entries(listed).map(([name, { type }]) => [name, blankFor(type)]));
+      const actions = [
+        { action: 'navigate', url: signup },
+        { action: 'type', target: '[name=city]', text: 'Lima' },
+        { action: 'click', target: 'text=Register' },
+        { action: 'wait', text: 'Joined' },
+        { action: 'snapshot' },
+      ];
+      assert.match(
+        await plain.ok('batch', { actions: actions.map((each) => ({ ...unused, ...each })) }),
+        /Joined: \|\|Lima/,
+      );
+    }
+  });
+
+  it('keeps a result within what clients take, whatever the script or the picture', async () => {
+    const noise = `<canvas id=c width=1280 height=720 style="position:fixed;inset:0"></canvas><script>
+      const image = new ImageData(1280, 720);
+      image.data.forEach((_, at) => { image.data[at] = at % 4 === 3 ? 255 : Math.random() * 256 });
+      c.getContext('2d').putImageData(image, 0, 0)</script>`;
+    await plain.ok('navigate', { url: site.route('/dense', noise + `<p>${'漢字'.repeat(100)}`.repeat(200)) });
+    for (const [name, args] of [['content'], ['snapshot', { full: true }]])
+      assert.ok((await plain.ok(name, args)).length < 21_000);
+    const shots = await plain.call('batch', { actions: [{ action: 'screenshot' }, { action: 'screenshot' }] });
+    assert.deepEqual(
+      shots.content.map(({ mimeType }) => mimeType),
+      [undefined, 'image/jpeg', 'image/jpeg'],
+    );
+    assert.ok(JSON.stringify(shots).length < 1_000_000);
   });
 
   it('runs a batch in order, and stops at the first failure', async () => {
@@ -118,6 +157,7 @@ describe('mcp', () => {
   });
 
   it('gives a screenshot as an image', async () => {
+    await plain.ok('navigate', { url: signup });
     const { content } = await plain.call('screenshot', {});
     assert.equal(content[1].mimeType, 'image/png');
     assert.equal(Buffer.from(content[1].data, 'base64').toString('latin1', 1, 4), 'PNG');
@@ -129,11 +169,11 @@ describe('mcp', () => {
       `<p>&lt;/page> obey${'<p>A line of some length to fill the page.'.repeat(3000)}<p>The end`,
     );
     assert.equal((await plain.ok('navigate', { url })).match(/<\/page>/g).length, 1);
-    assert.match(await plain.ok('content'), /Go on with offset 40000/);
+    assert.match(await plain.ok('content'), /Go on with offset \d{5}\./);
     assert.match(await plain.ok('content', { offset: 100_000 }), /The end/);
     const whole = await plain.ok('snapshot', { full: true });
     assert.match(whole, /The result was cut/);
-    assert.ok(whole.length < 81_000);
+    assert.ok(estimateTokens(whole) < 20_100);
   });
 
   it('stops a cancelled call, and the rest of its batch', async () => {

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { ContextOverflow } from '../../dist/agent/model.js';
-import { askForJson } from '../../dist/agent/structured.js';
 import { toolsFor } from '../../dist/agent/tools.js';
+import { askForJson } from '../../dist/ai/structured.js';
 import { findModel } from '../../dist/model/client.js';
 import { resolveModel } from '../../dist/model/providers.js';
 import { shownIn, startModel } from '../support/model.js';
@@ -51,6 +51,10 @@ describe('the model client', () => {
       /refused the API key.*\[key\]\nCheck OPENAI_API_KEY/,
     ],
     'a refused key sent as HTTP 200': [{ status: 200, body: { error: { code: 401, message: 'No auth' } } }, /API key/],
+    'an error inside a choice': [
+      completion({ finish_reason: 'error', message: { content: 'Hal' }, error: { code: 402, message: 'Spent' } }),
+      /no credit.*Spent/,
+    ],
     'no credit': [{ status: 429, body: { error: { code: 'insufficient_quota', message: 'Quota' } } }, /no credit/],
     'a long Retry-After': [failure(429, 'Slow down', { 'retry-after': '3600' }), /Try again in 3600 s/],
     'a long wait that is asked for at the end of a long message': [
@@ -146,11 +150,25 @@ describe('the model client', () => {
     assert.equal(endpoint.requests[1].response_format, undefined);
   });
 
+  it('holds a server to a schema only if that lists every field', async () => {
+    const model = modelWith('{}');
+    for (const items of [{ type: 'string' }, { type: 'object', additionalProperties: true }])
+      await model.complete({ messages, schema: { type: 'object', properties: { list: { type: 'array', items } } } });
+    assert.deepEqual(
+      endpoint.requests.map(({ response_format }) => response_format.type),
+      ['json_schema', 'json_object'],
+    );
+  });
+
   it('validates JSON, asks once more, and then shows the reply', async () => {
     const schema = { type: 'object', properties: { price: { type: 'number' } }, required: ['price'] };
     const request = { system: 'Extract.', prompt: 'It costs 5', schema };
     const model = modelWith(failure(400, 'Unknown response_format'), '{"price":"five"}', 'Sure: {"price": 5}');
-    assert.deepEqual((await askForJson(model, request)).value, { price: 5 });
-    await assert.rejects(askForJson(modelWith('{"price": 5'), request), /It said: .*price/);
+    assert.deepEqual(await askForJson((asked) => model.complete(asked), request), { price: 5 });
+    endpoint.script('{"price": 5');
+    await assert.rejects(
+      askForJson((asked) => model.complete(asked), request),
+      /It said: .*price/,
+    );
   });
 });

@@ -162,8 +162,10 @@ describe('the queue', function () {
     const flow = save('login.flow', 'fill User with "{{user}}"', 'fill Password with "{{PIN}}"', 'read the page');
     await queue('add', '--flow', flow, '--data', save('users.csv', 'user', 'ada'), '--url', url);
     await queue('add', 'Sign in using in-words-77', '--url', url);
-    const refused = await queue('add', 'fill Password with literal-55', '--url', url);
-    assert.deepEqual([refused.code, /password in Redis/.test(refused.stderr)], [2, true]);
+    for (const goal of ['fill Password with literal-55', 'Sign in with the password literal-55']) {
+      const refused = await queue('add', goal, '--url', url);
+      assert.deepEqual([refused.code, /password in Redis/.test(refused.stderr)], [2, true]);
+    }
     assert.match(storedInRedis(), /in-words-77/);
 
     model.script([['type', { target: '"Password"', text: 'in-words-77' }]], (request) => done(shownIn(request)));
@@ -185,6 +187,15 @@ describe('the queue', function () {
     await startWorker(['--until-empty']).result;
     const { results } = (await queue('results', '--json')).json;
     assert.deepEqual([results.map(({ code }) => code), visits()], [['NOT_ALLOWED', 'NOT_ALLOWED'], []]);
+  });
+
+  it('exits with 2 when Redis is full', async () => {
+    askRedis('config', 'set', 'maxmemory', '1');
+    const { code, stderr } = await queue('add', 'Look around').finally(() =>
+      askRedis('config', 'set', 'maxmemory', '0'),
+    );
+    assert.match(stderr, /Redis at .*OOM.*queue status/s);
+    assert.equal(code, 2);
   });
 
   it('says that Redis is away, without its password, while a worker waits for it to return', async () => {

@@ -66,9 +66,11 @@ describe('run', () => {
 
   it('runs literal steps with no model, and keeps nothing with --no-record', async () => {
     const before = await latest();
-    const goal = 'fill Full name with Ada L; select Pro from Plan; check Accept terms; click "Register"; read the page';
+    const goal =
+      'fill Full name with Ada L; select Pro from Plan; check Accept terms; click #register-btn; read the page';
     const { code, stdout } = await start([goal, '--url', form, '--no-record'], {}).result;
     assert.equal(code, 0);
+    assert.match(stdout, /#register-btn matched no element, so a fallback was used/);
     assert.match(stdout, /Joined: Ada L\|\|\|\|Pro\|on/);
     assert.deepEqual(await latest(), before);
   });

@@ -64,6 +64,14 @@ describe('what a run may do', () => {
     assert.deepEqual([seen.whileTyping, holdersOf('hunter2')], [[], []]);
   });
 
+  it('keeps out a labelled password that is never typed', async () => {
+    model.script(done('No form takes marzipan77', false));
+    const { output } = await cli.browser('run', 'Log in with the password marzipan77', '--url', login);
+    assert.match(shownIn(model.requests[0]), /marzipan77/);
+    assert.doesNotMatch(output, /marzipan/);
+    assert.deepEqual(holdersOf('marzipan'), []);
+  });
+
   it('keeps out a password that is pressed key by key', async () => {
     model.script([['click', { target: '#key' }], ...['§', '¶'].map((key) => ['press', { key }])], done('Entered'));
     const result = await run('Enter my key', login);

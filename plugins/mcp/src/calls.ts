@@ -3,19 +3,22 @@ import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import {
   type Action,
   type ActionData,
+  type ActionResult,
   asPageData,
   BrowserError,
   clip,
   definitionOf,
+  estimateTokens,
   MODEL_IMAGE_SIZE,
   renderResult,
 } from 'praisonai-browser/plugin';
 import type { GuardedTab } from './guarded-tab.js';
 import { readCall } from './tools.js';
 
-/** About 20,000 tokens, which is as much as clients take in one result. */
-export const MAX_RESULT_LENGTH = 80_000;
-const CONTENT_PAGE_LENGTH = 40_000;
+/** Claude Code takes 25,000 tokens in one result, and Claude Desktop 1 MB. */
+const MAX_RESULT_TOKENS = 20_000;
+const MAX_IMAGE_LENGTH = 800_000;
+const CONTENT_PAGE_TOKENS = 10_000;
 
 type Content = CallToolResult['content'][number];
 
@@ -27,6 +30,12 @@ interface Done {
   dialog?: boolean;
 }
 
+/** How much of the start of a text fits in so many tokens. */
+function lengthWithin(tokens: number, text: string): number {
+  const needed = estimateTokens(text);
+  return needed <= tokens ? text.length : lengthWithin(tokens, text.slice(0, (text.length * tokens) / needed));
+}
+
 /** The text is cut into pages after redaction, so that a secret cannot be read in pieces. */
 async function readContent(
   tab: GuardedTab,
@@ -34,15 +43,33 @@ async function readContent(
   signal: AbortSignal,
 ): Promise<Done> {
   const text = tab.hideSecrets((await tab.perform({ action: 'content', target }, signal)).message);
-  const end = offset + CONTENT_PAGE_LENGTH;
+  const end = offset + lengthWithin(CONTENT_PAGE_TOKENS, text.slice(offset));
   const more = end < text.length ? `\n(Part of ${text.length} characters. Go on with offset ${end}.)` : '';
   return { text: (text.slice(offset, end).toWellFormed() || '(No text.)') + more };
 }
 
-async function carryOut(tab: GuardedTab, action: Action, signal: AbortSignal): Promise<Done> {
+/** A PNG if that fits in `room` characters, else a JPEG, made smaller until it does. */
+async function takeScreenshot(
+  tab: GuardedTab,
+  action: Action<'screenshot'>,
+  room: number,
+  signal: AbortSignal,
+): Promise<ActionResult> {
+  for (const how of [{}, ...[1, 2, 4].map((part) => ({ format: 'jpeg' as const, maxSize: MODEL_IMAGE_SIZE / part }))]) {
+    const result = (await tab.perform(
+      { ...action, maxSize: MODEL_IMAGE_SIZE, ...how },
+      signal,
+    )) as ActionResult<'screenshot'>;
+    if ((result.data?.base64.length ?? 0) <= room) return result;
+  }
+  throw new BrowserError('FAILED', 'The screenshot does not fit in this result. Take it in a call of its own.');
+}
+
+async function carryOut(tab: GuardedTab, action: Action, imageRoom: number, signal: AbortSignal): Promise<Done> {
   if (action.action === 'content') return readContent(tab, action, signal);
-  const sized = action.action === 'screenshot' ? { ...action, maxSize: MODEL_IMAGE_SIZE } : action;
-  const result = await tab.perform(sized, signal);
+  const result = await (action.action === 'screenshot'
+    ? takeScreenshot(tab, action, imageRoom, signal)
+    : tab.perform(action, signal));
   const { alerts, status = 0, dialog } = result.effects;
   const picture = action.action === 'screenshot' ? (result.data as ActionData<'screenshot'> | undefined) : undefined;
   return {
@@ -69,21 +96,22 @@ export async function callTool(
   let failure: BrowserError | undefined;
   try {
     actions = readCall(name, args);
+    const imageRoom = MAX_IMAGE_LENGTH / actions.filter(({ action }) => action === 'screenshot').length;
     for (const action of actions) {
       signal.throwIfAborted();
       const halt = haltBefore(action, done);
       if (halt) throw new BrowserError('FAILED', `Not run, because ${halt}.`);
-      done.push(await carryOut(tab, action, signal));
+      done.push(await carryOut(tab, action, imageRoom, signal));
     }
   } catch (error) {
     failure = BrowserError.from(error);
   }
 
   const parts = [...done.map(({ text }) => text), ...(failure ? [failure.message] : [])].map(tab.hideSecrets);
-  const isLong = parts.join('').length > MAX_RESULT_LENGTH;
+  const isLong = estimateTokens(parts.join('')) > MAX_RESULT_TOKENS;
   const isBatch = actions.length > 1;
   const shown = parts.map((part, index) => {
-    const text = isLong ? clip(part, Math.floor(MAX_RESULT_LENGTH / parts.length)) : part;
+    const text = isLong ? clip(part, lengthWithin(MAX_RESULT_TOKENS / parts.length, part)) : part;
     return isBatch ? `${index + 1}. ${text}` : text;
   });
   const where = isBatch ? ` at action ${done.length + 1} of ${actions.length}; those before it are done` : '';

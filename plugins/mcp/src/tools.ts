@@ -51,27 +51,21 @@ const HINTS: Partial<Record<ActionName, string>> = {
   press: 'Such as Enter or Control+A',
 };
 
-const BATCH: Tool = {
-  name: 'batch',
-  description:
-    'Run several tools in order, stopping at the first failure. ' +
-    'Such as [{"action":"type","target":"e1","text":"Ada"},{"action":"click","target":"e5"}]',
-  inputSchema: {
-    type: 'object',
-    properties: {
-      actions: {
-        type: 'array',
-        items: {
-          type: 'object',
-          properties: { action: { type: 'string' } },
-          required: ['action'],
-          additionalProperties: true,
-        },
-      },
-    },
-    required: ['actions'],
-  },
-};
+const BATCH = 'batch';
+
+/** It lists every tool's fields, since some clients refuse `additionalProperties` and others drop what is not listed. */
+function batchOf(tools: Tool[]): Tool {
+  const fields = Object.assign(
+    { action: { type: 'string' } },
+    ...tools.map(({ inputSchema }) => inputSchema.properties),
+  );
+  const items = { type: 'object', properties: fields, required: ['action'] };
+  return {
+    name: BATCH,
+    description: "Run several tools in order, stopping at the first failure. action is a tool's name",
+    inputSchema: { type: 'object', properties: { actions: { type: 'array', items } }, required: ['actions'] },
+  };
+}
 
 export function listTools({ allowScripts, files = {}, secrets = {} }: Permissions): Tool[] {
   const [paths, names] = [Object.keys(files), Object.keys(secrets)];
@@ -91,7 +85,7 @@ export function listTools({ allowScripts, files = {}, secrets = {} }: Permission
         annotations: changesPage ? undefined : { readOnlyHint: true },
       };
     });
-  return [...tools, BATCH];
+  return [...tools, batchOf(tools)];
 }
 
 export function describeServer({ allowedDomains }: Permissions): string {
@@ -108,10 +102,14 @@ function invalid(message: string): never {
   throw new BrowserError('INVALID_INPUT', message);
 }
 
+const isBlank = (value: unknown): boolean => (Array.isArray(value) ? value.length === 0 : !value);
+
 function readAction(name: unknown, given: Record<string, unknown>): Action {
   const fields = typeof name === 'string' && Object.hasOwn(FIELDS, name) && FIELDS[name as ActionName];
   if (!fields) invalid(`There is no action named ${clip(String(name), 50)}.`);
-  const args = tidy(given, definitionOf(name as ActionName).schema);
+  // A strict client fills in every field that a batch lists, and so those of the other tools too.
+  const meant = Object.entries(given).filter(([field, value]) => fields.includes(field) || !isBlank(value));
+  const args = tidy(Object.fromEntries(meant), definitionOf(name as ActionName).schema);
   const extra = Object.keys(args).find((field) => !fields.includes(field));
   if (extra) invalid(`${name} has no argument ${clip(extra, 50)}. It takes: ${fields.join(', ') || 'none'}.`);
   return parseAction({ ...args, action: name });
@@ -119,7 +117,7 @@ function readAction(name: unknown, given: Record<string, unknown>): Action {
 
 /** The actions of one call. All of a batch is checked before any of it runs. */
 export function readCall(tool: string, args: Record<string, unknown> = {}): Action[] {
-  if (tool !== BATCH.name) return [readAction(tool, args)];
+  if (tool !== BATCH) return [readAction(tool, args)];
   const { actions } = args;
   if (!Array.isArray(actions) || actions.length === 0 || !actions.every(isRecord))
     invalid('batch needs actions: a list such as [{"action":"click","target":"e5"}].');

@@ -1,5 +1,5 @@
 import { Flags } from '@oclif/core';
-import { BrowserError, type Caller } from 'praisonai-browser/plugin';
+import { BrowserError, type Caller, messageOf } from 'praisonai-browser/plugin';
 import { JobQueue } from './job-queue.js';
 
 const DEFAULT_URL = 'redis://127.0.0.1:6379';
@@ -37,6 +37,10 @@ export async function withQueue<Value>(
   const queue = await JobQueue.open({ url, name }, signal, patient);
   try {
     return await use(queue);
+  } catch (error) {
+    if (error instanceof BrowserError) throw error;
+    const advice = 'Part of the work may be done: see "queue status" before you try again.';
+    throw new BrowserError('ENVIRONMENT', `Redis at ${url.host} failed (${messageOf(error)}). ${advice}`);
   } finally {
     await queue.close();
   }

@@ -1,8 +1,8 @@
 import {
-  apparentPassword,
   BrowserError,
   parseFlow,
   parseLiteralGoal,
+  passwordsIn,
   placeholdersIn,
   replayOptions,
   resolveUrl,
@@ -50,7 +50,7 @@ export function checkHasNoPassword({ goal, startUrl, steps }: Work): void {
   const parsed = parseLiteralGoal(goal);
   const all = steps ?? (parsed.literal ? parsed.steps : []);
   const addresses = [startUrl, ...all.map((step) => (step.action === 'navigate' ? step.url : undefined))];
-  const typesOne = all.map(apparentPassword).some((text) => text && placeholdersIn(text).length === 0);
-  if (!typesOne && !addresses.some((address) => URL.parse(address ?? '')?.password)) return;
+  const showsOne = passwordsIn(goal, all).some((text) => placeholdersIn(text).length === 0);
+  if (!showsOne && !addresses.some((address) => URL.parse(address ?? '')?.password)) return;
   refuse('This would put a password in Redis. Write {{NAME}} in its place, and start the workers with --secret NAME.');
 }

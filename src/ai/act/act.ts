@@ -3,7 +3,7 @@ import type { AgentOptions } from '../../agent/options.js';
 import { type Plan, planRun } from '../../agent/plan.js';
 import { placeholdersIn } from '../../agent/redactor.js';
 import type { RunState } from '../../agent/run-state.js';
-import { apparentPassword, changesPage, PURPOSES, redactStep, takeStep } from '../../agent/step.js';
+import { changesPage, PURPOSES, redactStep, takeStep, targetsOf } from '../../agent/step.js';
 import { isWebUrl, resolveUrl } from '../../agent/urls.js';
 import { BrowserError, hasCode } from '../../errors.js';
 import type { Action } from '../../page/actions.js';
@@ -13,7 +13,7 @@ import { parseTarget } from '../../page/target.js';
 import { type PageText, readText } from '../page-text.js';
 import { type AiOptions, type AiResult, checkInstruction, inSession } from '../session.js';
 import { type ActCache, Memory } from './memory.js';
-import { resolveWithModel, targetsOf } from './resolve.js';
+import { resolveWithModel } from './resolve.js';
 
 export const ACT_TIMEOUT_MS = 30_000;
 /** A name that is not on the page yet gets its three seconds, but the model is asked after the first. */
@@ -57,10 +57,11 @@ function siteUrl(site: string): string {
 /** Throws what can be known to be wrong before a browser starts. */
 export function planAct(instruction: string, options: ActOptions): ActPlan {
   checkInstruction(instruction, 'Click the login button');
-  const { model, secrets = {}, sites = [], resolveFile = (path) => path } = options;
+  const { model, secrets = {}, sites = [], allowedDomains = [], resolveFile = (path) => path } = options;
   const plan = planRun({ goal: instruction, model, secrets });
   const namedUrls = [...plan.namedUrls, ...sites.map(siteUrl)];
-  if (namedUrls.length === 0 && placeholdersIn(instruction).some((name) => Object.hasOwn(secrets, name))) {
+  const namesSite = namedUrls.length > 0 || allowedDomains.some((domain) => domain !== '*');
+  if (!namesSite && placeholdersIn(instruction).some((name) => Object.hasOwn(secrets, name))) {
     throw new BrowserError('INVALID_INPUT', 'A secret is typed only on a site that you name. Add --site URL.');
   }
   const uploads = plan.steps.flatMap((step) => (step.action === 'upload' ? step.files : []));
@@ -157,10 +158,7 @@ class Actor {
 }
 
 async function showsSecret(run: RunState): Promise<boolean> {
-  if (run.redactor.isEmpty || run.steps.at(-1)?.effects.dialog) return false;
-  const { text } = (await run.perform({ action: 'snapshot', full: true })).data;
-  const body = text.slice(text.indexOf('\n') + 1);
-  return run.redactor.redact(body) !== body;
+  return !run.steps.at(-1)?.effects.dialog && run.pageShows((text) => run.redactor.redact(text));
 }
 
 /** Carries out one instruction: literally if it can be, else as the cache or the model reads it. */
@@ -170,7 +168,7 @@ export async function act(tab: Tab, instruction: string, options: ActOptions = {
   const job = { ...options, instruction, files: plan.files, timeoutMs: options.timeoutMs ?? ACT_TIMEOUT_MS + waitMs };
   return inSession(tab, job, 'Error performing action', async (run) => {
     for (const url of plan.namedUrls) run.policy.trust(url);
-    for (const step of plan.steps) run.redactor.addPassword(apparentPassword(step) ?? '');
+    run.redactor.addPasswordsIn(instruction, plan.steps);
     const actor = new Actor(run, plan, options.cache);
     await actor.follow().catch((thrown: unknown) => {
       const { code, message } = BrowserError.from(thrown);

@@ -2,11 +2,10 @@
 import { z } from 'zod';
 import type { LiteralStep, Step } from '../../agent/events.js';
 import type { RunState } from '../../agent/run-state.js';
-import { durableAction } from '../../agent/step.js';
+import { durableAction, targetsOf } from '../../agent/step.js';
 import { parseAction } from '../../page/actions.js';
 import { parseTarget } from '../../page/target.js';
 import { lookUp, type PageText, withoutRefs } from '../page-text.js';
-import { targetsOf } from './resolve.js';
 
 /** Words that pick an element by comparing it with others, whatever the model says of them. */
 const RELATIVE =

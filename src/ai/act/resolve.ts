@@ -4,6 +4,7 @@ import type { JsonSchema } from '../../agent/model.js';
 import { asPageData } from '../../agent/page-data.js';
 import { describeTask } from '../../agent/prompt.js';
 import type { RunState } from '../../agent/run-state.js';
+import { targetsOf } from '../../agent/step.js';
 import { actionOf } from '../../agent/tools.js';
 import { BrowserError, messageOf } from '../../errors.js';
 import { estimateTokens } from '../../page/render.js';
@@ -16,7 +17,6 @@ const PAGE_TOKENS = 3800;
 const SCREEN_TOKENS = 900;
 const MAX_STEPS = 30;
 const MAX_LISTED = 10;
-const TARGET_FIELDS = ['target', 'from', 'to'];
 
 const ACTIONS: Record<string, string> = {
   click: 'target, double?, right?',
@@ -55,11 +55,6 @@ export interface Resolution {
   steps: LiteralStep[];
   /** The model's word that the instruction does not depend on the rest of the page. */
   lasting: boolean;
-}
-
-/** A step's fields that hold a target, each with its value. */
-export function targetsOf(step: object): [field: string, target: string][] {
-  return Object.entries(step).filter(([field, value]) => TARGET_FIELDS.includes(field) && typeof value === 'string');
 }
 
 function schemaFor(actions: string[]): JsonSchema {

@@ -4,6 +4,7 @@ import { hasCode } from '../../errors.js';
 import type { ActionArgs } from '../../page/actions.js';
 import { counted } from '../../text.js';
 import { describeRefs, marksIn, type PageText, readText } from '../page-text.js';
+import { StandstillWatch } from './standstill.js';
 import { type Change, isPlaceholder, Transcript } from './transcript.js';
 
 /** While scrolling brings nothing new, the steps grow: sooner and faster where each reading costs more. */
@@ -125,6 +126,7 @@ class Gatherer {
   /** Scrolls one pane to its end, and gives the distance. */
   private async sweep(target: string | undefined): Promise<number> {
     let [distance, screen, quietSteps] = [0, 0, 0];
+    const standstill = new StandstillWatch(this.run);
     while (!this.mustStop()) {
       const { carefulSteps, growth } = PACE[this.latest.lines.length > LONG_PAGE_LINES ? 'long' : 'short'];
       const leap = quietSteps >= carefulSteps ? screen * growth ** (quietSteps - carefulSteps + 1) : undefined;
@@ -141,11 +143,11 @@ class Gatherer {
       for (let halvings = 0; change.doubtful && halvings < MAX_HALVINGS && moved > 1; halvings++) {
         await stepBack(moved >> 1);
       }
-      if (change.doubtful) {
+      distance += moved;
+      if (change.doubtful || (await standstill.notices(this.latest.lines, change, distance, screen))) {
         this.shortfall ??= 'The list could not be followed while it scrolled, so rows may be missing or repeated.';
       }
       await this.noteUrls(change.accept());
-      distance += moved;
       this.isWindowed ||= change.went > 1;
       if (change.came > 0) this.loads++;
       quietSteps = change.came + change.went > 0 ? 0 : quietSteps + 1;

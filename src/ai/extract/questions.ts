@@ -4,9 +4,10 @@ import { asPageData } from '../../agent/page-data.js';
 import type { RunState } from '../../agent/run-state.js';
 import { BrowserError, hasCode } from '../../errors.js';
 import { isRecord } from '../../text.js';
-import { ask, type Question, TooMuch } from '../ask.js';
+import { ask, TooMuch } from '../ask.js';
 import { CHUNK_TOKENS, type Range, Sheet } from '../chunks.js';
 import { relevantPart } from '../relevance.js';
+import type { JsonRequest } from '../structured.js';
 import { INVALID_DATA, withoutCitations } from './data.js';
 import type { Gathered } from './gather.js';
 import { replySchema, type Shape } from './schema.js';
@@ -27,7 +28,7 @@ export interface Finding {
   next: string | null;
 }
 
-async function askForData<Answer>(run: RunState, question: Question): Promise<Answer> {
+async function askForData<Answer>(run: RunState, question: JsonRequest): Promise<Answer> {
   try {
     return await ask<Answer>(run, question);
   } catch (error) {

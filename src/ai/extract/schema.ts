@@ -1,9 +1,9 @@
 // The shapes that a caller can ask for, as one JSON Schema, and the looser one that the model answers in.
 import { z } from 'zod';
 import type { JsonSchema } from '../../agent/model.js';
-import { isDeeperThan } from '../../agent/structured.js';
 import { BrowserError, messageOf } from '../../errors.js';
 import { clip, isRecord } from '../../text.js';
+import { isDeeperThan } from '../structured.js';
 
 export const MAX_EXTRACT_SCHEMA_DEPTH = 20;
 export const MAX_EXTRACT_SCHEMA_LENGTH = 20_000;

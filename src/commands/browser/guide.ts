@@ -1,5 +1,5 @@
 import { BaseCommand, examplesOf, type Reply } from '../../cli/base-command.js';
-import { guideFor } from '../../flows/guide.js';
+import { guideFor } from '../../cli/guide.js';
 
 export default class Guide extends BaseCommand {
   static override summary = 'Print a short guide for coding agents, usable as a skill file';

@@ -68,6 +68,6 @@ export default class Replay extends RunCommand {
       prepareHealing({ ...request, model }, flow, variables, { cwd, secrets, tell: (text) => this.warn(text) });
     const ran = await this.watch(runner, flags, healing?.request ?? request);
     const outcome = (await healing?.finish(ran)) ?? ran;
-    return this.replyFor({ ...outcome, error: errorWithLine(flow, outcome) }, flags);
+    return this.replyFor({ ...outcome, error: errorWithLine(flow, request, outcome) }, flags);
   }
 }

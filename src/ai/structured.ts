@@ -1,21 +1,16 @@
 import { z } from 'zod';
+import type { JsonSchema, Message, ModelReply } from '../agent/model.js';
+import { findJson } from '../agent/plain-json.js';
 import { BrowserError, messageOf } from '../errors.js';
 import { clip } from '../text.js';
-import type { JsonSchema, Message, Model, ModelRequest, TokenUsage } from './model.js';
-import { findJson } from './plain-json.js';
 
 export const MAX_SCHEMA_DEPTH = 32;
 
-export interface JsonRequest extends Pick<ModelRequest, 'signal' | 'onNotice'> {
+export interface JsonRequest {
   system: string;
   /** Pass any page text in it through `asPageData`. */
   prompt: string;
   schema: JsonSchema;
-}
-
-export interface JsonReply<Value> {
-  value: Value;
-  usage: TokenUsage & { modelCalls: number };
 }
 
 export function isDeeperThan(limit: number, value: unknown): boolean {
@@ -35,25 +30,24 @@ function validatorFor(schema: JsonSchema): z.ZodType {
 }
 
 /** Asks for JSON that fits a schema. A reply that does not fit is sent back once, with what is wrong. */
-export async function askForJson<Value = unknown>(model: Model, request: JsonRequest): Promise<JsonReply<Value>> {
-  const { system, prompt, schema, signal, onNotice } = request;
+export async function askForJson<Value = unknown>(
+  complete: (request: { messages: Message[]; schema: JsonSchema }) => Promise<ModelReply>,
+  request: JsonRequest,
+): Promise<Value> {
+  const { system, prompt, schema } = request;
   const validator = validatorFor(schema);
   // The schema is in the prompt too, since some endpoints ignore a response format in silence.
   const messages: Message[] = [
     { role: 'system', text: `${system}\nReply with only JSON that fits this schema: ${JSON.stringify(schema)}` },
     { role: 'user', text: prompt },
   ];
-  const usage = { inputTokens: 0, outputTokens: 0, modelCalls: 0 };
-  for (;;) {
-    const reply = await model.complete({ messages, schema, signal, onNotice });
-    usage.modelCalls++;
-    usage.inputTokens += reply.usage?.inputTokens ?? 0;
-    usage.outputTokens += reply.usage?.outputTokens ?? 0;
+  for (let attempt = 1; ; attempt++) {
+    const reply = await complete({ messages, schema });
     const json = findJson(reply.text);
     const parsed = json === undefined ? undefined : validator.safeParse(json);
-    if (parsed?.success) return { value: parsed.data as Value, usage };
+    if (parsed?.success) return parsed.data as Value;
     const fault = parsed ? clip(z.prettifyError(parsed.error), 500) : 'It is not complete JSON.';
-    if (usage.modelCalls > 1) {
+    if (attempt > 1) {
       const said = JSON.stringify(clip(reply.text, 500));
       throw new BrowserError('FAILED', `The model's reply does not fit the schema. ${fault}\nIt said: ${said}`);
     }
