@@ -34,7 +34,8 @@ export interface LinkConfig {
 }
 
 /** Between the offscreen document and the service worker. Bridge messages pass as text, parsed only at the ends. */
-export type RelayMessage = { text: string } | { status: LinkStatus } | { config: LinkConfig } | { inSession: boolean };
+export type FromRelay = { text: string } | { status: LinkStatus };
+export type ToRelay = { text: string } | { config: LinkConfig } | { inSession: boolean };
 
 export const RELAY_PORT = 'offscreen';
 export const KEEP_ALIVE_PORT = 'keepAlive';

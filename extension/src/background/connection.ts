@@ -1,9 +1,23 @@
 import type { FromBridge } from '../../../src/bridge/protocol.js';
 import { messageOf } from '../../../src/errors.js';
 import { BridgeLink, type LinkListener } from '../link.js';
-import { type LinkConfig, type LinkStatus, log, type RelayMessage, readSettings, WAKE_RELAY } from '../shared.js';
+import {
+  type FromRelay,
+  type LinkConfig,
+  type LinkStatus,
+  log,
+  readSettings,
+  type ToRelay,
+  WAKE_RELAY,
+} from '../shared.js';
 
 const RELAY_START_MS = 3000;
+const RELAY_PAGE = 'offscreen.html';
+
+/** The service worker's global, which the DOM's types lack. */
+declare const clients: {
+  matchAll(options: { includeUncontrolled: true }): Promise<(Pick<MessagePort, 'postMessage'> & { url: string })[]>;
+};
 
 export interface ConnectionListener {
   onStatus(status: LinkStatus): void;
@@ -14,10 +28,24 @@ async function readConfig(): Promise<LinkConfig> {
   return { url: (await readSettings()).bridgeServerUrl, version: chrome.runtime.getManifest().version };
 }
 
+/** A channel to the offscreen document that does not pass through Chrome's main process. It can be used at once. */
+function openChannel(): MessagePort {
+  const { port1, port2 } = new MessageChannel();
+  void clients.matchAll({ includeUncontrolled: true }).then((pages) => {
+    pages.find(({ url }) => url === chrome.runtime.getURL(RELAY_PAGE))?.postMessage(null, [port2]);
+  });
+  return port1;
+}
+
+/** It fails only if there is none. */
+async function closeRelay(): Promise<void> {
+  await chrome.offscreen?.closeDocument().catch(() => {});
+}
+
 /** The service worker's way to the bridge: through the offscreen document or, failing that, a socket of its own. */
 export class Connection {
   status: LinkStatus = { state: 'disconnected' };
-  #relay?: chrome.runtime.Port;
+  #relay?: MessagePort;
   #ownLink?: BridgeLink;
   #opening?: Promise<void>;
   #onRelayReady?: () => void;
@@ -43,17 +71,21 @@ export class Connection {
   adoptRelay(port: chrome.runtime.Port): void {
     if (this.#ownLink) {
       // It came too late. Two sockets would count as two browsers.
-      void chrome.offscreen.closeDocument();
+      void closeRelay();
       return;
     }
-    this.#relay = port;
-    port.onMessage.addListener((message: RelayMessage) => {
+    const receive = (message: FromRelay): void => {
       if ('text' in message) this.#fromLink.onMessage(message.text);
-      else if ('status' in message) this.#fromLink.onStatus(message.status);
+      else this.#fromLink.onStatus(message.status);
       this.#onRelayReady?.();
-    });
+    };
+    const channel = openChannel();
+    this.#relay = channel;
+    channel.onmessage = ({ data }): void => receive(data);
+    port.onMessage.addListener(receive);
     port.onDisconnect.addListener(() => {
-      if (this.#relay !== port) return;
+      channel.close();
+      if (this.#relay !== channel) return;
       this.#relay = undefined;
       this.#fromLink.onStatus({ state: 'disconnected', url: this.status.url });
       void this.ensure();
@@ -72,12 +104,12 @@ export class Connection {
     this.#post({ text });
   }
 
-  /** Lets the offscreen document cancel the session if this worker is stopped. */
+  /** In a session the offscreen document uses the channel, and cancels the session if this worker is stopped. */
   setInSession(inSession: boolean): void {
     this.#post({ inSession });
   }
 
-  #post(message: RelayMessage): void {
+  #post(message: ToRelay): void {
     this.#relay?.postMessage(message);
   }
 
@@ -92,7 +124,7 @@ export class Connection {
       if (this.#relay) return;
       log('Bridge', `No offscreen document (${messageOf(error)}), so the service worker connects by itself.`);
       this.#ownLink = new BridgeLink(this.#fromLink);
-      await chrome.offscreen?.closeDocument().catch(() => {});
+      await closeRelay();
       await this.reconfigure();
     }
   }
@@ -100,9 +132,9 @@ export class Connection {
   async #startRelay(): Promise<void> {
     if (await chrome.runtime.sendMessage(WAKE_RELAY).catch(() => false)) return;
     // One that is there but silent has crashed.
-    if (await chrome.offscreen.hasDocument()) await chrome.offscreen.closeDocument();
+    await closeRelay();
     await chrome.offscreen.createDocument({
-      url: 'offscreen.html',
+      url: RELAY_PAGE,
       reasons: ['BLOBS'],
       justification: 'Keeps the connection to the local bridge open while the service worker sleeps.',
     });
