@@ -1,15 +1,14 @@
+// Builds dist/. With --watch it builds again at each change, with source maps and without checking the types.
 import { spawnSync } from 'node:child_process';
-import { cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { build } from 'esbuild';
+import { build, context } from 'esbuild';
 
 process.chdir(fileURLToPath(new URL('.', import.meta.url)));
 
+const watching = process.argv.includes('--watch');
 const readJson = (path) => JSON.parse(readFileSync(path, 'utf8'));
-const { version } = readJson('../package.json');
-
-const typeCheck = spawnSync(process.execPath, ['../node_modules/typescript/bin/tsc'], { stdio: 'inherit' });
-if (typeCheck.status !== 0) process.exit(typeCheck.status ?? 1);
 
 /** zod's messages in sixty languages would be a third of the service worker, which Chrome reads anew at each wake. */
 const withoutLocales = {
@@ -17,19 +16,40 @@ const withoutLocales = {
   setup: (bundler) => bundler.onLoad({ filter: /zod.v4.locales.index\.js$/ }, () => ({ contents: 'export {}' })),
 };
 
-rmSync('dist', { recursive: true, force: true });
-cpSync('static', 'dist', { recursive: true });
-writeFileSync('dist/manifest.json', `${JSON.stringify({ ...readJson('manifest.json'), version }, null, 2)}\n`);
-await build({
+const staticFiles = {
+  name: 'static-files',
+  setup(bundler) {
+    bundler.onStart(() => {
+      const manifest = { ...readJson('manifest.json'), version: readJson('../package.json').version };
+      cpSync('static', 'dist', { recursive: true });
+      writeFileSync('dist/manifest.json', `${JSON.stringify(manifest, null, 2)}\n`);
+    });
+    // No script imports these files, so esbuild is told of them while it loads one.
+    bundler.onLoad({ filter: /sidepanel.index\.ts$/ }, () => {
+      const files = readdirSync('static', { recursive: true }).map((file) => resolve('static', file));
+      return { watchFiles: [resolve('manifest.json'), ...files] };
+    });
+  },
+};
+
+const options = {
   absWorkingDir: process.cwd(),
   entryPoints: Object.fromEntries(
     ['background', 'content', 'offscreen', 'sidepanel'].map((part) => [part, `src/${part}/index.ts`]),
   ),
   outdir: 'dist',
   bundle: true,
-  plugins: [withoutLocales],
+  plugins: [withoutLocales, staticFiles],
+  target: `chrome${readJson('manifest.json').minimum_chrome_version}`,
+};
+
+if (watching) {
+  await (await context({ ...options, sourcemap: 'inline', logLevel: 'info' })).watch();
+  console.log('To try a change, run: praisonai browser reload');
+} else {
+  const typeCheck = spawnSync(process.execPath, ['../node_modules/typescript/bin/tsc'], { stdio: 'inherit' });
+  if (typeCheck.status !== 0) process.exit(typeCheck.status ?? 1);
+  rmSync('dist', { recursive: true, force: true });
   // Names stay, so that errors in the extension's console can be read.
-  minifySyntax: true,
-  minifyWhitespace: true,
-  target: 'chrome128',
-});
+  await build({ ...options, minifySyntax: true, minifyWhitespace: true });
+}

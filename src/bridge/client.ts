@@ -1,8 +1,9 @@
 import type { WebSocket } from 'ws';
+import { settlesWithin } from '../deadline.js';
 import { BrowserError, hasCode } from '../errors.js';
+import { type BridgeRecord, socketUrl } from './address.js';
 import { dialUrl, greet, HANDSHAKE_MS, MAX_MESSAGE_BYTES } from './handshake.js';
 import { BridgeDown } from './health.js';
-import { type BridgeRecord, socketUrl } from './pairing.js';
 import {
   type ConnectedExtension,
   type ErrorMessage,
@@ -11,6 +12,8 @@ import {
   type FromBridge,
   type ToBridge,
 } from './protocol.js';
+
+const CLOSE_MS = 1000;
 
 export function extensionBusy(): BrowserError {
   return new BrowserError('ENVIRONMENT', `${EXTENSION_BUSY}\n  Stop the side panel agent and retry.`);
@@ -143,9 +146,8 @@ export class BridgeClient {
 
   async close(): Promise<void> {
     this.socket.close();
-    const timer = setTimeout(() => this.socket.terminate(), 1000);
+    if (!(await settlesWithin(this.closed, CLOSE_MS))) this.socket.terminate();
     await this.closed;
-    clearTimeout(timer);
   }
 
   #receive(text: string): void {

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
-import { basename, dirname, resolve } from 'node:path';
+import { basename, dirname, relative } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { moveToNewFile } from '../chrome/downloads.js';
 import { mapStrings } from '../text.js';
@@ -26,7 +26,7 @@ export async function collectDownloads(result: unknown, files: DownloadedFile[],
   for (const file of files) {
     const { path, name } = await locate(file);
     // The file is not here if the browser is on another machine.
-    const moves = folder !== undefined && dirname(path) !== resolve(folder) && existsSync(path);
+    const moves = folder !== undefined && relative(folder, dirname(path)) !== '' && existsSync(path);
     const kept = moves ? await moveToNewFile(folder, name || basename(path), path) : path;
     corrected = mapStrings(corrected, (text) => text.split(file.path).join(kept));
   }

@@ -3,7 +3,7 @@ import { get, type IncomingMessage } from 'node:http';
 import { json } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { BrowserError } from '../errors.js';
-import { type BridgeAddress, healthUrl } from './pairing.js';
+import { type BridgeAddress, healthUrl } from './address.js';
 import type { Health } from './protocol.js';
 
 const HEALTH_TIMEOUT_MS = 3000;

@@ -1,3 +1,4 @@
+export * from './address.js';
 export * from './client.js';
 export {
   DEFAULT_BRIDGE_PORT,

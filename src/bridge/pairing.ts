@@ -1,39 +1,23 @@
 import { existsSync, linkSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
-import { isIPv6 } from 'node:net';
 import { join } from 'node:path';
-import { defaultHome, makePrivateFolder } from '../cli/settings.js';
-import type { Env } from '../engine/engine.js';
+import { makePrivateFolder } from '../cli/settings.js';
 import { PACKAGE_ROOT } from '../engine/host.js';
 import { BrowserError } from '../errors.js';
-import { DEFAULT_BRIDGE_PORT, PAIRING_FILE, type Pairing, randomHex } from './handshake.js';
+import {
+  type BridgeAddress,
+  type BridgeRecord,
+  findBridge,
+  type PairingScope,
+  recordFile,
+  socketUrl,
+} from './address.js';
+import { PAIRING_FILE, type Pairing, randomHex } from './handshake.js';
 
 const MIN_TOKEN_LENGTH = 16;
 
 export const BUILT_EXTENSION = join(PACKAGE_ROOT, 'extension', 'dist');
 
-export interface BridgeAddress {
-  host: string;
-  port: number;
-}
-
-/** Where a state folder's bridge last listened. */
-export interface BridgeRecord extends BridgeAddress {
-  /** Unix milliseconds. */
-  startedAt?: number;
-}
-
-/** A state folder, and the environment that may set its token. */
-export interface PairingScope {
-  home: string;
-  env: Env;
-}
-
-const hostAndPort = ({ host, port }: BridgeAddress): string => `${isIPv6(host) ? `[${host}]` : host}:${port}`;
-export const socketUrl = (address: BridgeAddress): string => `ws://${hostAndPort(address)}/ws`;
-export const healthUrl = (address: BridgeAddress): string => `http://${hostAndPort(address)}/health`;
-
 export const tokenFile = (home: string): string => join(home, 'browser', 'bridge-token');
-const recordFile = (home: string): string => join(home, 'browser', 'bridge.json');
 const launchedFolders = (home: string): string => join(home, 'browser', 'extension', 'launched');
 
 /** The folder for the user's own Chrome or, given a name, the one for a browser that `launch` starts. */
@@ -50,6 +34,11 @@ function writePrivateFile(path: string, content: string | Buffer, publish = rena
   } finally {
     rmSync(draft, { force: true });
   }
+}
+
+/** Windows refuses to replace a file that Chrome is reading, so one that is right already is left alone. */
+function updateFile(path: string, content: Buffer): void {
+  if (!existsSync(path) || !content.equals(readFileSync(path))) writePrivateFile(path, content);
 }
 
 /** `PRAISONAI_BROWSER_TOKEN`, else the state folder's token, which is made at first use. */
@@ -72,30 +61,9 @@ export function readToken({ home, env }: PairingScope): string {
   throw new BrowserError('ENVIRONMENT', `The bridge's token is shorter than ${MIN_TOKEN_LENGTH} characters. ${wayOut}`);
 }
 
-export function readBridgeRecord(home: string): BridgeRecord | undefined {
-  try {
-    const record: BridgeRecord = JSON.parse(readFileSync(recordFile(home), 'utf8'));
-    return typeof record.host === 'string' && Number.isInteger(record.port) ? record : undefined;
-  } catch {
-    // The next bridge writes it anew.
-    return undefined;
-  }
-}
-
-/**
- * Where to look for a state folder's bridge. Nowhere, for a folder other than the default that never had one:
- * whatever is on the default port then belongs to another folder.
- */
-export function findBridge({ home, env }: PairingScope, port?: number): BridgeRecord | undefined {
-  const record = readBridgeRecord(home);
-  if (record && (port === undefined || port === record.port)) return record;
-  const mayUseDefault = home === defaultHome() || Boolean(env.PRAISONAI_BROWSER_TOKEN);
-  return port !== undefined || mayUseDefault ? { host: '127.0.0.1', port: port ?? DEFAULT_BRIDGE_PORT } : undefined;
-}
-
 function pairFolder(scope: PairingScope, address: BridgeAddress | undefined, browser?: string): void {
   const pairing: Pairing = { url: address && socketUrl(address), token: readToken(scope), browser };
-  writePrivateFile(join(extensionFolder(scope.home, browser), PAIRING_FILE), JSON.stringify(pairing));
+  updateFile(join(extensionFolder(scope.home, browser), PAIRING_FILE), Buffer.from(JSON.stringify(pairing)));
 }
 
 /** Points later commands, and every folder of the extension, at this address. The extension rereads it to reconnect. */
@@ -123,11 +91,7 @@ export function placeExtension(scope: PairingScope, browser?: string, source = B
 function copyChangedFiles(source: string, folder: string): void {
   for (const entry of readdirSync(source, { withFileTypes: true })) {
     const [from, to] = [join(source, entry.name), join(folder, entry.name)];
-    if (entry.isDirectory()) {
-      copyChangedFiles(from, makePrivateFolder(to));
-    } else {
-      const content = readFileSync(from);
-      if (!existsSync(to) || !content.equals(readFileSync(to))) writePrivateFile(to, content);
-    }
+    if (entry.isDirectory()) copyChangedFiles(from, makePrivateFolder(to));
+    else updateFile(to, readFileSync(from));
   }
 }

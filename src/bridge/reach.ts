@@ -1,7 +1,8 @@
+import { type BridgeRecord, findBridge, type PairingScope } from './address.js';
 import { BridgeClient } from './client.js';
 import { DEFAULT_BRIDGE_PORT } from './handshake.js';
 import { BridgeDown } from './health.js';
-import { type BridgeRecord, findBridge, type PairingScope, readToken } from './pairing.js';
+import { readToken } from './pairing.js';
 
 export function requireBridge(scope: PairingScope, port?: number): BridgeRecord {
   const address = findBridge(scope, port);

@@ -1,3 +1,4 @@
+import { Deadline } from '../deadline.js';
 import { BrowserError } from '../errors.js';
 import type { Action, ActionName } from '../page/actions.js';
 import type { ActionResult, Snapshot } from '../page/results.js';
@@ -8,8 +9,6 @@ import { errorFrom, type Incoming } from './protocol.js';
 const DEFAULT_TIMEOUT_MS = 30_000;
 /** The extension keeps the deadline and can say what it was waiting for. Ours is for when it says nothing. */
 const GRACE_MS = 2000;
-
-const cancelled = (): BrowserError => new BrowserError('CANCELLED', 'The action was cancelled.');
 
 export interface TabChannel {
   sessionId: string;
@@ -80,30 +79,23 @@ export class RemoteTab implements Tab {
 
   async #call<Result>(action: string, args: object, { signal, ...options }: CallOptions = {}): Promise<Result> {
     if (this.#ended) throw this.#ended;
-    if (signal?.aborted) throw cancelled();
     const address = { session_id: this.channel.sessionId, step_number: ++this.#calls };
-    const observed = new Promise<Incoming<'observation'>>((resolve, reject) =>
-      this.#pending.set(address.step_number, { resolve, reject }),
-    );
-    const giveUp = (error: BrowserError): void => {
-      this.channel.send({ type: 'abort', ...address });
-      this.#pending.get(address.step_number)?.reject(error);
-    };
-    const onAbort = (): void => giveUp(cancelled());
-    const onSilence = (): void =>
-      giveUp(new BrowserError('TIMEOUT', `The extension did not answer ${action}. Try: praisonai browser reload`));
+    const ask = (): Promise<Incoming<'observation'>> =>
+      new Promise((resolve, reject) => {
+        this.#pending.set(address.step_number, { resolve, reject });
+        this.channel.send({ type: 'action', ...address, action, args: { ...args }, options, done: false });
+      });
     // `wait` and `console` last as long as they were asked to, on top of the deadline.
     const { seconds = 0 } = args as { seconds?: number };
-    const timer = setTimeout(onSilence, (options.timeoutMs ?? DEFAULT_TIMEOUT_MS) + seconds * 1000 + GRACE_MS);
-    signal?.addEventListener('abort', onAbort);
-    try {
-      this.channel.send({ type: 'action', ...address, action, args: { ...args }, options, done: false });
-      const { result, files = [] } = await observed;
-      return (await collectDownloads(result, files, options.downloadDir ?? this.channel.downloadDir)) as Result;
-    } finally {
-      clearTimeout(timer);
-      signal?.removeEventListener('abort', onAbort);
-      this.#pending.delete(address.step_number);
-    }
+    const deadline = new Deadline((options.timeoutMs ?? DEFAULT_TIMEOUT_MS) + seconds * 1000 + GRACE_MS, {
+      signal,
+      explain: () => `The extension did not answer ${action}. Try: praisonai browser reload`,
+    });
+    const { result, files = [] } = await deadline.run(ask).finally(() => {
+      deadline.dispose();
+      const wasSent = this.#pending.delete(address.step_number);
+      if (wasSent && deadline.signal.aborted) this.channel.send({ type: 'abort', ...address });
+    });
+    return (await collectDownloads(result, files, options.downloadDir ?? this.channel.downloadDir)) as Result;
   }
 }

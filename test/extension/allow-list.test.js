@@ -7,7 +7,7 @@ import { ROOT } from '../support/cli.js';
 
 describe("the extension's network rules", () => {
   it('allow exactly the URLs that the page layer allows', async () => {
-    const entryPoints = [join(ROOT, 'extension/src/background/allow-list.ts')];
+    const entryPoints = [join(ROOT, 'extension/src/tabs/allow-list.ts')];
     const [{ text }] = (await build({ entryPoints, bundle: true, format: 'esm', write: false })).outputFiles;
     const { urlExpression } = await import(`data:text/javascript,${encodeURIComponent(text)}`);
 

@@ -4,7 +4,7 @@ import { BrowserError } from '../../../src/errors.js';
 import type { Action } from '../../../src/page/actions.js';
 import type { CallOptions, Tab } from '../../../src/page/tab.js';
 import { log } from '../shared.js';
-import type { HeldTab } from './hold.js';
+import type { HeldTab } from '../tabs/hold.js';
 
 type Observation = Incoming<'observation'>;
 

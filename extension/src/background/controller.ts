@@ -10,12 +10,12 @@ import {
 import { OpenQuestion, outcomeOf, personAt, reasonFor, reportProgress } from '../../../src/bridge/watching.js';
 import { BrowserError } from '../../../src/errors.js';
 import { type LinkStatus, log, type RunView, readSettings, type Settings } from '../shared.js';
+import { type HeldTab, holdTab, type TabChoice } from '../tabs/hold.js';
+import { releaseLeftovers } from '../tabs/marks.js';
 import { findBuiltInModel } from './built-in-model.js';
 import { CallServer } from './calls.js';
 import type { Connection } from './connection.js';
 import { RunDisplay, show } from './display.js';
-import { type HeldTab, holdTab, type TabChoice } from './hold.js';
-import { releaseLeftovers } from './marks.js';
 
 /** Page commands have no last one, so their tab is let go of after this long without any. */
 const COMMANDS_IDLE_MS = 15 * 60_000;

@@ -1,10 +1,10 @@
 import './jitless.js';
 import { KEEP_ALIVE_PORT, type PanelCommand, RELAY_PORT } from '../shared.js';
+import { TabDebugger } from '../tabs/debugger.js';
+import { adoptKeepAlive } from '../tabs/keep-alive.js';
 import { Connection } from './connection.js';
 import { Controller } from './controller.js';
-import { TabDebugger } from './debugger.js';
 import { endInterruptedRun } from './display.js';
-import { adoptKeepAlive } from './keep-alive.js';
 import { listenForShortcuts } from './shortcuts.js';
 
 // Chrome wakes a service worker only for listeners that it adds in its first turn, so all of them are added here.

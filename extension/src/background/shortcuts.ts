@@ -37,7 +37,11 @@ export function listenForShortcuts(start: Start): void {
   chrome.runtime.onInstalled.addListener(async () => {
     await chrome.contextMenus.removeAll();
     const contexts: ['page', 'selection'] = ['page', 'selection'];
-    for (const [id, title] of Object.entries(MENUS)) chrome.contextMenus.create({ id, title, contexts });
+    // On Chrome's own pages a goal would get a blank tab, and summarize that.
+    const documentUrlPatterns = ['*://*/*', 'file:///*'];
+    for (const [id, title] of Object.entries(MENUS)) {
+      chrome.contextMenus.create({ id, title, contexts, documentUrlPatterns });
+    }
   });
 
   chrome.contextMenus.onClicked.addListener(async ({ menuItemId }, tab) => {

@@ -3,6 +3,7 @@ import type { IncomingMessage } from 'node:http';
 import { isIP } from 'node:net';
 import { hostname } from 'node:os';
 import { type Env, EXTENSION_ORIGIN } from 'praisonai-browser/plugin';
+import { isSet } from './safeguards.js';
 
 const LOOPBACK = ['127.0.0.1', 'localhost', '::1'];
 
@@ -13,7 +14,7 @@ export interface Binding {
 
 export function chooseBinding(host: string, env: Env): Binding {
   if (LOOPBACK.includes(host)) return { host: host === 'localhost' ? '127.0.0.1' : host };
-  if (env.PRAISONAI_BROWSER_ALLOW_REMOTE?.trim().toLowerCase() === 'true') {
+  if (isSet('PRAISONAI_BROWSER_ALLOW_REMOTE', env)) {
     return { host, warning: `SECURITY: the bridge listens on ${host}, unencrypted. Use it on a trusted network only.` };
   }
   return {

@@ -12,6 +12,7 @@ import {
   requireBridge,
   type StepView,
 } from 'praisonai-browser/plugin';
+import { isSet } from './safeguards.js';
 
 const LONGEST_EXTENSION_WAIT_MS = 15_000;
 
@@ -46,7 +47,7 @@ export async function runBrowserAgentWithProgress(
   const { env = process.env, timeout = RUN_DEFAULTS.timeoutSeconds, port, signal } = options;
   const deadline = Date.now() + timeout * 1000;
   const scope = { home: readSettings(env, process.cwd()).home, env };
-  if (!/^(1|true|yes|on)$/i.test(env.PRAISONAI_BROWSER_SKIP_EXTENSION_WAIT?.trim() ?? '')) {
+  if (!isSet('PRAISONAI_BROWSER_SKIP_EXTENSION_WAIT', env)) {
     const patienceMs = Math.min(LONGEST_EXTENSION_WAIT_MS, timeout * 1000);
     await awaitExtension(requireBridge(scope, port), patienceMs, signal).catch((error) => {
       throw BrowserError.from(error);

@@ -14,6 +14,7 @@ import {
   readSettings,
   readToken,
   recordBridge,
+  settlesWithin,
 } from 'praisonai-browser/plugin';
 import type { WebSocket, WebSocketServer } from 'ws';
 import { chooseBinding, Gate } from './gate.js';
@@ -21,6 +22,7 @@ import { Goals } from './goals.js';
 import { Hub } from './hub.js';
 import type { Peer } from './peer.js';
 
+const CLOSE_MS = 500;
 const LOOPBACK_FOR: Record<string, string> = { '0.0.0.0': '127.0.0.1', '::': '::1' };
 
 export interface BrowserServerOptions {
@@ -97,9 +99,11 @@ export class BrowserServer {
     try {
       await once(this.#http.listen(this.port, this.host), 'listening');
     } catch (error) {
-      const inUse = (error as NodeJS.ErrnoException).code === 'EADDRINUSE';
-      const cause = inUse ? 'another program is using it' : messageOf(error);
-      const message = `Cannot listen on ${this.host} port ${this.port}: ${cause}. Choose another with --port.`;
+      const { code } = error as NodeJS.ErrnoException;
+      const cause = code === 'EADDRINUSE' ? 'another program is using it' : messageOf(error);
+      // Windows gives EACCES for the ports that it keeps for Hyper-V.
+      const flag = code === 'EADDRINUSE' || code === 'EACCES' ? '--port' : '--host';
+      const message = `Cannot listen on ${this.host} port ${this.port}: ${cause}. Choose another with ${flag}.`;
       throw new BrowserError('ENVIRONMENT', message, { cause: error });
     }
     this.port = (this.#http.address() as AddressInfo).port;
@@ -123,11 +127,8 @@ export class BrowserServer {
     this.#http.closeAllConnections();
     const sockets = [...(this.#sockets?.clients ?? [])];
     for (const socket of sockets) socket.close();
-    const timer = setTimeout(() => {
-      for (const socket of sockets) socket.terminate();
-    }, 500);
+    if (!(await settlesWithin(closed, CLOSE_MS))) for (const socket of sockets) socket.terminate();
     await Promise.all([closed, this.#goals.finish()]);
-    clearTimeout(timer);
   }
 
   #answer(request: IncomingMessage, response: ServerResponse): void {

@@ -77,9 +77,10 @@ export async function connect(request: BrowserRequest, { signal }: ConnectContex
     await bridge.close();
     throw error;
   }
+  const { version } = bridge.extensions.find(({ browser }) => browser === name) ?? bridge.extensions[0] ?? {};
   const tabs = new Set<Tab>();
   return {
-    status: { version: `extension/${bridge.extensions[0]?.version}`, owned: false, headless: false },
+    status: { version: `extension/${version}`, owned: false, headless: false },
     closed: bridge.closed,
     async accept(later, context) {
       refuseForeignSettings(later);

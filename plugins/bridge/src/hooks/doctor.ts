@@ -11,6 +11,13 @@ import {
   socketUrl,
   tokenFile,
 } from 'praisonai-browser/plugin';
+import { switchesSet } from '../safeguards.js';
+
+async function checkSafeguards({ env }: PairingScope): Promise<CheckResult> {
+  const set = switchesSet(env);
+  if (set.length === 0) return { status: 'pass', message: "The bridge's safeguards are on" };
+  return { status: 'warn', message: `A safeguard is off. Unless you need that, unset ${set.join(' and ')}.` };
+}
 
 async function checkServer(scope: PairingScope, port?: number): Promise<CheckResult> {
   const address = requireBridge(scope, port);
@@ -47,6 +54,7 @@ const doctor: BrowserHook<'browser:doctor'> = async ({ doctor: { home, caller, f
   const scope = { home, env: caller.env };
   const port = flags['server-port'] as number | undefined;
   return [
+    { group: 'env', name: 'Safeguards', run: () => checkSafeguards(scope) },
     { group: 'server', name: 'Bridge server', run: () => checkServer(scope, port) },
     { group: 'bridge', name: 'Pairing token', run: () => checkToken(scope) },
     { group: 'bridge', name: 'Bridge pairing', run: () => checkPairing(scope, port) },

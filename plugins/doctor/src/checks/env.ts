@@ -31,16 +31,6 @@ async function checkSettings({ caller: { env, cwd } }: DoctorContext): Promise<C
   if (engine) await findEngine(engine);
   const names = Object.keys(env).filter((name) => SETTING.test(name) && env[name]);
   const details = Object.fromEntries(names.map((name) => [name, name.endsWith('_TOKEN') ? '(set)' : env[name]]));
-  const risky = ['PRAISONAI_BROWSER_ALLOW_REMOTE', 'PRAISONAI_BROWSER_SKIP_EXTENSION_WAIT'].filter((name) =>
-    /^(1|true|yes|on)$/i.test(env[name] ?? ''),
-  );
-  if (risky.length > 0) {
-    return {
-      status: 'warn',
-      message: `${risky.join(' and ')} switches off a safeguard. Unset it unless you need it.`,
-      details,
-    };
-  }
   const listed = Object.entries(details).map(([name, value]) => `\n${name}=${value}`);
   return { status: 'pass', message: `Settings are valid${listed.join('')}`, details };
 }

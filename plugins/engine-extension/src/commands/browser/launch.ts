@@ -19,6 +19,7 @@ import {
   type Tab,
   varyFlag,
 } from 'praisonai-browser/plugin';
+import { serverPortFlag } from '../../flags.js';
 import { Launch } from '../../launcher.js';
 import { manualLoadSteps } from '../../manual-load.js';
 import { inspectExtension } from '../../validate.js';
@@ -29,7 +30,7 @@ const launchFlags = {
   goal: Flags.string({ description: 'The goal, in place of the argument', helpValue: 'TEXT' }),
   engine: varyFlag(browserFlags.engine, { description: 'The engine (default auto: extension, else cdp)' }),
   extension: varyFlag(runFlags.extension, { description: 'A build of the extension to load instead' }),
-  'server-port': Flags.integer({ description: "The bridge's port", helpValue: 'PORT', min: 1, max: 65_535 }),
+  'server-port': serverPortFlag,
   'no-server': Flags.boolean({ description: 'Start no bridge' }),
   'temp-profile': Flags.boolean({ description: 'A fresh profile, deleted afterwards', exclusive: ['chrome-profile'] }),
   'chrome-profile': Flags.string({ description: 'Use this profile folder', helpValue: 'FOLDER' }),

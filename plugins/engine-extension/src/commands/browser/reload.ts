@@ -1,4 +1,3 @@
-import { Flags } from '@oclif/core';
 import {
   BaseCommand,
   type BridgeClient,
@@ -17,6 +16,7 @@ import {
   type Reply,
   varyFlag,
 } from 'praisonai-browser/plugin';
+import { serverPortFlag } from '../../flags.js';
 import { manualLoadSteps } from '../../manual-load.js';
 
 const RETURN_MS = 15_000;
@@ -27,7 +27,7 @@ export default class Reload extends BaseCommand {
   static override examples = examplesOf('', '--profile work');
   static override flags = {
     profile: varyFlag(browserFlags.profile, { description: 'Only in the browser that was launched with this profile' }),
-    'server-port': Flags.integer({ description: "The bridge's port", helpValue: 'PORT', min: 1, max: 65_535 }),
+    'server-port': serverPortFlag,
   };
 
   async run(): Promise<Reply> {

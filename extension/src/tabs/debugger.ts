@@ -5,13 +5,14 @@ import { clip } from '../../../src/text.js';
 type Listener = Parameters<CdpTransport['on']>[0];
 
 const DETACHED = /^(Detached while|Debugger is not attached|No tab with)/;
+const STORE = /^https?:\/\/chrome(webstore)?\.google\.com\//;
 const FOREIGN_FRAME = "a PDF or another extension's frame";
 
 const attached = new Map<number, TabDebugger>();
 
 /** Chrome lets no extension control its own pages, other extensions' pages or its store. */
 export function canControl(url: string): boolean {
-  return /^(https?:\/\/(?!chromewebstore\.google\.com\/)|file:|data:|blob:|about:blank)/.test(url);
+  return /^(https?:|file:|data:|blob:|about:blank)/.test(url) && !STORE.test(url);
 }
 
 /** A tab on its way to its first page counts as being there, so that nobody takes it for a blank one. */

@@ -1,7 +1,7 @@
 import type { Outcome } from '../../../src/bridge/protocol.js';
 import { createTab, Refs, type Tab } from '../../../src/page/index.js';
-import { addressOf, canControl } from './debugger.js';
-import { Downloads } from './downloads.js';
+import { addressOf, canControl } from '../tabs/debugger.js';
+import { Downloads } from '../tabs/downloads.js';
 import { NetworkRules } from './network-rules.js';
 import { TabFamily } from './tab-family.js';
 
