@@ -107,7 +107,7 @@ export class Controller {
     const onLost = (outcome: Outcome): void => {
       if (this.#session === session) this.#end(outcome);
     };
-    const held = this.#released.then(() => holdTab(choice, origin !== 'commands', onLost));
+    const held = this.#released.then(() => holdTab({ ...choice, pinned: origin !== 'commands', onLost }));
     const session: Session = { origin, held, display: new RunDisplay(goal, origin) };
     this.#session = session;
     return session;

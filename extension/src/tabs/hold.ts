@@ -1,14 +1,23 @@
 import type { Outcome } from '../../../src/bridge/protocol.js';
 import { createTab, Refs, type Tab } from '../../../src/page/index.js';
-import { addressOf, canControl } from '../tabs/debugger.js';
-import { Downloads } from '../tabs/downloads.js';
+import { addressOf } from './debugger.js';
+import { Downloads } from './downloads.js';
 import { NetworkRules } from './network-rules.js';
+import { canControl, OffLimits } from './refusals.js';
 import { TabFamily } from './tab-family.js';
+import { leavingWarnings } from './warnings.js';
 
 export interface TabChoice {
   /** Default: the active tab of the window that was last in front. */
   tabId?: number;
   allowedDomains?: string[];
+}
+
+interface HoldRequest extends TabChoice {
+  /** A goal is pinned to its tab. Page commands go on in a blank one if theirs is closed. */
+  pinned: boolean;
+  /** The person ended the control, or a goal's last tab is closed or has crashed. */
+  onLost(outcome: Outcome): void;
 }
 
 export interface HeldTab {
@@ -22,10 +31,7 @@ async function activeTab(): Promise<chrome.tabs.Tab | undefined> {
   return inFront ?? (await chrome.tabs.query({ active: true, windowType: 'normal' }))[0];
 }
 
-/** The tab that was given or, if that cannot be controlled, a blank one beside it. */
-async function chooseTab(tabId: number | undefined): Promise<number> {
-  const given = tabId === undefined ? await activeTab() : await chrome.tabs.get(tabId);
-  if (given && canControl(addressOf(given))) return given.id as number;
+async function openBlankBeside(given: chrome.tabs.Tab | undefined): Promise<number> {
   const url = 'about:blank';
   const blank = given
     ? await chrome.tabs.create({ url, windowId: given.windowId })
@@ -33,19 +39,19 @@ async function chooseTab(tabId: number | undefined): Promise<number> {
   return blank?.id as number;
 }
 
-/**
- * Takes control of a tab. A goal is `pinned` to it; page commands go on in a blank tab if it is closed.
- * `onLost` is called if the person ends the control, or a goal's last tab is closed or crashes.
- */
-export async function holdTab(
-  { tabId, allowedDomains }: TabChoice,
-  pinned: boolean,
-  onLost: (outcome: Outcome) => void,
-): Promise<HeldTab> {
-  const [first, { refsUsed }] = await Promise.all([
-    chooseTab(tabId),
-    chrome.storage.session.get<{ refsUsed: number }>({ refsUsed: 0 }),
-  ]);
+/** Takes control of a tab or, if that cannot be controlled, of a blank one beside it. */
+export async function holdTab({ tabId, ...terms }: HoldRequest): Promise<HeldTab> {
+  const given = tabId === undefined ? await activeTab() : await chrome.tabs.get(tabId);
+  try {
+    if (given && canControl(addressOf(given))) return await hold(given.id as number, terms);
+  } catch (error) {
+    if (!(error instanceof OffLimits)) throw error;
+  }
+  return hold(await openBlankBeside(given), terms);
+}
+
+async function hold(first: number, { allowedDomains, pinned, onLost }: HoldRequest): Promise<HeldTab> {
+  const { refsUsed } = await chrome.storage.session.get<{ refsUsed: number }>({ refsUsed: 0 });
   const rules = await NetworkRules.apply(first, allowedDomains);
   const downloads = new Downloads();
   const family = new TabFamily(first, {
@@ -70,5 +76,5 @@ export async function holdTab(
     await release();
     throw error;
   }
-  return { tab, downloads, release };
+  return { tab: leavingWarnings(tab), downloads, release };
 }

@@ -7,7 +7,7 @@ import {
   writeLocalStorage,
 } from '../../../src/cdp/index.js';
 import type { Cookie, StorageState } from '../../../src/page/storage-state.js';
-import { TabDebugger } from '../tabs/debugger.js';
+import { TabDebugger } from './debugger.js';
 
 type Origins = StorageState['origins'];
 

@@ -1,4 +1,4 @@
-import { letGo } from '../tabs/debugger.js';
+import { letGo } from './debugger.js';
 import { clearRules } from './network-rules.js';
 
 /** Badges the toolbar button in a tab under control. Chrome clears the badge each time the tab navigates. */

@@ -1,5 +1,5 @@
 import { BrowserError, messageOf } from '../../../src/errors.js';
-import { allowListRules, type Rule } from '../tabs/allow-list.js';
+import { allowListRules, type Rule } from './allow-list.js';
 
 /** Chrome's PDF viewer is an extension, and a debugger loses any tab that shows it. So a PDF is saved, or left out. */
 function pdfRules(tabIds: number[]): Rule[] {

@@ -3,12 +3,13 @@ import { CdpPage, CdpSession } from '../../../src/cdp/index.js';
 import type { BrowserError } from '../../../src/errors.js';
 import type { ContextDriver } from '../../../src/page/driver.js';
 import type { PageInfo } from '../../../src/page/results.js';
-import { addressOf, TabDebugger, tabClosed } from '../tabs/debugger.js';
-import type { Downloads } from '../tabs/downloads.js';
-import { keepAliveFrom, stopKeepAlive } from '../tabs/keep-alive.js';
-import { Logins } from '../tabs/logins.js';
-import { markTab, noteHeldTabs } from '../tabs/marks.js';
-import type { NetworkRules } from '../tabs/network-rules.js';
+import { addressOf, TabDebugger } from './debugger.js';
+import type { Downloads } from './downloads.js';
+import { keepAliveFrom, stopKeepAlive } from './keep-alive.js';
+import { Logins } from './logins.js';
+import { markTab, noteHeldTabs } from './marks.js';
+import type { NetworkRules } from './network-rules.js';
+import { tabClosed } from './refusals.js';
 
 export interface FamilyOptions {
   downloads: Downloads;

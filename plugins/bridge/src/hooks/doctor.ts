@@ -54,10 +54,10 @@ const doctor: BrowserHook<'browser:doctor'> = async ({ doctor: { home, caller, f
   const scope = { home, env: caller.env };
   const port = flags['server-port'] as number | undefined;
   return [
-    { group: 'env', name: 'Safeguards', run: () => checkSafeguards(scope) },
     { group: 'server', name: 'Bridge server', run: () => checkServer(scope, port) },
     { group: 'bridge', name: 'Pairing token', run: () => checkToken(scope) },
     { group: 'bridge', name: 'Bridge pairing', run: () => checkPairing(scope, port) },
+    { group: 'bridge', name: 'Safeguards', run: () => checkSafeguards(scope) },
   ];
 };
 

@@ -1,0 +1,35 @@
+import { unlessAborted } from '../../../src/deadline.js';
+import type { Tab } from '../../../src/page/index.js';
+import { TabDebugger } from './debugger.js';
+import { OffLimits } from './refusals.js';
+
+const BLANK_MS = 10_000;
+
+async function showBlank(tabId: number): Promise<void> {
+  let onCommitted = (_details: { tabId: number; url: string }): void => {};
+  const committed = new Promise<void>((resolve) => {
+    onCommitted = (details): void => void (details.tabId === tabId && details.url === 'about:blank' && resolve());
+  });
+  chrome.webNavigation.onCommitted.addListener(onCommitted);
+  try {
+    await chrome.tabs.update(tabId, { url: 'about:blank' });
+    await unlessAborted(committed, AbortSignal.timeout(BLANK_MS));
+  } finally {
+    chrome.webNavigation.onCommitted.removeListener(onCommitted);
+  }
+}
+
+/** On a security warning Chrome refuses every command, even one that would leave it. So `navigate` steps off first. */
+export function leavingWarnings(tab: Tab): Tab {
+  const perform = tab.perform.bind(tab);
+  tab.perform = (action, call) => {
+    const startedAt = performance.now();
+    return perform(action, call).catch(async (error) => {
+      const wasRefused = error instanceof OffLimits && !TabDebugger.hasNavigated(error.tabId, startedAt);
+      if (!wasRefused || action.action !== 'navigate') throw error;
+      await showBlank(error.tabId);
+      return perform(action, call);
+    });
+  };
+  return tab;
+}
