@@ -8,7 +8,7 @@ import { WebSocket, WebSocketServer } from 'ws';
 import { EXTENSION_ORIGIN, MAX_MESSAGE_BYTES, prove } from '../../dist/bridge/handshake.js';
 import { BridgeClient } from '../../dist/bridge/index.js';
 import { createCli } from '../support/cli.js';
-import { eventually, openClient, openExtension, TOKEN } from './support.js';
+import { openClient, openExtension, TOKEN } from './support.js';
 
 const IDLE = { sessions: 0, extension_busy: false, active_session_id: null };
 const DRIVEN = { type: 'start_session', goal: 'Buy milk', driver: 'client' };
@@ -266,8 +266,9 @@ describe('the bridge', () => {
       await restart({}, { host: '0.0.0.0', onWarning: (line) => warnings.push(line) });
       assert.equal(server.host, '127.0.0.1');
       assert.match(warnings.join(), /^SECURITY.*PRAISONAI_BROWSER_ALLOW_REMOTE/);
-      const env = { ...cli.env, PRAISONAI_BROWSER_ALLOW_REMOTE: 'true' };
-      assert.equal(new BrowserServer({ host: '0.0.0.0', env }).host, '0.0.0.0');
+      const hostWith = (value) =>
+        new BrowserServer({ host: '0.0.0.0', env: { ...cli.env, PRAISONAI_BROWSER_ALLOW_REMOTE: value } }).host;
+      assert.deepEqual(['true', 'TRUE', '1', 'false'].map(hostWith), ['0.0.0.0', '0.0.0.0', '127.0.0.1', '127.0.0.1']);
     });
 
     it('makes a private token when none is set, and refuses a short one', async () => {
@@ -275,7 +276,6 @@ describe('the bridge', () => {
       const file = join(cli.home, 'browser', 'bridge-token');
       assert.equal(statSync(file).mode & 0o777, 0o600);
       const client = await openClient(port, { authorization: `Bearer ${readFileSync(file, 'utf8').trim()}` });
-      await eventually(async () => (await health()).connections === 1);
       assert.equal((await client.ask({ type: 'ping' })).type, 'pong');
       assert.throws(
         () => new BrowserServer({ env: { ...cli.env, PRAISONAI_BROWSER_TOKEN: 'short' } }),

@@ -1,17 +1,7 @@
 import { once } from 'node:events';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { WebSocket } from 'ws';
 
 export const TOKEN = 'a-token-for-the-tests-only';
-
-/** Asks until the answer is truthy, and gives it. */
-export async function eventually(ask, what = String(ask), patienceMs = 20_000) {
-  for (const deadline = Date.now() + patienceMs; Date.now() < deadline; await sleep(25)) {
-    const answer = await ask();
-    if (answer) return answer;
-  }
-  throw new Error(`It never happened: ${what}`);
-}
 
 /** A user's own client: a plain socket, with the token as a header unless other headers are given. */
 export async function openClient(port, headers = { authorization: `Bearer ${TOKEN}` }) {
@@ -27,12 +17,12 @@ export async function openClient(port, headers = { authorization: `Bearer ${TOKE
     closed,
     send: (message) => socket.send(typeof message === 'string' ? message : JSON.stringify(message)),
     /** Removes and gives the first message that has these fields, waiting for it if need be. */
-    take(fields = {}) {
-      const find = () => {
+    async take(fields = {}) {
+      for (;;) {
         const index = inbox.findIndex((message) => Object.keys(fields).every((key) => message[key] === fields[key]));
-        return index >= 0 && inbox.splice(index, 1)[0];
-      };
-      return eventually(find, `a message like ${JSON.stringify(fields)}`);
+        if (index >= 0) return inbox.splice(index, 1)[0];
+        await once(socket, 'message');
+      }
     },
     ask(message, fields) {
       client.send(message);

@@ -52,7 +52,12 @@ describe('doctor', () => {
       assert.equal((await doctor(['server'])).code, 0);
       assert.equal((await doctor(['bridge'])).code, 0);
       assertFails((await doctor(['extension']))['Extension connection'], /praisonai browser launch/);
-      const other = await doctor(['bridge'], { PRAISONAI_BROWSER_TOKEN: 'another-token-than-the-bridges' });
+      const other = await doctor(['bridge'], {
+        PRAISONAI_BROWSER_TOKEN: 'another-token-than-the-bridges',
+        PRAISONAI_BROWSER_SKIP_EXTENSION_WAIT: 'on',
+        PRAISONAI_BROWSER_ALLOW_REMOTE: 'on',
+      });
+      assert.match(other.Safeguards.message, /unset PRAISONAI_BROWSER_SKIP_EXTENSION_WAIT\.$/);
       assertFails(other['Bridge pairing'], /not the bridge that is paired/);
       chmodSync(join(cli.home, 'browser', 'bridge-token'), 0o644);
       assertFails((await doctor(['bridge']))['Pairing token'], /chmod 600/);

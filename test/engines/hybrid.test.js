@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { createCli, freePort } from '../support/cli.js';
+import { createCli } from '../support/cli.js';
 import { startSite } from '../support/site.js';
 
 describe('the hybrid engine', () => {
@@ -38,14 +38,13 @@ describe('the hybrid engine', () => {
     );
   });
 
-  it('takes cdp when no bridge answers', async () =>
-    chooses(/chose cdp: .*extension: Cannot reach/, ['--server-port', String(await freePort())]));
+  it('takes cdp when no bridge answers', () => chooses(/chose cdp: .*extension: Cannot reach/));
 
   describe('with the extension connected', () => {
     before(async () => {
       await cli.ok('close', '--all');
       const url = site.route('/open', '<p>The page that was open');
-      await cli.ok('launch', '--engine', 'extension', '--url', url, '--server-port', String(await freePort()));
+      await cli.ok('launch', '--engine', 'extension', '--url', url);
     });
 
     it('takes it, and still goes to --url', () => chooses(/chose extension: it is connected and idle/));

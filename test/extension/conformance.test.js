@@ -1,13 +1,16 @@
 import { openTab } from '../../dist/plugin.js';
 import { conformance } from '../conformance/suite.js';
 import { createCli } from '../support/cli.js';
-import { launchWatched } from './support.js';
+import { chromeWith, launchWatched } from './support.js';
 
 const NO_TERMINATION = 'Chrome does not let an extension stop a script';
 const expectedFailures = {
   'stops a script that does not return': NO_TERMINATION,
   'leaves a page that is frozen': NO_TERMINATION,
 };
+
+/** The extension mostly runs in a Chrome that someone else started, which throttles and caches pages. */
+const NOT_IN_EVERYDAY_CHROME = ['--disable-back-forward-cache', '--disable-*backgrounding*', '--disable-*-throttling'];
 
 describe('through the bridge', () => {
   let cli;
@@ -24,11 +27,12 @@ describe('through the bridge', () => {
 
   before(async () => {
     cli = createCli();
+    cli.env.CHROME_PATH = chromeWith(cli, { without: NOT_IN_EVERYDAY_CHROME });
     chrome = await launchWatched(cli);
   });
   // The expected failures end in a timeout, which need not take half a minute.
   beforeEach(function () {
-    timeoutMs = this.currentTest.title.includes(NO_TERMINATION) ? 4000 : undefined;
+    timeoutMs = this.currentTest.title.includes(NO_TERMINATION) ? 2000 : undefined;
   });
   // Once a tab's history is full, at 50 entries, Chrome drops those that an extension navigated from first.
   beforeEach(async function () {

@@ -1,5 +1,8 @@
 import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
+import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
+import { createServer } from 'node:https';
 import { basename } from 'node:path';
 import { runBrowserAgentWithProgress } from '@praisonai/browser-bridge';
 import { createCli } from '../support/cli.js';
@@ -62,6 +65,25 @@ describe('the extension engine', () => {
     const url = site.route('/plain', '<p>Plain');
     await cli.ok('run', `go to ${url}; expect "Plain"`, '--url', url);
     assert.ok((await chrome.targets()).some((target) => target.url.startsWith('chrome://version')));
+  });
+
+  it('gets away from a security warning, on which Chrome refuses every command', async () => {
+    const making = 'req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -keyout - -subj /CN=untrusted';
+    const pem = execFileSync('openssl', making.split(' '), { stdio: 'pipe' });
+    const server = createServer({ key: pem, cert: pem }).listen(0, '127.0.0.1').unref();
+    await once(server, 'listening');
+    const untrusted = `https://127.0.0.1:${server.address().port}/`;
+    const url = site.route('/safe', '<p>Safe');
+    const failing = async (...args) => (await cli.browser(...args, '--engine', 'extension')).stderr;
+    assert.match(await failing('navigate', untrusted), /certificate is not trusted/);
+    assert.match(await failing('snapshot'), /security warning.*Navigate to another page/);
+    assert.match((await page('navigate', url)).stdout, /Safe/);
+    await page('close');
+
+    const warned = await chrome.openTab(untrusted);
+    assert.match((await page('navigate', url)).stdout, /Safe/);
+    assert.equal((await chrome.inWorker(`chrome.tabs.get(${warned})`)).url, untrusted);
+    server.close();
   });
 
   it('lets a goal in between page commands, whose refs are not used again', async () => {
@@ -130,7 +152,7 @@ describe('the extension engine', () => {
 
   it("stops a library user's goal at its timeout", async () => {
     model.script(() => undefined);
-    await assert.rejects(runBrowserAgentWithProgress('Think it over', { env: cli.env, timeout: 1 }), {
+    await assert.rejects(runBrowserAgentWithProgress('Think it over', { env: cli.env, timeout: 0.3 }), {
       code: 'TIMEOUT',
     });
     await untilIdle(cli);

@@ -6,6 +6,7 @@ import { join } from 'node:path';
 import CDP from 'chrome-remote-interface';
 import { WebSocketServer } from 'ws';
 import { EXTENSION_ID, EXTENSION_ORIGIN } from '../../dist/bridge/handshake.js';
+import { openTab } from '../../dist/index.js';
 import { createCli } from '../support/cli.js';
 import { startModel } from '../support/model.js';
 import { startSite } from '../support/site.js';
@@ -13,6 +14,7 @@ import {
   bridgePortOf,
   eventually,
   healthOf,
+  lastSessionOf,
   launchWatched,
   startBridge,
   untilConnected,
@@ -27,12 +29,15 @@ describe('the extension under faults', () => {
   let chrome;
   let url;
   let tabId;
-  const lastSession = async () => (await cli.ok('sessions', '--json')).json.sessions[0];
+  const lastSession = () => lastSessionOf(cli);
   const untilDetached = () => eventually(async () => (await chrome.heldTabs()).length === 0);
 
+  /** In this process, which is much quicker than starting a command. */
   async function works() {
-    await cli.ok('run', 'click "Pay"', '--url', url);
+    const tab = await openTab({ engine: 'extension', home: cli.home });
+    await tab.click('text=Pay').finally(() => tab.close());
     assert.deepEqual(site.takeReports(), ['paid']);
+    await untilIdle(cli);
   }
 
   /** A run that has clicked once, and now waits for a reply that never comes. */
@@ -48,6 +53,15 @@ describe('the extension under faults', () => {
     const worker = await chrome.find('background.js');
     await chrome.closeTarget(worker);
     await eventually(async () => !(await chrome.targets()).some(({ id }) => id === worker.id));
+  }
+
+  /** Resolves when the extension has connected anew. */
+  async function closeOffscreenDocument() {
+    await chrome.inWorker(`new Promise((resolve) => {
+      chrome.storage.session.onChanged.addListener(({ link }) => link?.newValue.state === 'connected' && resolve());
+      chrome.offscreen.closeDocument();
+    })`);
+    await untilConnected(cli);
   }
 
   async function killBridge() {
@@ -89,7 +103,7 @@ describe('the extension under faults', () => {
     it(`cancels the session and lets go of the tab when the CLI gets ${signal}`, async () => {
       const { child, result } = await startStalledRun();
       child.kill(signal);
-      await result;
+      assert.equal((await result).code, signal === 'SIGINT' ? 0 : null);
       await Promise.all([untilIdle(cli), untilDetached()]);
       const { status, steps } = await lastSession();
       assert.deepEqual([status, steps], ['cancelled', 1]);
@@ -137,14 +151,14 @@ describe('the extension under faults', () => {
 
   it('replaces an offscreen document that is gone', async () => {
     const before = await chrome.find('offscreen.html');
-    await chrome.inWorker('chrome.offscreen.closeDocument()');
-    await eventually(async () => (await chrome.find('offscreen.html')).id !== before.id);
-    await untilConnected(cli);
+    await closeOffscreenDocument();
+    assert.notEqual((await chrome.find('offscreen.html')).id, before.id);
     await works();
   });
 
-  it('ends a run whose bridge is killed during an action, sends nothing twice, and follows the next bridge', async () => {
+  it('ends a run whose bridge is killed during an action, sends nothing twice, and follows the next bridge, as page commands do', async () => {
     let release;
+    await cli.ok('snapshot', '--engine', 'extension');
     site.route('/held', () => new Promise((resolve) => (release = resolve)));
     await chrome.openTab(site.route('/slow', `<button onclick="report('paid'); location = '/held'">Pay</button>`));
     const running = cli.browser('run', 'click "Pay"', '--url', url);
@@ -160,12 +174,6 @@ describe('the extension under faults', () => {
     assert.deepEqual(site.takeReports(), ['paid']);
     tabId = await chrome.openTab(url);
     await works();
-  });
-
-  it('lets page commands go on after a restart of the bridge', async () => {
-    await cli.ok('snapshot', '--engine', 'extension');
-    await killBridge();
-    await restartBridge();
     assert.match((await cli.ok('snapshot', '--engine', 'extension')).stdout, /button "Pay"/);
     await cli.ok('close', '--engine', 'extension');
   });
@@ -240,13 +248,15 @@ describe('the extension under faults', () => {
         assert.equal(code, 2);
         assert.match(output, /not the bridge that is paired/);
         assert.equal((await cli.browser('start')).code, 2);
-        await eventually(() => heard.filter(({ client }) => client === 'extension').length >= 2);
+        await eventually(
+          async () => (await chrome.inWorker(`chrome.storage.session.get('link')`)).link.state === 'refused',
+        );
+        assert.ok(heard.some(({ client }) => client === 'extension'));
         assert.ok(heard.every(({ type }) => type === 'register'));
         assert.ok(
           !JSON.stringify(heard).includes(readFileSync(join(cli.home, 'browser', 'bridge-token'), 'utf8').trim()),
         );
         assert.deepEqual([site.takeReports(), await chrome.heldTabs()], [[], []]);
-        assert.equal((await chrome.inWorker(`chrome.storage.session.get('link')`)).link.state, 'refused');
       } finally {
         for (const socket of sockets.clients) socket.terminate();
         server.closeAllConnections();
@@ -257,12 +267,9 @@ describe('the extension under faults', () => {
   });
 
   it('connects from the service worker when it can have no offscreen document', async () => {
-    await chrome.inWorker(
-      `chrome.offscreen.createDocument = () => Promise.reject(new Error('No')); chrome.offscreen.closeDocument()`,
-    );
-    await eventually(async () => !(await chrome.targets()).some((target) => target.url.endsWith('offscreen.html')));
-    await untilConnected(cli);
+    await chrome.inWorker(`chrome.offscreen.createDocument = () => Promise.reject(new Error('No'))`);
+    await closeOffscreenDocument();
     await works();
-    assert.equal(await chrome.inWorker('chrome.offscreen.hasDocument()'), false);
+    assert.deepEqual(await chrome.inWorker(`chrome.runtime.getContexts({ contextTypes: ['OFFSCREEN_DOCUMENT'] })`), []);
   });
 });

@@ -3,10 +3,10 @@ import { once } from 'node:events';
 import { cpSync, existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
-import { findChrome } from '../../dist/chrome/index.js';
-import { createCli, freePort, ROOT } from '../support/cli.js';
+import { readHealth } from '../../dist/bridge/index.js';
+import { createCli, ROOT } from '../support/cli.js';
 import { startSite } from '../support/site.js';
-import { eventually, healthOf, startBridge, untilConnected } from './support.js';
+import { eventually, healthOf, lastSessionOf, startBridge, untilConnected } from './support.js';
 
 describe('launch, start and the extension commands', () => {
   let site;
@@ -20,6 +20,15 @@ describe('launch, start and the extension commands', () => {
       ),
     );
   const closed = async () => (await cli.ok('close', '--all', '--json')).json;
+
+  /** A copy of the built extension, with these changes to its manifest and the byte-order mark that Notepad adds. */
+  function copyBuild(changes = {}) {
+    const copy = join(cli.folder, 'build');
+    cpSync(join(ROOT, 'extension', 'dist'), copy, { recursive: true });
+    const manifest = JSON.parse(readFileSync(join(copy, 'manifest.json'), 'utf8'));
+    writeFileSync(join(copy, 'manifest.json'), `\ufeff${JSON.stringify({ ...manifest, ...changes })}`);
+    return copy;
+  }
 
   before(async () => {
     site = await startSite();
@@ -38,7 +47,7 @@ describe('launch, start and the extension commands', () => {
   it('runs a goal in one command, and closes what it started', async () => {
     const { json } = await cli.ok('launch', 'click "Pay"', '--url', url, '--json');
     assert.deepEqual([json.status, site.takeReports()], ['completed', ['']]);
-    assert.equal((await cli.ok('sessions', '--json')).json.sessions[0].engine, 'extension');
+    assert.equal((await lastSessionOf(cli)).engine, 'extension');
     await untilBridgeIsGone();
     assert.deepEqual((await closed()).closed, []);
   });
@@ -63,11 +72,11 @@ describe('launch, start and the extension commands', () => {
   });
 
   it('with --no-server says how to go on, and the extension finds a later bridge', async () => {
-    const { output } = await cli.ok('launch', '--url', url, '--no-server', '--server-port', String(await freePort()));
+    const { output } = await cli.ok('launch', '--url', url, '--no-server');
     assert.match(output, /praisonai browser start[\s\S]*Load unpacked[\s\S]*doctor extension/);
     const bridge = await startBridge(cli, '--port', '0');
     try {
-      await cli.ok('run', 'click "Pay"', '--url', url);
+      await untilConnected(cli);
       assert.deepEqual((await closed()).stopped, []);
       assert.match((await cli.ok('start')).stdout, /already running/);
     } finally {
@@ -76,17 +85,14 @@ describe('launch, start and the extension commands', () => {
     assert.equal((await bridge.result).code, 0);
   });
 
-  it('prints the manual steps when Chrome does not load the extension, and falls back to cdp', async () => {
-    const CHROME_PATH = join(cli.folder, 'strict-chrome');
-    writeFileSync(CHROME_PATH, `#!/bin/sh\nexec "${findChrome(cli.env)}" --disable-extensions "$@"\n`, { mode: 0o700 });
-    const launch = (...args) =>
-      cli.run('praisonai-browser', ['launch', 'click "Pay"', '--url', url, ...args], { env: { CHROME_PATH } });
-    const auto = await launch();
-    assert.deepEqual([auto.code, site.takeReports()], [0, ['']]);
-    assert.match(
-      auto.output,
-      /Load unpacked.*extension.dist[\s\S]*curl http:\/\/127\.0\.0\.1:\d+\/health[\s\S]*cdp engine/,
-    );
+  it('prints the manual steps when Chrome does not load the extension, and falls back to cdp unless told not to', async () => {
+    const flags = ['--url', url, '--extension', copyBuild({ minimum_chrome_version: '999' })];
+    const steps = /Load unpacked.*extension.dist[\s\S]*curl http:\/\/127\.0\.0\.1:\d+\/health/;
+    const auto = await cli.ok('launch', 'click "Pay"', ...flags);
+    const named = await cli.browser('launch', 'click "Pay"', ...flags, '--engine', 'extension');
+    assert.deepEqual([named.code, site.takeReports()], [2, ['']]);
+    for (const { output } of [auto, named]) assert.match(output, steps);
+    assert.match(auto.output, /Using the cdp engine/);
   });
 
   it('refuses bad input before it starts anything', async () => {
@@ -123,11 +129,15 @@ describe('launch, start and the extension commands', () => {
         ['<html>', /Cannot reach PraisonAI Browser bridge/],
         ['[]', /Bridge returned an unexpected health response/],
         ['{"status":"ok","extension_connections":"many"}', /Bridge returned an invalid connection count/],
-        ['{"status":"ok","extension_connections":0}', /Bridge is up but no extension is connected[\s\S]*--engine cdp/],
       ]) {
         body = reply;
-        assert.match(await refusal('--server-port', port), message);
+        await assert.rejects(readHealth({ host: '127.0.0.1', port }), { message, exitCode: 2 });
       }
+      body = '{"status":"ok","extension_connections":0}';
+      assert.match(
+        await refusal('--server-port', port),
+        /Bridge is up but no extension is connected[\s\S]*--engine cdp/,
+      );
     } finally {
       server.close();
     }
@@ -138,8 +148,7 @@ describe('launch, start and the extension commands', () => {
     assert.equal(statSync(join(path, 'pairing.json')).mode & 0o777, 0o600);
     assert.equal((await cli.ok('extension', 'validate', '--json')).json.paired, true);
 
-    const copy = join(cli.folder, 'build');
-    cpSync(join(ROOT, 'extension', 'dist'), copy, { recursive: true });
+    copyBuild();
     const bridge = await startBridge(cli, '--port', '0');
     try {
       await cli.ok('extension', 'load', 'build');
@@ -148,9 +157,7 @@ describe('launch, start and the extension commands', () => {
       bridge.child.kill();
     }
 
-    rmSync(join(copy, 'background.js'));
-    const manifest = JSON.parse(readFileSync(join(copy, 'manifest.json'), 'utf8'));
-    writeFileSync(join(copy, 'manifest.json'), `\ufeff${JSON.stringify({ ...manifest, key: undefined })}`);
+    rmSync(join(copyBuild({ key: undefined }), 'background.js'));
     const { code, output } = await cli.browser('extension', 'validate', 'build');
     assert.equal(code, 2);
     assert.match(output, /its key does not give the id[\s\S]*background\.js is missing/);

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { createCli } from '../support/cli.js';
 import { done, refIn, shownIn, startModel } from '../support/model.js';
 import { startSite } from '../support/site.js';
-import { eventually, healthOf, launchWatched, startBridge, untilIdle } from './support.js';
+import { eventually, healthOf, lastSessionOf, launchWatched, startBridge, untilIdle } from './support.js';
 
 const MARKUP = '<img src=x onerror="document.title=1"><b>bold</b>';
 
@@ -21,7 +21,7 @@ describe('the side panel', () => {
     if (box.checked !== ${value}) box.click();
     return chrome.storage.local.get();
   })()`);
-  const lastSession = async () => (await cli.ok('sessions', '--json')).json.sessions[0];
+  const lastSession = () => lastSessionOf(cli);
 
   before(async () => {
     [site, model] = await Promise.all([startSite(), startModel()]);
@@ -126,6 +126,10 @@ describe('the side panel', () => {
   it('has its shortcuts and menus', async () => {
     const commands = await panel.evaluate('chrome.commands.getAll()');
     assert.equal(commands.find(({ name }) => name === 'start-agent').shortcut, 'Alt+A');
+    for (const id of ['automate', 'screenshot', 'summarize', 'extract']) {
+      // It rejects for a menu that is not there.
+      await chrome.inWorker(`chrome.contextMenus.update('${id}', { visible: true })`);
+    }
     model.script(done('A shop'));
     await chrome.inWorker(
       `chrome.tabs.query({ active: true }).then(([tab]) => chrome.contextMenus.onClicked.dispatch({ menuItemId: 'summarize' }, tab))`,
@@ -138,6 +142,18 @@ describe('the side panel', () => {
       async () => (await panel.evaluate(`chrome.downloads.search({ state: 'complete' })`))[0],
     );
     assert.equal(saved.mime, 'image/png');
+  });
+
+  it('starts the goal that is written in it on Alt+A', async () => {
+    await untilIdle(cli);
+    await panel.evaluate(`document.getElementById('goal').select()`);
+    await panel.type('click "Pay"');
+    await eventually(async () => (await panel.evaluate('chrome.storage.session.get()')).draft === 'click "Pay"');
+    await chrome.inWorker(
+      `chrome.tabs.query({ active: true }).then(([tab]) => chrome.commands.onCommand.dispatch('start-agent', tab))`,
+    );
+    await panel.shows('run', /Completed[\s\S]*click "Pay"/);
+    assert.deepEqual(site.takeReports(), ['paid']);
   });
 
   it('ends its goal as cancelled when the bridge is killed', async () => {

@@ -1,9 +1,11 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import CDP from 'chrome-remote-interface';
 import { EXTENSION_ORIGIN } from '../../dist/bridge/handshake.js';
-import { eventually } from '../bridge/support.js';
+import { findChrome } from '../../dist/chrome/index.js';
+import { withStore } from '../../dist/store/records.js';
 import { freePort } from '../support/cli.js';
+import { eventually } from '../support/processes.js';
 
 export { eventually };
 
@@ -13,10 +15,20 @@ export async function healthOf(cli) {
   return (await fetch(`http://127.0.0.1:${bridgePortOf(cli)}/health`)).json();
 }
 
-export const untilIdle = (cli) => eventually(async () => !(await healthOf(cli)).extension_busy, 'an idle bridge');
+export const untilIdle = (cli) => eventually(async () => !(await healthOf(cli)).extension_busy);
 
 export function untilConnected(cli) {
-  return eventually(async () => (await healthOf(cli).catch(() => ({}))).extension_connections === 1, 'one extension');
+  return eventually(async () => (await healthOf(cli).catch(() => ({}))).extension_connections === 1);
+}
+
+export const lastSessionOf = async ({ home }) => (await withStore(home, (store) => store.list({ limit: 1 })))[0];
+
+/** A program for `CHROME_PATH` that starts Chrome without the arguments that match these shell patterns, and with others. */
+export function chromeWith(cli, { without = ['--'], added = [] }) {
+  const path = join(cli.folder, 'other-chrome');
+  const filter = `for word; do shift; case $word in ${without.join('|')}) ;; *) set -- "$@" "$word";; esac; done`;
+  writeFileSync(path, `#!/bin/sh\n${filter}\nexec "${findChrome(cli.env)}" ${added.join(' ')} "$@"\n`, { mode: 0o700 });
+  return path;
 }
 
 /** Runs `start`, and resolves once it listens. */
@@ -34,7 +46,7 @@ export async function launchWatched(cli, ...args) {
   const at = { host: '127.0.0.1', port };
   const targets = () => CDP.List(at);
   const find = (path) =>
-    eventually(async () => (await targets()).find(({ url }) => url === `${EXTENSION_ORIGIN}/${path}`), path);
+    eventually(async () => (await targets()).find(({ url }) => url === `${EXTENSION_ORIGIN}/${path}`));
 
   async function attach(target) {
     const client = await CDP({ ...at, target, local: true });
