@@ -1,6 +1,5 @@
 import type { Protocol } from 'devtools-protocol';
 import { BrowserError } from '../errors.js';
-import type { Emulation } from '../page/devices.js';
 import {
   type ClickInput,
   DocumentGone,
@@ -14,25 +13,19 @@ import { Emitter } from '../page/events.js';
 import type { PageScript } from '../page/injected/index.js';
 import type { Point } from '../page/results.js';
 import { ACTIVITY_HOOK, PAGE_SCRIPT } from '../page/scripts.generated.js';
-import type { ScreenFrame } from '../page/tab.js';
 import { navigationFailure } from '../page/watch.js';
 import { fence, fenceWorker } from './fence.js';
 import { Frames, WORLD } from './frames.js';
 import { Input } from './input.js';
 import { relayEvents } from './page-events.js';
+import { pdfNameOf, readPdf } from './pdf-viewer.js';
+import { Pixels } from './pixels.js';
 import { FrameScript } from './script.js';
 import { Session } from './session.js';
 import type { CdpTransport } from './transport.js';
 import { evaluate } from './values.js';
 
 const BODY_BUFFER_BYTES = 20_000_000;
-
-/** Runs in a PDF's frame. The viewer gives no access to its bytes, so they are fetched again, from the cache if possible. */
-const READ_PDF = `return fetch(location.href, { cache: 'force-cache' }).then((response) => response.blob()).then((blob) => new Promise((done) => {
-  const reader = new FileReader();
-  reader.onload = () => done(reader.result.split(',')[1]);
-  reader.readAsDataURL(blob);
-}))`;
 
 export interface CdpPageOptions {
   transport: CdpTransport;
@@ -56,6 +49,7 @@ export class CdpPage implements PageDriver {
   private readonly sessions = new Map<string | undefined, Session>();
   private readonly workers = new Map<string, Session>();
   private readonly input: Input;
+  private readonly pixels: Pixels;
   private promptDefault: string | undefined;
   private isClosed = false;
 
@@ -63,6 +57,7 @@ export class CdpPage implements PageDriver {
     this.id = options.id;
     this.session = new Session(options.transport, options.sessionId);
     this.input = new Input(this.session);
+    this.pixels = new Pixels(this.session);
     this.session.on('Page.javascriptDialogOpening', ({ defaultPrompt }) => {
       this.promptDefault = defaultPrompt;
     });
@@ -176,48 +171,10 @@ export class CdpPage implements PageDriver {
     if (!accept) this.tree.end(this.tree.main.id);
   }
 
-  async screenshot({
-    format,
-    clip,
-    scale,
-    beyondViewport,
-    isViewport,
-    pixelRatio,
-  }: Parameters<PageDriver['screenshot']>[0]): Promise<string> {
-    const { data } = await this.session.send('Page.captureScreenshot', {
-      format,
-      // A clip makes Chrome resize the view and back.
-      clip: isViewport && scale === pixelRatio ? undefined : { ...clip, scale: scale / pixelRatio },
-      captureBeyondViewport: beyondViewport,
-      optimizeForSpeed: true,
-    });
-    return data;
-  }
-
-  async screencast(onFrame: (frame: ScreenFrame) => void): Promise<() => Promise<void>> {
-    const stop = this.session.on('Page.screencastFrame', ({ data, metadata, sessionId }) => {
-      this.session.notify('Page.screencastFrameAck', { sessionId });
-      const time = metadata.timestamp ? metadata.timestamp * 1000 : Date.now();
-      onFrame({ jpeg: data, width: metadata.deviceWidth, height: metadata.deviceHeight, time });
-    });
-    await this.session.send('Page.startScreencast', { format: 'jpeg', quality: 80 });
-    return async () => {
-      stop();
-      this.session.notify('Page.stopScreencast');
-    };
-  }
-
-  async pdf({ landscape }: { landscape: boolean }): Promise<string> {
-    return (await this.session.send('Page.printToPDF', { landscape, printBackground: true })).data;
-  }
-
-  async emulate({ width, height, scale = 1, mobile = false, userAgent = '' }: Emulation): Promise<void> {
-    await Promise.all([
-      this.session.send('Emulation.setDeviceMetricsOverride', { width, height, deviceScaleFactor: scale, mobile }),
-      this.session.send('Emulation.setTouchEmulationEnabled', { enabled: mobile }),
-      this.session.send('Emulation.setUserAgentOverride', { userAgent }),
-    ]);
-  }
+  screenshot: PageDriver['screenshot'] = (options) => this.pixels.screenshot(options);
+  screencast: PageDriver['screencast'] = (onFrame) => this.pixels.screencast(onFrame);
+  pdf: PageDriver['pdf'] = (options) => this.pixels.pdf(options);
+  emulate: PageDriver['emulate'] = (emulation) => this.pixels.emulate(emulation);
 
   async responseBody(requestId: string): Promise<string> {
     const asked = [...this.sessions.values()].map((session) => session.send('Network.getResponseBody', { requestId }));
@@ -263,14 +220,9 @@ export class CdpPage implements PageDriver {
   private offerPdf(url: string): void {
     const { saveFile } = this.options;
     if (!saveFile) return;
-    const last = URL.parse(url)?.pathname.split('/').pop() || 'document';
-    const name = `${new URLSearchParams(`name=${last}`).get('name')?.replace(/\.pdf$/i, '')}.pdf`;
-    const save = async (folder: string | undefined): Promise<string> => {
-      const { value } = await (await this.scriptIn(this.tree.main.id)).run('', READ_PDF, []);
-      if (!atob(String(value).slice(0, 1368)).includes('%PDF'))
-        throw new Error('the site does not give this PDF out a second time');
-      return saveFile(value, name, folder);
-    };
+    const name = pdfNameOf(url);
+    const save = async (folder: string | undefined): Promise<string> =>
+      saveFile(await readPdf(await this.scriptIn(this.tree.main.id)), name, folder);
     this.emit({ type: 'download', name, save });
   }
 
