@@ -60,7 +60,14 @@ export class CdpContext implements ContextDriver {
   }
 
   attach(pageId: string): Promise<CdpPage> {
-    return this.attaching.get(pageId) ?? this.start(pageId, () => this.connectTo(pageId));
+    return (
+      this.attaching.get(pageId) ??
+      this.start(pageId, async () => {
+        const sessionId = await this.connectTo(pageId);
+        if (!this.own.has(pageId)) await this.revive(sessionId);
+        return sessionId;
+      })
+    );
   }
 
   /** Whether the browser fetches pages ahead of time when a site asks it to. No interception sees those requests. */
@@ -159,6 +166,24 @@ export class CdpContext implements ContextDriver {
       return (await this.root.send('Target.attachToTarget', { targetId, flatten: true })).sessionId;
     } catch (error) {
       throw new BrowserError('TAB_CLOSED', `The tab cannot be attached to. Chrome says: ${messageOf(error)}`);
+    }
+  }
+
+  /** A tab that crashed or was discarded before we came has no process, and would answer nothing. */
+  private async revive(sessionId: string): Promise<void> {
+    const session = this.root.child(sessionId);
+    let isDead = false;
+    session.on('Inspector.targetCrashed', () => {
+      isDead = true;
+    });
+    try {
+      await session.send('Inspector.enable');
+      if (!isDead) return;
+      // A reload would send a form again.
+      const { targetInfo } = await session.send('Target.getTargetInfo', {});
+      await session.send('Page.navigate', { url: targetInfo.url || 'about:blank' });
+    } finally {
+      session.end(new Error('The tab has been looked at.'));
     }
   }
 

@@ -1,8 +1,9 @@
-import { constants, mkdtempSync, rmSync } from 'node:fs';
+import { constants, rmSync } from 'node:fs';
 import { chmod, copyFile, mkdir, rm, writeFile } from 'node:fs/promises';
-import { homedir, tmpdir } from 'node:os';
+import { homedir } from 'node:os';
 import { basename, join, parse, win32 } from 'node:path';
 import type { DownloadStore } from '../cdp/index.js';
+import { makeTemporaryFolder } from './temporary.js';
 
 const MAX_STEM_LENGTH = 50;
 
@@ -55,7 +56,7 @@ export async function moveToNewFile(folder: string, name: string, source: string
 export function createDownloadStore(
   strayDir: string = join(homedir(), 'Downloads'),
 ): DownloadStore & { dispose(): void } {
-  const stagingDir = mkdtempSync(join(tmpdir(), 'praisonai-downloads-'));
+  const stagingDir = makeTemporaryFolder('downloads');
   return {
     stagingDir,
     strayDir,

@@ -1,6 +1,5 @@
 import { spawn } from 'node:child_process';
-import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Readable, Writable } from 'node:stream';
 import type { CdpTransport } from '../cdp/index.js';
@@ -11,6 +10,7 @@ import { chromeArguments } from './arguments.js';
 import { requireChrome } from './find.js';
 import { pipeTransport } from './pipe.js';
 import { awaitFreeProfile } from './profile-lock.js';
+import { makeTemporaryFolder } from './temporary.js';
 
 /** Cookies reach the disk on a graceful exit, so that gets time before force is used. */
 const GRACE_MS = 5000;
@@ -50,7 +50,7 @@ async function withdrawOffer(): Promise<void> {
 /** Starts Chrome on a pipe. It exits when the pipe closes, so it cannot outlive this process. */
 export async function startChromeProcess(request: BrowserRequest, signal: AbortSignal): Promise<ChromeProcess> {
   if (request.temporary) {
-    const profileDir = mkdtempSync(join(tmpdir(), 'praisonai-profile-'));
+    const profileDir = makeTemporaryFolder('profile');
     try {
       return spawnChrome(request, profileDir);
     } catch (error) {

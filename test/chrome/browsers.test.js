@@ -1,6 +1,9 @@
 import assert from 'node:assert/strict';
-import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
+import { spawnSync } from 'node:child_process';
+import { existsSync, mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
+import { hostname } from 'node:os';
 import { join } from 'node:path';
+import CDP from 'chrome-remote-interface';
 import { debugPortVersion, openBrowser } from '../../dist/plugin.js';
 import { createCli, freePort } from '../support/cli.js';
 import { eventually } from '../support/processes.js';
@@ -38,6 +41,43 @@ describe('browsers', () => {
     assert.match((await cli.ok('content', '--cdp-url', `http://localhost:${port}`)).stdout, /Their page/);
     assert.match((await cli.ok('close', '--all')).stdout, /^Let go of .*\nLet go of /);
     assert.match((await owner.ok('content')).stdout, /Their page/);
+  });
+
+  it('load a tab again that crashed before it was attached to', async () => {
+    const other = createCli();
+    try {
+      const otherPort = await freePort();
+      await other.ok('chrome', 'start', '--port', String(otherPort));
+      const page = await CDP({ port: otherPort, local: true });
+      await page.Page.enable();
+      await Promise.all([
+        page.Page.loadEventFired(),
+        page.Page.navigate({ url: site.route('/fragile', 'Back again') }),
+      ]);
+      await page.Inspector.enable();
+      await Promise.all([page.Inspector.targetCrashed(), void page.Page.crash().catch(() => {})]);
+      await page.close();
+      assert.match((await other.ok('wait', '--text', 'Back again')).stdout, /^Found/);
+    } finally {
+      await other.dispose();
+    }
+  });
+
+  it('delete the temporary folders of a killed process, and no others', async () => {
+    const scratch = join(cli.folder, 'tmp');
+    const dead = spawnSync(process.execPath, ['-e', '0']).pid;
+    const [orphan, ...kept] = [`${dead}-${hostname()}`, `${process.pid}-${hostname()}`, `${dead}-elsewhere`].map(
+      (owner) => join(scratch, `praisonai-profile-${owner}-abc123`),
+    );
+    for (const folder of [orphan, ...kept]) mkdirSync(folder, { recursive: true });
+    const other = createCli({ TMPDIR: scratch });
+    try {
+      await other.ok('snapshot');
+      await eventually(() => !existsSync(orphan));
+      assert.deepEqual(kept.filter(existsSync), kept);
+    } finally {
+      await other.dispose();
+    }
   });
 
   it('are not sought on a port that something else holds', async () => {
