@@ -61,7 +61,13 @@ export function proxyServer(proxy: string): string {
 
 export function chromeArguments(request: BrowserRequest, profileDir: string): string[] {
   const { width, height } = HEADLESS_VIEWPORT;
-  const headless = ['--headless', `--window-size=${width},${height + TOOLBAR_HEIGHT}`, '--screen-info={1920x1080}'];
+  const headless = [
+    '--headless',
+    `--window-size=${width},${height + TOOLBAR_HEIGHT}`,
+    '--screen-info={1920x1080}',
+    // In a window, the "started debugging" bar lets a person stop the extension. Here it only slows each action.
+    '--silent-debugger-extension-api',
+  ];
   return [
     ...QUIET_ARGUMENTS,
     `--user-data-dir=${profileDir}`,

@@ -11,8 +11,8 @@ import {
 } from 'praisonai-browser/plugin';
 
 const VERSION_TIMEOUT_MS = 10_000;
-/** The extension's `minimum_chrome_version`. */
-const OLDEST_CHROME = 128;
+/** Following a navigation takes `Page.frameStartedNavigating`. It is the extension's `minimum_chrome_version` too. */
+const OLDEST_CHROME = 136;
 
 async function checkInstalled({ caller: { env, signal } }: DoctorContext): Promise<CheckResult> {
   const path = requireChrome(env);
