@@ -63,6 +63,10 @@ export class Input {
     await this.mouse({ type: 'mouseMoved', ...point });
   }
 
+  async wheel(point: Point, by: Point): Promise<void> {
+    await Promise.all([this.hover(point), this.mouse({ type: 'mouseWheel', ...point, deltaX: by.x, deltaY: by.y })]);
+  }
+
   async click({ x, y, button, count, modifiers }: ClickInput): Promise<void> {
     const common = { x, y, modifiers: bitsOf(modifiers) };
     const sent = [this.mouse({ type: 'mouseMoved', ...common })];

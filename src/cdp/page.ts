@@ -139,6 +139,7 @@ export class CdpPage implements PageDriver {
   }
 
   hover = (point: Point): Promise<void> => this.input.hover(point);
+  wheel = (point: Point, by: Point): Promise<void> => this.input.wheel(point, by);
   click = (input: ClickInput): Promise<void> => this.input.click(input);
   drag = (from: Point, to: () => Promise<Point>): Promise<void> => this.input.drag(from, to);
   press = (keys: KeyInput[]): Promise<void> => this.input.press(keys);

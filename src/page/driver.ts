@@ -100,6 +100,8 @@ export interface PageDriver {
   traverse(delta: 1 | -1): Promise<boolean>;
 
   hover(point: Point): Promise<void>;
+  /** Turns the wheel over a point, by so many pixels. */
+  wheel(point: Point, by: Point): Promise<void>;
   click(input: ClickInput): Promise<void>;
   /** Presses at `from`, starts to move, then asks where to drop: the place may have to be scrolled to first. */
   drag(from: Point, to: () => Promise<Point>): Promise<void>;

@@ -20,7 +20,7 @@ export interface Located extends ElementAddress {
   label: string;
 }
 
-function located(turn: Turn, frameId: string, { documentId, id, role, name, context, shown }: Found): Located {
+export function located(turn: Turn, frameId: string, { documentId, id, role, name, context, shown }: Found): Located {
   const address = { pageId: turn.page.id, frameId, documentId, id };
   const element = formatElement(turn.pages.refs.of(address), { role, name: defuse(name) });
   return { ...address, role, shown, label: context ? `${element} in ${JSON.stringify(defuse(context))}` : element };
@@ -167,7 +167,11 @@ export async function aimAt(
   }
   if ('blocked' in aim) {
     if (options.guard) await takeVerdicts(turn, element);
-    throw refuse(element, aim.blocked);
+    const { code, message } = refuse(element, aim.blocked);
+    throw new BrowserError(
+      code,
+      aim.cover ? `${message} In the way: ${located(turn, own, aim.cover).label}.` : message,
+    );
   }
   // The browser routes the mouse to frames by what was last drawn.
   if (ancestors.length > 0 && !options.forKeys)

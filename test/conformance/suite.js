@@ -3,7 +3,9 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { startSite } from '../support/site.js';
 import { clicking } from './cases/clicking.js';
+import { controls } from './cases/controls.js';
 import { dialogsAndTabs } from './cases/dialogs-and-tabs.js';
+import { dropdowns } from './cases/dropdowns.js';
 import { files } from './cases/files.js';
 import { inspecting } from './cases/inspecting.js';
 import { lifecycle } from './cases/lifecycle.js';
@@ -20,6 +22,8 @@ const AREAS = {
   clicking,
   typing,
   widgets,
+  dropdowns,
+  controls,
   settling,
   'dialogs and tabs': dialogsAndTabs,
   files,

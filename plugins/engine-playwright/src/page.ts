@@ -123,6 +123,11 @@ export class PlaywrightPage implements PageDriver {
     return this.sendInput(this.page.mouse.move(x, y));
   }
 
+  async wheel(point: Point, by: Point): Promise<void> {
+    await this.hover(point);
+    await this.sendInput(this.page.mouse.wheel(by.x, by.y));
+  }
+
   click(input: ClickInput): Promise<void> {
     return this.sendInput(this.input.click(input));
   }

@@ -1,6 +1,7 @@
 import { BrowserError } from '../../errors.js';
 import { type ClickInput, DocumentGone } from '../driver.js';
-import { aimAt, type Located, locate, operable, refuse, takeVerdicts, whenReady } from '../locate.js';
+import type { Direction, Move } from '../injected/scroll.js';
+import { aimAt, type Located, locate, located, operable, refuse, takeVerdicts, whenReady } from '../locate.js';
 import type { Point } from '../results.js';
 import type { Turn } from '../turn.js';
 import type { Handler } from './handler.js';
@@ -89,13 +90,30 @@ export const drag: Handler<'drag'> = async (turn, { from, to }) => {
   );
 };
 
+/** Turns the wheel if the move needs that, and gives the distance that the pane went. */
+export async function completeMove(turn: Turn, frameId: string, direction: Direction, move: Move): Promise<number> {
+  if ('moved' in move) return move.moved;
+  const point = await aimAt(turn, located(turn, frameId, move.wheel.over), { evenCovered: true });
+  await turn.ask(() => turn.driver.wheel(point, move.wheel.by));
+  // The wheel event comes with one frame, and what the page makes of it with the next.
+  await turn.call(frameId, 'nextFrame');
+  await turn.settle(true);
+  return turn.call(frameId, 'movedSince', direction);
+}
+
 export const scroll: Handler<'scroll'> = async (turn, { direction, target, pixels }) => {
   const element = target === undefined ? undefined : await locate(turn, target);
   let frameId = element?.frameId ?? turn.page.mainFrame;
   const scrollIn = async (id?: number): Promise<number> => {
     await turn.begin(frameId);
+    const trial = id === undefined ? undefined : await turn.call(frameId, 'tryWheel', direction, id, pixels);
+    if (trial && 'wheel' in trial) {
+      const wheeled = await completeMove(turn, frameId, direction, trial);
+      if (wheeled > 0) return wheeled;
+      await turn.call(frameId, 'undoWheel');
+    }
     const result = await turn.call(frameId, 'scroll', direction, id, pixels);
-    if ('moved' in result) return result.moved;
+    if (!('frameId' in result)) return completeMove(turn, frameId, direction, result);
     frameId = result.frameId;
     return scrollIn();
   };
@@ -104,6 +122,7 @@ export const scroll: Handler<'scroll'> = async (turn, { direction, target, pixel
   turn.done = moved > 0 ? `Scrolled ${way} ${moved} px.` : `Did not scroll: there is nothing further ${way}.`;
   await turn.settle(moved > 0);
   const left = await turn.call(frameId, 'roomLeft', direction);
+  if (moved === 0 && left > 1) turn.done = 'Did not scroll: the pane did not move.';
   const rest = left > 1 ? ` There is ${left} px more.` : moved > 0 ? ' That is the end.' : '';
   return { message: turn.done + rest, data: { moved, more: left > 1 }, look: moved > 0 ? 'screen' : 'changes' };
 };

@@ -1,19 +1,19 @@
-import { BrowserError } from '../../errors.js';
-import type { NativeChoice, OptionSearch } from '../injected/options.js';
+import { BrowserError, hasCode } from '../../errors.js';
+import type { NativeChoice } from '../injected/options.js';
 import { type Located, operable, refuse, whenReady } from '../locate.js';
 import { quote } from '../render.js';
 import type { Turn } from '../turn.js';
-import { plainKey, readField } from '../typist.js';
+import { readField } from '../typist.js';
 import type { Handler } from './handler.js';
+import { OptionList } from './option-list.js';
 import { clickOn } from './pointer.js';
 import { type } from './typing.js';
 
 const LISTED_OPTIONS = 30;
-const MAX_LIST_SCREENS = 500;
 
 const refOf = (turn: Turn, element: Located, id = element.id): string => turn.pages.refs.of({ ...element, id });
 
-function noSuchOption(element: Located, wanted: string, available: string[]): BrowserError {
+function noSuchOption(element: Located, wanted: string, available: string[], isWhole = true): BrowserError {
   const resembles = (label: string): boolean => label.toLowerCase().includes(wanted.toLowerCase().slice(0, 4));
   const ordered =
     available.length > LISTED_OPTIONS
@@ -22,9 +22,12 @@ function noSuchOption(element: Located, wanted: string, available: string[]): Br
   const rest = ordered.length > LISTED_OPTIONS ? ` and ${ordered.length - LISTED_OPTIONS} more` : '';
   const offer =
     ordered.length > 0
-      ? `It offers ${ordered.slice(0, LISTED_OPTIONS).map(quote).join(', ')}${rest}.`
+      ? `${isWhole ? 'It offers' : 'Only a part of its list could be read:'} ${ordered.slice(0, LISTED_OPTIONS).map(quote).join(', ')}${rest}.`
       : 'It showed no options; click it and take a snapshot.';
-  return new BrowserError('NOT_FOUND', `${element.label} has no option ${quote(wanted)}. ${offer}`);
+  return new BrowserError(
+    'NOT_FOUND',
+    `${element.label} ${isWhole ? 'has' : 'showed'} no option ${quote(wanted)}. ${offer}`,
+  );
 }
 
 async function selectNative(turn: Turn, element: Located, wanted: string[]): Promise<string[]> {
@@ -41,75 +44,35 @@ async function selectNative(turn: Turn, element: Located, wanted: string[]): Pro
   return choice.labels;
 }
 
-/** Opens, filters and scrolls a custom dropdown until the option is there. */
-async function revealOption(turn: Turn, element: Located, wanted: string): Promise<OptionSearch['found'][number]> {
-  const { frameId, id } = element;
-  const seen = new Set<string>();
-  const look = async (): Promise<OptionSearch> => {
-    const search = await turn.call(frameId, 'searchOptions', id, wanted);
-    for (const label of search.available) seen.add(label);
-    return search;
-  };
-  const opened = `Opened ${element.label}; the page moved on before an option was picked.`;
-  const scrollList = async (direction: 'top' | 'down'): Promise<boolean> => {
-    const moved = await turn.call(frameId, 'scrollOptions', id, direction);
-    if (moved) await turn.settle(true);
-    return moved;
-  };
-
-  await turn.call(frameId, 'noteClosedState', id, wanted);
-  let search = await look();
-  if (search.available.length === 0 && search.found.length === 0) {
-    await whenReady(turn, refOf(turn, element), 'click', (it) => clickOn(turn, it, opened));
-    await turn.settle();
-    search = await look();
-  }
-  const { filter } = search;
-  const fill = async (text: string): Promise<void> => {
-    await turn.call(frameId, 'selectContent', filter?.id ?? id);
-    const last = /[ -~]$/.exec(text)?.[0] ?? '';
-    if (text !== last) await turn.send(opened, () => turn.driver.insertText(text.slice(0, text.length - last.length)));
-    if (last || !text) await turn.send(opened, () => turn.driver.press([plainKey(last || 'Backspace')]));
-    await turn.settle();
-  };
-  const filters = search.found.length === 0 && filter;
-  if (filters) {
-    await fill(wanted);
-    search = await look();
-  }
-  if (search.found.length === 0 && (await scrollList('top'))) search = await look();
-  for (let screen = 0; search.found.length === 0 && screen < MAX_LIST_SCREENS && (await scrollList('down')); screen++)
-    search = await look();
-
-  const [option, ...others] = search.found;
+async function selectCustom(turn: Turn, element: Located, wanted: string): Promise<string> {
+  const list = new OptionList(turn, element, wanted);
+  const [option, ...others] = await list.search();
   if (option && others.length > 0) {
-    const list = search.found
-      .map((each) => `\n  [${refOf(turn, element, each.id)} option ${quote(each.label)}]`)
-      .join('');
+    const refs = [option, ...others].map(
+      (each) => `\n  [${refOf(turn, element, each.id)} option ${quote(each.label)}]`,
+    );
     throw new BrowserError(
       'AMBIGUOUS_TARGET',
-      `${element.label} has several options ${quote(wanted)}. Click the one you mean:${list}`,
+      `${element.label} has several options ${quote(wanted)}. Click the one you mean:${refs.join('')}`,
     );
   }
-  if (option && !option.disabled) return option;
-  if (filters) await fill(filter.value);
-  // With no list open, Escape would close the dialog that the dropdown is in.
-  if ((await look()).available.length > 0) await turn.send(opened, () => turn.driver.press([plainKey('Escape')]));
-  await turn.settle();
-  throw option
-    ? new BrowserError('NOT_APPLIED', `${element.label} has the option ${quote(wanted)}, but it is disabled.`)
-    : noSuchOption(element, wanted, [...seen]);
-}
-
-async function selectCustom(turn: Turn, element: Located, wanted: string): Promise<string> {
-  const option = await revealOption(turn, element, wanted);
+  if (!option || option.disabled || option.isTaken) await list.putAway();
+  if (!option) throw noSuchOption(element, wanted, [...list.seen], list.isSeenWhole);
   // In a list that takes several, a click on a chosen option would take it out again.
-  if (option.selected && option.toggles) return option.label;
+  if (option.isTaken) return option.label;
+  if (option.disabled)
+    throw new BrowserError('NOT_APPLIED', `${element.label} has the option ${quote(wanted)}, but it is disabled.`);
   const picked = `Clicked the option ${quote(option.label)} of ${element.label}.`;
-  await whenReady(turn, refOf(turn, element, option.id), 'click', (it) => clickOn(turn, it, picked));
+  try {
+    await whenReady(turn, refOf(turn, element, option.id), 'click', (it) => clickOn(turn, it, picked));
+  } catch (error) {
+    if (hasCode(error, 'NOT_OPERABLE', 'NOT_APPLIED', 'STALE_REF')) await list.putAway();
+    throw error;
+  }
   await turn.settle();
   if (turn.watch?.commit || (await turn.call(element.frameId, 'tookOption', element.id, option.id, option.label)))
     return option.label;
+  await list.putAway();
   throw new BrowserError(
     'NOT_APPLIED',
     `${picked} It does not show as chosen; take a snapshot to see what the page did.`,

@@ -1,11 +1,11 @@
 import { BrowserError } from '../../errors.js';
 import { matchesDomain } from '../domains.js';
-import type { Field } from '../injected/fields.js';
+import type { Field, FieldState } from '../injected/fields.js';
 import { KEY_CODES, parseChord } from '../keys.js';
 import { aimAt, type Located, refuse, whenReady } from '../locate.js';
 import { defuse, quote } from '../render.js';
 import type { Turn } from '../turn.js';
-import { plainKey, Typist } from '../typist.js';
+import { plainKey, readField, Typist } from '../typist.js';
 import type { Handler } from './handler.js';
 
 async function prepare(turn: Turn, element: Located, text: string): Promise<{ element: Located; field: Field }> {
@@ -44,15 +44,35 @@ export const type: Handler<'type'> = async (turn, { target, text, submit }) => {
       `${element.label} did not take the text: it holds ${holds}. The page may want another format.`,
     );
   }
-  const formatted = !isSecret && state.value.trim() !== text.trim() ? ` It reads ${quote(state.value)}.` : '';
-  const complaint =
-    state.complaint && !isSecret && text ? ` The browser finds it invalid: ${defuse(state.complaint)}` : '';
-  const message = `${text ? 'Typed into' : 'Cleared'} ${element.label}${submit ? ' and pressed Enter' : ''}.${formatted}${complaint}`;
+  const id = field.ids[0] as number;
+  const done = `${text ? 'Typed into' : 'Cleared'} ${element.label}${submit ? ' and pressed Enter' : ''}.`;
+  const report = ({ value, complaint }: FieldState): string =>
+    done +
+    (!isSecret && value.trim() !== text.trim() ? ` It reads ${quote(value)}.` : '') +
+    (complaint && !isSecret && text ? ` The browser finds it invalid: ${defuse(complaint)}` : '');
+  const isPicking = async (): Promise<boolean> =>
+    field.kind === 'text' && /\d/.test(text) && turn.call(element.frameId, 'isPicking', id);
+  const hasCalendar = await isPicking();
   if (submit) {
-    await turn.send(message, () => turn.driver.press([plainKey('Enter')]));
+    await turn.send(report(state), () => turn.driver.press([plainKey('Enter')]));
     await turn.settle();
   }
-  return { message, data: { value: isSecret ? undefined : state.value, password } };
+  const readBack = (): Promise<FieldState | undefined> => readField(turn, element.frameId, id);
+  // Such a field decides on its text when it is left, unless Enter has closed its calendar.
+  const mustLeave = hasCalendar && (!submit || ((await readBack()) !== undefined && (await isPicking())));
+  if (mustLeave) {
+    await turn.send(report(state), () => turn.driver.call(element.frameId, 'leaveField', id));
+    await turn.settle(true);
+  }
+  const settled = (hasCalendar && (await readBack())) || state;
+  if (mustLeave && !typist.isTaken(settled) && ['', field.held].includes(settled.value)) {
+    throw new BrowserError(
+      'NOT_APPLIED',
+      `${element.label} dropped the text when the focus left it, and holds ${isSecret ? 'something else' : quote(settled.value)}. ` +
+        `It may want another format, ${submit ? '' : 'Enter (use submit), '}or a click in its calendar.`,
+    );
+  }
+  return { message: report(settled), data: { value: isSecret ? undefined : settled.value, password } };
 };
 
 async function frameWithFocus(turn: Turn, frameId: string): Promise<string> {

@@ -1,11 +1,12 @@
 // Decides whether an element can be acted on now, and where.
 import type { Point } from '../results.js';
 import { guardClick } from './guard.js';
+import { type Found, present } from './locate.js';
 import { openModal } from './modal.js';
 import { elementOf } from './registry.js';
 import { frameIdOf, ownerOf } from './revealed.js';
 import { isDisabled } from './roles.js';
-import { describeCover, isShown, reach, whyUnreachable } from './surface.js';
+import { controlOver, describeCover, isShown, reach, whyUnreachable } from './surface.js';
 import { elementAt, holds, lineage } from './tree.js';
 import { boxOf } from './visibility.js';
 
@@ -21,8 +22,8 @@ export interface AimOptions {
   guard?: boolean;
 }
 
-/** `blocked` finishes the sentence that begins with the element's name. */
-export type Aim = { point: Point } | { blocked: string };
+/** `blocked` finishes the sentence that begins with the element's name. `cover` is a control that lies over it. */
+export type Aim = { point: Point } | { blocked: string; cover?: Found };
 
 function isMoving(element: Element): boolean {
   return lineage(element).some((each) =>
@@ -65,7 +66,9 @@ export function aim(id: number, { offset, evenDisabled, evenCovered, guard }: Ai
     const modal = openModal();
     if (modal && !holds(modal, element)) return { blocked: describeCover(modal, element) };
     const isInert = lineage(element).some((each) => each.hasAttribute('inert'));
-    return { blocked: isInert ? 'is inert: the page has switched that part off.' : whyUnreachable(element) };
+    if (isInert) return { blocked: 'is inert: the page has switched that part off.' };
+    const cover = controlOver(element);
+    return { blocked: whyUnreachable(element), cover: cover && present(cover) };
   }
   const point = offset ? aimAtOffset(element, offset) : { x: reached.x, y: reached.y };
   if (!point)

@@ -26,6 +26,8 @@ export interface Field {
   ids: number[];
   password: boolean;
   hearsKeys: boolean;
+  /** What it held before, unless that is a password. */
+  held: string;
   origin: string;
 }
 
@@ -69,6 +71,10 @@ export function focus(id: number): boolean {
   return holds(host as Element, focusedElement());
 }
 
+export function leaveField(id: number): void {
+  (elementOf(id) as HTMLElement).blur();
+}
+
 /** Focuses the field and selects its content, or says why it cannot take this text. */
 export function prepareField(id: number, text: string): Field | { refused: string; forNow?: boolean } {
   const field = fieldFor(elementOf(id)) as HTMLElement;
@@ -108,6 +114,7 @@ export function prepareField(id: number, text: string): Field | { refused: strin
     kind: boxes.length > 0 ? 'boxes' : isSlider ? 'slider' : isPicker ? 'picker' : isNative ? 'text' : 'rich',
     ids,
     password: isPassword(field),
+    held: isNative && !isPassword(field) ? field.value : '',
     hearsKeys: listensTo(field, KEY_EVENTS) || KEY_EVENTS.some((type) => field.hasAttribute(`on${type}`)),
     origin,
   };
@@ -157,7 +164,7 @@ export function readField(id: number): FieldState | undefined {
 /** The id of the checkbox, radio or switch that an element is, labels or wraps. */
 export function toggleFor(id: number): number | undefined {
   const element = elementOf(id);
-  const candidates = [element instanceof HTMLLabelElement ? (element.control ?? element) : element];
+  const candidates = [element, element instanceof HTMLLabelElement ? (element.control ?? element) : element];
   const inner = queryAll('input, [aria-checked]', element).filter((each) => checkedState(each) !== undefined);
   const toggle = [...candidates, ...(inner.length === 1 ? inner : [])].find((each) => checkedState(each) !== undefined);
   return toggle && register(toggle);

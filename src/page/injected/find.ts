@@ -1,6 +1,6 @@
 // Finds the elements of one frame that a target could mean.
 import type { NamedTarget, Target } from '../target.js';
-import { openModal } from './modal.js';
+import { isOnTop, openModal } from './modal.js';
 import { nameOf, otherNamesOf } from './names.js';
 import { simplify } from './protocol.js';
 import { controlRole, isFieldRole, isLabelOperated, isToggleRole, roleOf } from './roles.js';
@@ -69,7 +69,8 @@ function best(tiers: (() => Element[])[]): Matches {
   for (const [rank, tier] of tiers.entries()) {
     const found = tier();
     const shown = found.filter(isShown);
-    const inModal = modal ? shown.filter((element) => holds(modal, element)) : [];
+    // The lists and menus of a dialog lie over it, and are seldom inside it.
+    const inModal = modal ? shown.filter((element) => holds(modal, element) || isOnTop(element)) : [];
     if (shown.length > 0) return { elements: inModal.length > 0 ? inModal : shown, rank };
     if (found.length > 0 && hidden.elements.length === 0) hidden = { elements: found, rank: rank + HIDDEN_RANK };
   }
@@ -87,7 +88,7 @@ function asTargets(elements: Element[]): Element[] {
     const around = lineage(element)
       .slice(0, 4)
       .find((each) => controlRole(each) || each instanceof HTMLLabelElement);
-    const control = around instanceof HTMLLabelElement ? around.control : around;
+    const control = around instanceof HTMLLabelElement && !controlRole(around) ? around.control : around;
     return control && (isLabelOperated(control) || isRendered(control)) ? control : element;
   };
   return [...new Set(innermost(elements).map(controlAround))];
@@ -141,7 +142,7 @@ function inContext(candidates: Element[], context: string): Element[] {
 
 export function byName({ role, name, context }: NamedTarget, purpose: Purpose = 'click'): Matches {
   const isCandidate = (element: Element, own: string): boolean =>
-    role ? own === role : !['element', 'heading'].includes(own) && SUITS[purpose](own, element);
+    role ? own === role : !['element', 'heading', 'dialog'].includes(own) && SUITS[purpose](own, element);
   // Finding the role of what is not a control takes a style lookup, so it waits until no control matches.
   const elements = allElements();
   const described = (pool: Element[]): { element: Element; role: string; name: string }[] =>

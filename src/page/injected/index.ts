@@ -1,5 +1,6 @@
 // The page layer's script inside each frame.
 import { aim, aimThrough, liftPoint } from './aim.js';
+import * as calendar from './calendar.js';
 import { describe, domTree } from './describe.js';
 import * as fields from './fields.js';
 import { listenForClicks, takeDropped, takeVerdict } from './guard.js';
@@ -11,16 +12,18 @@ import { PAGE_SCRIPT_GLOBAL } from './protocol.js';
 import { read } from './read.js';
 import { elementOf, register } from './registry.js';
 import { noteFrame, noteListeners, noteShadowRoot, takeSuspectedHosts } from './revealed.js';
-import { roomLeft, scroll } from './scroll.js';
+import { movedSince, roomLeft, scroll, tryWheel, undoWheel } from './scroll.js';
 import * as settling from './settle.js';
 
 const script = {
+  ...calendar,
   ...fields,
   ...options,
   ...picture,
   ...settling,
   ...{ aim, aimThrough, liftPoint, takeVerdict, takeDropped },
-  ...{ follow, firstStale, search, suggest, describe, domTree, read, scroll, roomLeft },
+  ...{ follow, firstStale, search, suggest, describe, domTree, read },
+  ...{ scroll, tryWheel, undoWheel, movedSince, roomLeft },
   // For drivers.
   ...{ noteFrame, noteListeners, noteShadowRoot, takeSuspectedHosts },
   element: elementOf,

@@ -5,7 +5,7 @@ import { labelsOf } from './names.js';
 import { FRAME } from './protocol.js';
 import { frameIdOf } from './revealed.js';
 import { isLabelOperated } from './roles.js';
-import { roomToScroll } from './scroll.js';
+import { isPane, roomToScroll } from './scroll.js';
 import { forEachPart } from './tree.js';
 import { hasInk, isRendered, isTuckedAway, oneLine } from './visibility.js';
 
@@ -50,7 +50,8 @@ export function readsAsOneLine(element: Element, display: string, style: CSSStyl
 
 /** Which ways a pane can still be scrolled, if it is one. */
 export function moreInPane(element: Element, style: CSSStyleDeclaration): string {
-  if (!/auto|scroll/.test(style.overflowY) || element === document.documentElement) return '';
+  const { overflowY } = style;
+  if (overflowY === 'visible' || element === document.documentElement || !isPane(element, 'y', overflowY)) return '';
   const { before, after } = roomToScroll(element, 'y');
   return [before > 8 && 'above', after > 8 && 'below'].filter(Boolean).join(' and ');
 }

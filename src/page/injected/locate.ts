@@ -4,8 +4,8 @@ import { matchesOf, nearMisses, type Purpose } from './find.js';
 import { nameOf } from './names.js';
 import { documentId, register, resolve } from './registry.js';
 import { roleOf } from './roles.js';
-import { contextOf } from './rows.js';
 import { isShown } from './surface.js';
+import { whereabouts } from './whereabouts.js';
 
 const MAX_LISTED = 10;
 
@@ -25,7 +25,7 @@ export interface Search {
   rank: number;
 }
 
-function present(element: Element, knownId?: number): Found {
+export function present(element: Element, knownId?: number): Found {
   const role = roleOf(element);
   const name = nameOf(element, role);
   const id = knownId ?? register(element, role, name);
@@ -34,7 +34,7 @@ function present(element: Element, knownId?: number): Found {
     id,
     role,
     name: shorten(name, 60),
-    context: contextOf(element, name)?.label,
+    context: whereabouts(element, role, name),
     shown: isShown(element),
   };
 }

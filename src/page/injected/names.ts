@@ -26,6 +26,7 @@ export function spokenText(
   { decorations = false, except }: { decorations?: boolean; except?: Element } = {},
 ): string {
   let text = '';
+  let hasPicture = false;
   const visit = (node: Element | string): void => {
     if (text.length > MAX_NAME_LENGTH * 4) return;
     if (typeof node === 'string') text += singleSpaced(node);
@@ -40,12 +41,27 @@ export function spokenText(
     const label = node.getAttribute('aria-label') || (node.localName === 'img' && node.getAttribute('alt'));
     const gap = label || node.localName === 'br' || (display !== 'inline' && display !== 'contents') ? ' ' : '';
     text += gap;
+    hasPicture ||= Boolean(label);
     if (label) text += label;
     else forEachPart(node, visit);
     text += gap;
   };
   forEachPart(element, visit);
-  return oneLine(text);
+  // An icon often has the name of the word beside it, or of its other half.
+  return hasPicture ? oneLine(text).replace(/^(.+) (\1)$/i, '$2') : oneLine(text);
+}
+
+/** The items under an item of a tree. */
+export function branchOf(item: Element): Element | undefined {
+  return item.querySelector('[role=group], ul:has([role=treeitem])') ?? undefined;
+}
+
+/** The content of these is not their name. */
+const isContainer = (role: string): boolean => isFieldRole(role) || role === 'scrollable' || role === 'dialog';
+
+function titleOf(element: Element): string | undefined {
+  const title = element.getAttribute('title') ?? undefined;
+  return title && element.hasAttribute('accesskey') ? title.replace(/\[(\w+[-+])*.\]$/, '') : title;
 }
 
 function ownText(element: Element, role: string): string {
@@ -56,7 +72,9 @@ function ownText(element: Element, role: string): string {
     return element.type === 'button' ? element.value : '';
   }
   if (element.localName === 'img' || element.localName === 'area') return element.getAttribute('alt') ?? '';
-  return isFieldRole(role) || role === 'scrollable' ? '' : spokenText(element);
+  const heading = role === 'dialog' && element.querySelector('h1, h2, h3, h4, h5, h6, [role=heading]');
+  if (heading) return spokenText(heading);
+  return isContainer(role) ? '' : spokenText(element, { except: role === 'treeitem' ? branchOf(element) : undefined });
 }
 
 /** Words that a style sheet supplies. A glyph, such as a tick that is always drawn, would mislead. */
@@ -69,12 +87,12 @@ function generatedText(element: Element): string {
 
 /** The sources of a name, in the order of the accessible-name rules. */
 const SOURCES: ((element: Element, role: string) => string | null | undefined)[] = [
-  (element) =>
+  (element, role) =>
     referencedBy(element, 'aria-labelledby')
+      // A dropdown may list its own value among its labels.
       .map(
         (label) =>
-          label.getAttribute('aria-label') ||
-          (label === element && isFieldRole(label.role ?? '') ? '' : spokenText(label)),
+          label.getAttribute('aria-label') || (isFieldRole(role) && element.contains(label) ? '' : spokenText(label)),
       )
       .join(' '),
   (element) => element.getAttribute('aria-label'),
@@ -83,9 +101,9 @@ const SOURCES: ((element: Element, role: string) => string | null | undefined)[]
       .map((label) => label.getAttribute('aria-label') || spokenText(label, { except: element }))
       .join(' '),
   ownText,
-  (element) => element.getAttribute('title'),
+  titleOf,
   (element) => element.getAttribute('placeholder') ?? element.getAttribute('aria-placeholder'),
-  (element, role) => (isFieldRole(role) || role === 'scrollable' ? '' : spokenText(element, { decorations: true })),
+  (element, role) => (isContainer(role) ? '' : spokenText(element, { decorations: true })),
   generatedText,
 ];
 
@@ -119,6 +137,11 @@ const ICON_CLASS =
   /(?:^|\s)(?:fa|bi|mdi|ti|ri|icon|glyphicon|lucide|octicon)-(?!solid|regular|brands|fw|lg|\dx)([a-z][a-z-]*)/;
 const WORD = /^[a-z][a-z_[\]-]{1,24}$/i;
 
+function pictureNameOf(element: Element): string {
+  const source = (element.localName === 'img' ? element : element.querySelector('img'))?.getAttribute('src') ?? '';
+  return source.startsWith('data:') ? '' : (/([^/]*)\.\w+$/.exec(source.split(/[?#]/)[0] ?? '')?.[1] ?? '');
+}
+
 /** For a control with no name, the best clue in its markup. */
 export function hintOf(element: Element, iconOnly = false): string {
   const icon = [element, ...element.querySelectorAll(':scope > *, :scope > * > *')]
@@ -127,5 +150,6 @@ export function hintOf(element: Element, iconOnly = false): string {
   if (icon || iconOnly) return icon ?? '';
   const attributes = ['name', 'id', 'data-testid'].map((attribute) => element.getAttribute(attribute) ?? '');
   const classes = 'labels' in element && element.localName !== 'button' ? [] : [...element.classList].reverse();
-  return [...attributes, ...classes].find((clue) => WORD.test(clue)) ?? '';
+  const picture = pictureNameOf(element).replace(/[^a-z]+$/i, '');
+  return [...attributes, picture, ...classes].find((clue) => WORD.test(clue)) ?? '';
 }

@@ -1,13 +1,14 @@
 // The options of native and custom dropdowns.
+import { rowsDrawnFor } from './drawn-options.js';
+import { dropdownOf } from './dropdown.js';
 import { announceChange } from './fields.js';
 import { withText } from './find.js';
 import { spokenText } from './names.js';
 import { simplify } from './protocol.js';
 import { elementOf, register, resolve } from './registry.js';
 import { isDisabled } from './roles.js';
-
-import { movePane, paneAround } from './scroll.js';
-import { checkedState, fieldValue, isReadOnly } from './states.js';
+import { type Move, movePane, paneAround, roomToScroll } from './scroll.js';
+import { checkedState, isReadOnly, shownValue } from './states.js';
 import { focusedElement, holds, lineage, queryAll, referencedBy } from './tree.js';
 import { isRendered, isSeen, oneLine, renderedText } from './visibility.js';
 
@@ -70,7 +71,7 @@ let widget: Element[] = [];
 export function noteClosedState(id: number, wanted: string): void {
   const element = elementOf(id);
   const isOpen = element.getAttribute('aria-expanded') === 'true';
-  alreadyThere = new Set(isOpen ? [] : [...queryAll(OPTION), ...withText(wanted)].filter(isSeen));
+  alreadyThere = new Set(isOpen ? [] : [...optionsIn(document), ...withText(wanted)].filter(isSeen));
   widget = lineage(element)
     .slice(0, 5)
     .filter(
@@ -79,17 +80,36 @@ export function noteClosedState(id: number, wanted: string): void {
     );
 }
 
+/** Copies that are there for screen readers alone give way to the rows that are drawn. */
+function optionsIn(root: Element | Document): Element[] {
+  const lists = [...(root instanceof Element ? [root] : []), ...queryAll('[role=listbox]', root)];
+  const unseen = lists.filter(rowsDrawnFor);
+  const declared = queryAll(OPTION, root).filter((option) => !unseen.some((list) => list.contains(option)));
+  return [...declared, ...unseen.flatMap((list) => rowsDrawnFor(list) ?? [])];
+}
+
 function shownOptions(element: Element): Element[] {
   const lists = [element, ...referencedBy(element, 'aria-controls'), ...referencedBy(element, 'aria-owns')];
-  const own = lists.flatMap((list) => queryAll(OPTION, list)).filter(isRendered);
+  const own = lists.flatMap(optionsIn).filter(isRendered);
   if (own.length > 0) return [...new Set(own)];
-  return queryAll(OPTION).filter((option) => !alreadyThere.has(option) && isSeen(option));
+  return optionsIn(document).filter((option) => !alreadyThere.has(option) && isSeen(option));
+}
+
+/** What scrolls the list. The page or the dialog around the dropdown does not. */
+function paneOf([option]: Element[]): Element | undefined {
+  const pane = option && paneAround(option, 'y');
+  return pane === document.scrollingElement || (pane && holds(pane, widget[1])) ? undefined : pane;
 }
 
 export interface OptionSearch {
   /** The options that match. */
-  found: { id: number; label: string; selected: boolean; toggles: boolean; disabled: boolean }[];
+  found: { id: number; label: string; isTaken: boolean; disabled: boolean }[];
   available: string[];
+  isOpen: boolean;
+  /** How many options the list says that it has, drawn or not. */
+  declaredCount: number;
+  /** The list has rows above or below those in view. */
+  more: { above: boolean; below: boolean };
   /** A focused field that filters the list. */
   filter: { id: number; value: string } | undefined;
 }
@@ -98,7 +118,10 @@ const isChosen = (option: Element): boolean =>
   option.getAttribute('aria-selected') === 'true' || checkedState(option) === true;
 
 export function searchOptions(id: number, wanted: string): OptionSearch {
-  const options = shownOptions(elementOf(id));
+  const dropdown = elementOf(id);
+  const options = shownOptions(dropdown);
+  const pane = paneOf(options);
+  const { before, after } = pane ? roomToScroll(pane, 'y') : { before: 0, after: 0 };
   const isWanted = (text: string): boolean => simplify(text) === simplify(wanted);
   const tiers = [
     () => options.filter((option) => spokenText(option) === oneLine(wanted)),
@@ -122,20 +145,25 @@ export function searchOptions(id: number, wanted: string): OptionSearch {
     found: found.map((option) => ({
       id: register(option),
       label: spokenText(option),
-      selected: isChosen(option),
-      toggles: option.matches('[aria-multiselectable=true] *, [role=menuitemcheckbox]'),
-      disabled: isDisabled(option),
+      // In a list that takes one, `aria-selected` may only mark where the arrow keys are.
+      isTaken:
+        isChosen(option) &&
+        (option.matches('[aria-multiselectable=true] *, [role=menuitemcheckbox]') ||
+          Boolean(dropdownOf(dropdown)?.values.includes(spokenText(option)))),
+      disabled: isDisabled(option) || getComputedStyle(option).cursor === 'not-allowed',
     })),
     available: options.map((option) => spokenText(option)),
+    isOpen: options.length > 0 || dropdown.ariaExpanded === 'true',
+    declaredCount: Number(options[0]?.ariaSetSize) || 0,
+    more: { above: before > 1, below: after > 1 },
     filter: canFilter ? { id: register(focused), value: focused.value } : undefined,
   };
 }
 
-/** A long list may render only what is in view. Says whether it moved. */
-export function scrollOptions(id: number, direction: 'top' | 'down'): boolean {
-  const [option] = shownOptions(elementOf(id));
-  const pane = option && paneAround(option, 'y');
-  return Boolean(pane && pane !== document.scrollingElement && movePane(pane, direction) > 0);
+/** A long list may render only what is in view. */
+export function scrollOptions(id: number, direction: 'top' | 'down'): Move {
+  const pane = paneOf(shownOptions(elementOf(id)));
+  return pane ? movePane(pane, direction) : { moved: 0 };
 }
 
 /** Whether the dropdown took the option: it shows it, or marks it as chosen. */
@@ -144,7 +172,7 @@ export function tookOption(id: number, optionId: number, label: string): boolean
   const isListed = typeof option !== 'string' && isSeen(option);
   if (isListed && isChosen(option)) return true;
   const dropdown = elementOf(id);
-  const value = dropdown.isConnected ? simplify(fieldValue(dropdown)) : '';
+  const value = dropdown.isConnected ? simplify(shownValue(dropdown)) : '';
   // Text typed to filter the list proves nothing while the list is still open.
   if (
     !isListed &&

@@ -37,7 +37,7 @@ export function showLabels(labels: [id: number, ref: string][]): void {
   hideLabels();
   const marks = labels.flatMap(([id, ref]) => {
     const element = elementOf(id);
-    const shown = [element, ...labelsOf(element)].find(isOnTop);
+    const shown = [element, ...labelsOf(element)].find((each) => isOnTop(each));
     if (!shown) return [];
     const { left, top, width, height } = boxOf(shown);
     const mark = document.createElement('div');

@@ -2,17 +2,28 @@
 
 import { shorten } from '../../text.js';
 import { observe } from './changes.js';
+import { dropdownOf, dropdownWrappedBy } from './dropdown.js';
 import { frameLine, isHidden, isPage, moreInPane, preformattedText, readsAsOneLine } from './layout.js';
 import { CELL_END, Lines } from './lines.js';
 import { isOnTop, openModal } from './modal.js';
-import { MAX_NAME_LENGTH, nameOf } from './names.js';
+import { branchOf, MAX_NAME_LENGTH, nameOf } from './names.js';
+import { isOrnament } from './ornaments.js';
 import { CLOSE, CONTINUES, ELEMENTS, FIELD, OPEN, type Place } from './protocol.js';
 import type { ReadOptions } from './read.js';
 import { register } from './registry.js';
 import { hasListeners, shadowOf, suspectHost } from './revealed.js';
-import { controlRole, headingLevel, hearsPresses, isDraggable, isFieldRole, isLabelOperated, roleOf } from './roles.js';
-import { statesOf } from './states.js';
-import { forEachPart, holds } from './tree.js';
+import {
+  controlRole,
+  headingLevel,
+  hearsPresses,
+  isDraggable,
+  isFieldRole,
+  isLabelOperated,
+  isToggleRole,
+  roleOf,
+} from './roles.js';
+import { sortedHeaders, sortState, statesOf } from './states.js';
+import { forEachPart, holds, referencedBy } from './tree.js';
 import { CLEAR, hasInk, isCamouflaged, isRendered, isSeen, oneLine, printable, WHITE } from './visibility.js';
 import type { ReadingWindow } from './window.js';
 
@@ -51,6 +62,9 @@ export class Reader {
   characters = 0;
   private controls = 0;
   private readonly written = new Set<Element>();
+  /** Elements whose words are already the name or the value of a control. */
+  private readonly said = new Set<Element>();
+  private readonly sortedHeaders = sortedHeaders(undefined);
   private readonly screenHeight = innerHeight;
   private readonly pageColor = document.body && getComputedStyle(document.body).color;
   private readonly modal = openModal();
@@ -114,6 +128,8 @@ export class Reader {
     if (level && !outer.inline) this.lines.prefix = `${'#'.repeat(level)} `;
     else if (display === 'list-item' && !role && !outer.inline && style.listStyleType !== 'none')
       this.lines.prefix = '- ';
+    if (element === this.modal) this.writeDialog(element, inner.place);
+    const { controls } = this;
     const more = box && isBlock && !role && moreInPane(element, style);
     if (more) this.mark(element, 'scrollable', inner.place, { states: `more ${more}` });
 
@@ -121,12 +137,16 @@ export class Reader {
     else if (role || (level && this.options.headings)) this.writeControl(element, role ?? 'heading', inner);
     else if (tag === 'label' && (element as HTMLLabelElement).control)
       this.writeLabel(element as HTMLLabelElement, inner);
-    else if (!more && looksClickable(element, inner, outer)) this.writeControl(element, roleOf(element), inner);
+    else if (dropdownWrappedBy(element)) this.writeDropdown(element, inner);
+    else if (!more && element !== this.modal && looksClickable(element, inner, outer))
+      this.writeControl(element, roleOf(element), inner);
     else if (tag === 'img') this.writeImage(element, inner);
     else if (tag === 'pre' && !outer.inline && !element.querySelector('a, button, [role]'))
       this.writePreformatted(element, inner);
     else this.visitChildren(element, inner, box, tag);
 
+    if (this.controls === controls && this.sortedHeaders.includes(element))
+      this.lines.write(` (${sortState(element)})`, inner.place);
     if (isCell) this.lines.write(` ${CELL_END} `, inner.place);
     else if (isBlock) this.breakLine(outer);
     else if (box && !role) this.lines.write(' ', outer.place);
@@ -146,7 +166,7 @@ export class Reader {
       } else if (part.trim() === '') {
         if (part) this.lines.write(' ', inner.place);
       } else {
-        showsText ??= !inner.muted && !isShut && this.isInked(element, inner);
+        showsText ??= !inner.muted && !isShut && !this.said.has(element) && this.isInked(element, inner);
         if (!showsText) return;
         this.characters += part.length;
         this.lines.write(printable(part.slice(0, MAX_PAGE_CHARACTERS)), inner.place);
@@ -195,6 +215,40 @@ export class Reader {
     this.lines.write(gap + OPEN + fields.join(FIELD) + CLOSE + gap, place);
   }
 
+  private noteSaid(element: Element): void {
+    for (const each of [element, ...element.querySelectorAll('*')]) this.said.add(each);
+  }
+
+  private writeDialog(dialog: Element, place: Place): void {
+    const name = nameOf(dialog, 'dialog');
+    if (!name) return;
+    this.mark(dialog, 'dialog', place, { name, states: '' });
+    this.lines.end();
+    for (const title of referencedBy(dialog, 'aria-labelledby'))
+      if (!headingLevel(title) && oneLine(title.textContent) === name) this.noteSaid(title);
+  }
+
+  private writeDropdown(wrapper: Element, inner: Surroundings): void {
+    const dropdown = dropdownWrappedBy(wrapper);
+    if (dropdown && !this.written.has(dropdown.input) && inner.style.visibility === 'visible') {
+      this.mark(dropdown.input, 'combobox', inner.place);
+      // Text that is typed to filter the list takes the place of the value.
+      if (!dropdown.input.value) for (const caption of dropdown.captions) this.said.add(caption);
+    }
+    this.visitChildren(wrapper, inner);
+  }
+
+  /** For a toggle or a tree item that is named by its words, and has other controls among them. */
+  private writeComposite(element: Element, role: string, name: string, inner: Surroundings): void {
+    const branch = branchOf(element);
+    this.mark(element, role, inner.place, { name });
+    for (const each of [element, ...element.querySelectorAll('*')]) {
+      if (!branch?.contains(each) && !each.closest('[aria-hidden=true]')) this.said.add(each);
+      if (isLabelOperated(each) && !controlRole(each)) this.written.add(each);
+    }
+    this.visitChildren(element, { ...inner, muted: false, inControl: true });
+  }
+
   private writeControl(element: Element, role: string, inner: Surroundings): void {
     if (this.written.has(element)) return;
     if (inner.style.visibility !== 'visible') {
@@ -202,8 +256,15 @@ export class Reader {
       return;
     }
     const name = nameOf(element, role);
-    if (CHILDLESS.has(element.localName) || (isFieldRole(role) && !element.querySelector('input, a[href], button'))) {
+    if (CHILDLESS.has(element.localName) || (isFieldRole(role) && !holdsControlsOfItsOwn(element))) {
       this.mark(element, role, inner.place, { name });
+      const caption = isLabelOperated(element) && element.nextElementSibling;
+      if (caption && referencedBy(element, 'aria-labelledby').includes(caption) && !name.endsWith('…'))
+        this.noteSaid(caption);
+      return;
+    }
+    if (isComposite(element, role, name)) {
+      this.writeComposite(element, role, name, inner);
       return;
     }
     const isClickable = role === 'clickable' || (role === 'heading' && !this.options.headings);
@@ -219,7 +280,8 @@ export class Reader {
     const delegates = inner.hand
       ? holdsControls && !text.replace(ELEMENTS, '').trim()
       : holdsControls || content.done.length > MAX_CLICKABLE_LINES;
-    if ((isClickable && delegates) || (!text && !isRendered(element))) {
+    const isIdle = isClickable && (delegates || (!name && !text && isOrnament(element)));
+    if (isIdle || (!text && !isRendered(element))) {
       lines.append(content);
     } else if (!isOutlined && (holdsControls || text.length > MAX_NAME_LENGTH)) {
       this.mark(element, role, inner.place, {
@@ -249,13 +311,13 @@ export class Reader {
     const name = isName && !control.hasAttribute('aria-labelledby') ? nameOf(control, role) : '…';
     this.visitChildren(label, {
       ...inner,
-      muted: !name.endsWith('…') && (standsIn || isSeen(control)),
+      muted: !name.endsWith('…') && (standsIn || isSeen(control) || dropdownOf(control) !== undefined),
       inControl: true,
     });
   }
 
   private writeImage(image: Element, { place, style, muted }: Surroundings): void {
-    if (style.visibility !== 'visible' || muted) return;
+    if (style.visibility !== 'visible' || muted || (this.said.has(image) && !this.options.images)) return;
     if (this.options.images) {
       this.mark(image, 'img', place, { states: '' });
       return;
@@ -273,6 +335,21 @@ export class Reader {
 }
 
 const squash = (text: string): string => text.replace(/\s/g, '').toLowerCase();
+
+/** The links in an editor are part of its text, which is its value. */
+function holdsControlsOfItsOwn(field: Element): boolean {
+  const isEditor = field instanceof HTMLElement && field.isContentEditable;
+  return field.querySelector(isEditor ? 'input, button' : 'input, a[href], button') !== null;
+}
+
+function isComposite(element: Element, role: string, name: string): boolean {
+  return (
+    (role === 'treeitem' || isToggleRole(role)) &&
+    !name.endsWith('…') &&
+    !element.matches('[aria-label], [aria-labelledby], [title]') &&
+    element.querySelector(`${NATIVE_CONTROLS}, [role=treeitem]`) !== null
+  );
+}
 
 function within(outer: Surroundings, style: CSSStyleDeclaration): Surroundings {
   const { place, indented, hand, inline, muted, inControl } = outer;

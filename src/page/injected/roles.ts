@@ -1,3 +1,4 @@
+import { isDrawnOption } from './drawn-options.js';
 import { listensTo } from './revealed.js';
 import { lineage, parentOf } from './tree.js';
 
@@ -24,6 +25,10 @@ const INPUT_ROLES: Record<string, string> = {
   'datetime-local': 'datetime',
 };
 
+/** It is the control, and the input inside it only carries the value. */
+const TOGGLE_WRAPPER = '[aria-checked]:is([role=checkbox], [role=radio], [role=switch])';
+export const DIALOG = 'dialog, [role=dialog], [role=alertdialog]';
+
 const PRESS_EVENTS = ['click', 'dblclick', 'mousedown', 'mouseup', 'pointerdown', 'pointerup', 'contextmenu'];
 
 export const isToggleRole = (role: string): boolean => TOGGLES.includes(role);
@@ -45,6 +50,7 @@ export function controlRole(element: Element): string | undefined {
       return 'button';
     case 'input': {
       const { type, list } = element as HTMLInputElement;
+      if ((type === 'checkbox' || type === 'radio') && element.parentElement?.closest(TOGGLE_WRAPPER)) return undefined;
       return type === 'hidden' ? undefined : (INPUT_ROLES[type] ?? (list ? 'combobox' : 'textbox'));
     }
     case 'select': {
@@ -61,6 +67,7 @@ export function controlRole(element: Element): string | undefined {
     case 'body':
       return (element as HTMLElement).isContentEditable ? 'textbox' : undefined;
     default:
+      if (isDrawnOption(element)) return 'option';
       return element.hasAttribute('contenteditable') && (element as HTMLElement).isContentEditable
         ? 'textbox'
         : undefined;
@@ -90,7 +97,9 @@ export function roleOf(element: Element): string {
   if (headingLevel(element)) return 'heading';
   if (element.localName === 'img') return 'img';
   if (isDraggable(element)) return 'draggable';
-  if (element.getAttribute('role') === 'listbox') return 'listbox';
+  const declared = element.getAttribute('role');
+  if (declared === 'listbox') return 'listbox';
+  if (element.localName === 'dialog' || declared?.endsWith('dialog') || element.ariaModal === 'true') return 'dialog';
   return hearsPresses(element) || beginsHandCursor(element) ? 'clickable' : 'element';
 }
 

@@ -1,16 +1,18 @@
 // Ten "Delete" buttons differ only in the row or card that they are in. This finds that row, and the text that names it.
+import { isDrawnOption } from './drawn-options.js';
+import { dropdownOf, dropdownWrappedBy } from './dropdown.js';
 import { memo } from './memo.js';
 import { simplify } from './protocol.js';
+import { DIALOG } from './roles.js';
 import { forEachPart, parentOf } from './tree.js';
 import { oneLine } from './visibility.js';
 
 const MAX_PIECES = 8;
 const MAX_LEVELS = 10;
 const LISTED = 'tr, li, article, [role=row], [role=listitem], [role=article], [role=treeitem]';
-const DIALOG = 'dialog, [role=dialog], [role=alertdialog]';
 /** Text that says nothing of which row this is. */
 const NOT_IDENTITY =
-  'button, select, textarea, output, time, svg, [contenteditable], [role=alert], [role=status], [role=timer], [role=button], [role=textbox]';
+  'button, select, textarea, output, time, svg, [contenteditable], [role=alert], [role=status], [role=timer], [role=button], [role=textbox], [role=combobox]';
 
 const BADGE = /(^|[\s_-])(badge|status|chip|pill)($|[\s_-])/i;
 const INLINE_TITLE = /^(#text|span|b|strong|a)$/i;
@@ -50,7 +52,7 @@ export const piecesOf = memo((element: Element): string[] => {
       run += node.slice(0, 400);
     } else {
       endRun();
-      if (node.matches(NOT_IDENTITY) || BADGE.test(node.getAttribute('class') ?? '')) return;
+      if (node.matches(NOT_IDENTITY) || BADGE.test(node.getAttribute('class') ?? '') || dropdownWrappedBy(node)) return;
       if (node.checkVisibility() || node.localName === 'slot') forEachPart(node, visit);
       endRun();
     }
@@ -71,7 +73,7 @@ const shapeOf = memo((element: Element): string => {
   return `${firstClass} ${element.firstElementChild?.localName} ${element.lastElementChild?.localName}`;
 });
 
-function alikeNeighbours(element: Element, listed: boolean): Element[] {
+export function alikeNeighbours(element: Element, listed: boolean): Element[] {
   const isAlike = (other: Element | null): other is Element =>
     other?.localName === element.localName && (listed || shapeOf(other) === shapeOf(element));
   return [element.previousElementSibling, element.nextElementSibling].filter(isAlike);
@@ -118,9 +120,16 @@ const asRow = memo((row: Element): RowContext | undefined => {
   return { row, ...found, label: piecesOf(row).find((piece) => piece === key || steady(piece) === key) ?? key };
 });
 
+/** A dropdown's own value is no part of its surroundings. */
+function surroundingOf(element: Element): Element | undefined {
+  return parentOf((element.localName === 'input' && dropdownOf(element)?.box) || element);
+}
+
 /** The rows and cards around an element, nearest first. */
 export function* rowsAround(element: Element): Generator<RowContext> {
-  let around = parentOf(element);
+  // The rows beside it change as its list scrolls.
+  if (isDrawnOption(element)) return;
+  let around = surroundingOf(element);
   for (let level = 0; around && level < MAX_LEVELS; level++, around = parentOf(around)) {
     const context = asRow(around);
     if (context) yield context;
@@ -135,7 +144,7 @@ export function contextOf(element: Element, name: string): RowContext | undefine
 
 /** The first words near an element that is in no row. */
 export function nearbyWords(element: Element, name: string): string {
-  let around = parentOf(element);
+  let around = surroundingOf(element);
   for (let level = 0; around && around !== document.body && level < 3; level++, around = parentOf(around)) {
     const words = piecesOf(around)
       .map(steady)
@@ -150,7 +159,7 @@ export function isInRow(element: Element, name: string, keys: string[]): boolean
   if (keys.length === 0) return true;
   const row = contextOf(element, name)?.row;
   // With no row, the last of a list may be all that is left: its nearest text stands in for the row.
-  let around = row ?? parentOf(element);
+  let around = row ?? surroundingOf(element);
   while (!row && around && piecesOf(around).every((piece) => isPartOf(name, piece))) around = parentOf(around);
   const pieces = around && around !== document.body ? piecesOf(around) : [];
   return keys.every((key) => pieces.some((piece) => piece === key || steady(piece) === key));

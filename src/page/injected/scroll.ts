@@ -1,7 +1,11 @@
+import type { Point } from '../results.js';
+import { drawnOptions, rowsDrawnFor } from './drawn-options.js';
+import { type Found, present } from './locate.js';
 import { openModal } from './modal.js';
+import { isScrollbarTrack } from './ornaments.js';
 import { elementOf } from './registry.js';
 import { frameIdOf } from './revealed.js';
-import { allElements, lineage, sampleScreen } from './tree.js';
+import { allElements, lineage, referencedBy, sampleScreen } from './tree.js';
 
 export type Direction = 'down' | 'up' | 'left' | 'right' | 'top' | 'bottom';
 type Axis = 'x' | 'y';
@@ -10,6 +14,9 @@ type Axis = 'x' | 'y';
 const SCREEN_SHARE = 0.85;
 /** A page that scrolls no further than this has a stray margin, not content. */
 const SLACK = 40;
+/** A box that hides less than this, or is lower than that, only trims its text. */
+const CLIPPED = 8;
+const MIN_PANE_HEIGHT = 48;
 
 const axisOf = (direction: Direction): Axis => (direction === 'left' || direction === 'right' ? 'x' : 'y');
 const isForward = (direction: Direction): boolean => ['down', 'right', 'bottom'].includes(direction);
@@ -25,12 +32,40 @@ export function roomToScroll(pane: Element, axis: Axis): { before: number; after
   return { before, after: range - before };
 }
 
+function clipsContent(element: Element, axis: Axis, overflow: string): boolean {
+  if (overflow !== 'hidden' || element === document.body || element === document.documentElement) return false;
+  const { before, after } = roomToScroll(element, axis);
+  return before + after > CLIPPED && element.clientHeight >= MIN_PANE_HEIGHT;
+}
+
+/** Most boxes that clip their content are not meant to move. A list of options is, and so is one with a drawn scrollbar. */
+function isWheeled(element: Element, axis: Axis, overflow: string): boolean {
+  if (!clipsContent(element, axis, overflow)) return false;
+  const bars = [element.lastElementChild, element.nextElementSibling];
+  if (bars.some((bar) => bar && isScrollbarTrack(bar))) return true;
+  const options = [element.querySelector('[role=option]') ?? [], ...drawnOptions(undefined)].flat();
+  const isClippedHere = (option: Element): boolean =>
+    lineage(option).find((each) => each !== option && each.scrollHeight > each.clientHeight + CLIPPED) === element;
+  return options.some(isClippedHere);
+}
+
+/** Whether an element with this overflow scrolls its content. The body's overflow is mostly the page's. */
+export function isPane(element: Element, axis: Axis, overflow: string): boolean {
+  if (!/auto|scroll/.test(overflow)) return isWheeled(element, axis, overflow);
+  return element !== document.body || getComputedStyle(document.documentElement).overflow !== 'visible';
+}
+
+const overflowOf = (element: Element, axis: Axis): string =>
+  getComputedStyle(element)[axis === 'y' ? 'overflowY' : 'overflowX'];
+
 function rangeOf(element: Element, axis: Axis): number {
-  const overflowOf = (each: Element): string => getComputedStyle(each)[axis === 'y' ? 'overflowY' : 'overflowX'];
-  const isPage = element === document.scrollingElement;
-  const pageOverflow = (): string => [element, document.body].map(overflowOf).find((it) => it !== 'visible') ?? 'auto';
-  if (!/auto|scroll/.test(isPage ? pageOverflow() : overflowOf(element))) return 0;
-  if (element === document.body && !isPage && overflowOf(document.documentElement) === 'visible') return 0;
+  const pageOverflow = (): string =>
+    [element, document.body].map((each) => overflowOf(each, axis)).find((it) => it !== 'visible') ?? 'auto';
+  const scrolls =
+    element === document.scrollingElement
+      ? /auto|scroll/.test(pageOverflow())
+      : isPane(element, axis, overflowOf(element, axis));
+  if (!scrolls) return 0;
   const { before, after } = roomToScroll(element, axis);
   return before + after;
 }
@@ -52,28 +87,69 @@ function mainPane(axis: Axis): Element | undefined {
   return panes.sort((a, b) => area(b) - area(a))[0] ?? (modal ? undefined : page);
 }
 
-export function movePane(pane: Element, direction: Direction, pixels?: number): number {
+/** What became of a scroll: it is done, or it takes a turn of the wheel over an element. */
+export type Move = { moved: number } | { wheel: { over: Found; by: Point } };
+
+let lastPane: Element | undefined;
+let lastPosition = 0;
+
+export function movePane(pane: Element, direction: Direction, pixels?: number): Move {
   const axis = axisOf(direction);
   const screen = axis === 'y' ? Math.min(pane.clientHeight, innerHeight) : Math.min(pane.clientWidth, innerWidth);
   const distance =
     direction === 'top' || direction === 'bottom' ? pane.scrollHeight : (pixels ?? screen * SCREEN_SHARE);
-  const from = roomToScroll(pane, axis).before;
-  pane.scrollBy({ [axis === 'y' ? 'top' : 'left']: isForward(direction) ? distance : -distance, behavior: 'instant' });
-  return Math.round(Math.abs(roomToScroll(pane, axis).before - from));
+  const sign = isForward(direction) ? 1 : -1;
+  lastPane = pane;
+  lastPosition = roomToScroll(pane, axis).before;
+  if (clipsContent(pane, axis, overflowOf(pane, axis))) {
+    // A turn past its end would scroll the page instead.
+    const turn = Math.min(Math.round(distance), roomLeft(direction));
+    return turn > 0 ? { wheel: { over: present(pane), by: { x: 0, y: 0, [axis]: sign * turn } } } : { moved: 0 };
+  }
+  pane.scrollBy({ [axis === 'y' ? 'top' : 'left']: sign * distance, behavior: 'instant' });
+  return { moved: movedSince(direction) };
 }
 
-let lastPane: Element | undefined;
+/** How far the pane that was last scrolled has gone. */
+export function movedSince(direction: Direction): number {
+  return lastPane ? Math.round(Math.abs(roomToScroll(lastPane, axisOf(direction)).before - lastPosition)) : 0;
+}
 
-/** Gives the distance moved, or the frame to scroll instead. */
-export function scroll(direction: Direction, id?: number, pixels?: number): { moved: number } | { frameId: string } {
+/** What a turn of the wheel scrolls if the box under it lets the wheel pass, and where that stood. */
+let outer: { pane: Element; left: number; top: number } | undefined;
+
+/** Only trying tells whether a box around the target that clips its content follows the wheel. */
+export function tryWheel(direction: Direction, id: number, pixels?: number): Move {
+  const axis = axisOf(direction);
+  const chain = lineage(elementOf(id));
+  const pane = paneAround(elementOf(id), axis);
+  const inside = pane ? chain.slice(0, chain.indexOf(pane)) : chain;
+  const box = inside.find((each) => clipsContent(each, axis, overflowOf(each, axis)));
+  outer = pane && { pane, left: pane.scrollLeft, top: pane.scrollTop };
+  return box ? movePane(box, direction, pixels) : { moved: 0 };
+}
+
+export function undoWheel(): void {
+  outer?.pane.scrollTo({ left: outer.left, top: outer.top, behavior: 'instant' });
+}
+
+/** To scroll an open dropdown is to scroll its list. */
+function rowOpenedBy(element: Element): Element | undefined {
+  const [list] =
+    element.role === 'combobox' && element.ariaExpanded === 'true' ? referencedBy(element, 'aria-controls') : [];
+  return list && (rowsDrawnFor(list)?.[0] ?? list.querySelector('[role=option]') ?? undefined);
+}
+
+/** Scrolls, or gives the frame to scroll instead. */
+export function scroll(direction: Direction, id?: number, pixels?: number): Move | { frameId: string } {
   const axis = axisOf(direction);
   const target = id === undefined ? undefined : elementOf(id);
-  lastPane = target ? (frameIdOf(target) ? target : paneAround(target, axis)) : mainPane(axis);
+  lastPane = target ? (frameIdOf(target) ? target : paneAround(rowOpenedBy(target) ?? target, axis)) : mainPane(axis);
   const frameId = lastPane && frameIdOf(lastPane);
   if (frameId) return { frameId };
   if (target && lastPane !== document.scrollingElement)
     lastPane?.scrollIntoView({ block: 'nearest', behavior: 'instant' });
-  return { moved: lastPane ? movePane(lastPane, direction, pixels) : 0 };
+  return lastPane ? movePane(lastPane, direction, pixels) : { moved: 0 };
 }
 
 /** How far the pane that was last scrolled can still go. Asked after settling, since a feed may have grown. */

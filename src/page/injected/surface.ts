@@ -2,9 +2,11 @@
 
 import { shorten } from '../../text.js';
 import type { Point } from '../results.js';
+import { rowsDrawnFor } from './drawn-options.js';
+import { dropdownOf } from './dropdown.js';
 import { labelsOf, nameOf } from './names.js';
-import { controlRole, isLabelOperated, roleOf } from './roles.js';
-import { elementAt, holds, lineage, parentOf } from './tree.js';
+import { controlRole, isLabelOperated } from './roles.js';
+import { elementAt, holds, lineage, parentOf, referencedBy } from './tree.js';
 import { boxOf, isRendered } from './visibility.js';
 
 const SPOTS = [0.5, 0.25, 0.75, 0.08, 0.92];
@@ -18,6 +20,7 @@ export interface Reach extends Point {
 }
 
 export function isShown(element: Element): boolean {
+  if (element.role === 'option' && element.parentElement && rowsDrawnFor(element.parentElement)) return false;
   return isRendered(element) || (isLabelOperated(element) && labelsOf(element).some(isRendered));
 }
 
@@ -30,6 +33,8 @@ function surfacesOf(element: Element): Element[] {
       around.querySelectorAll('input:not([type=hidden]), select').length === 1 &&
       !around.matches('body, html, form');
     surfaces.push(...lineage(element).slice(1, 4).filter(isWidget));
+    const box = dropdownOf(element)?.box;
+    if (box) surfaces.push(box);
   } else if (getComputedStyle(element).pointerEvents === 'none' && !controlRole(element)) {
     surfaces.push(...lineage(element).slice(1, 4).filter(controlRole));
   }
@@ -49,12 +54,19 @@ function* spotsOn(surface: Element): Generator<Point> {
   }
 }
 
+/** A clear checkbox may lie over its own caption, to take the clicks that are meant for it. */
+function isOwnOverlay(hit: Element, element: Element): boolean {
+  const captions = isLabelOperated(hit) ? [...labelsOf(hit), ...referencedBy(hit, 'aria-labelledby')] : [];
+  return !controlRole(element) && captions.some((caption) => holds(caption, element));
+}
+
 function reachNow(element: Element, surfaces: Element[]): Reach | undefined {
   let onInnerControl: Reach | undefined;
   for (const surface of surfaces) {
     for (const spot of spotsOn(surface)) {
       const chain = lineage(elementAt(spot.x, spot.y));
       const depth = chain.indexOf(surface);
+      if (depth < 0 && chain[0] && isOwnOverlay(chain[0], element)) return { ...spot, surface: chain[0] };
       if (depth < 0) continue;
       // A card's own buttons, or a link in a label, would take the click for themselves.
       if (!chain.slice(0, depth).some((inner) => inner !== element && controlRole(inner))) return { ...spot, surface };
@@ -84,13 +96,21 @@ export function describeCover(cover: Element, covered: Element): string {
   const layer = layers.at(-1) ?? cover;
   const id = layer.getAttribute('id');
   const selector = layer.localName + (id ? `#${id}` : layer.classList[0] ? `.${layer.classList[0]}` : '');
-  const name = shorten(nameOf(layer, roleOf(layer)), 80);
+  const name = shorten(nameOf(layer, controlRole(layer) ?? 'element'), 80);
   return `is covered by ${shorten(selector, 60)}${name && ` ${JSON.stringify(name)}`}. Close or answer that first.`;
 }
 
-export function whyUnreachable(element: Element): string {
+function coverOf(element: Element): Element | undefined {
   const [spot] = spotsOn(surfacesOf(element)[0] ?? element);
-  const cover = spot && elementAt(spot.x, spot.y);
+  return spot && elementAt(spot.x, spot.y);
+}
+
+export function controlOver(element: Element): Element | undefined {
+  return lineage(coverOf(element)).find((each) => controlRole(each) && !holds(each, element));
+}
+
+export function whyUnreachable(element: Element): string {
+  const cover = coverOf(element);
   if (!cover) return 'is off the screen and cannot be scrolled to. Open the menu or panel that holds it.';
   if (!holds(cover, parentOf(element)) || cover.matches('dialog')) return describeCover(cover, element);
   return getComputedStyle(element).pointerEvents === 'none'

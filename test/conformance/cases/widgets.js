@@ -41,6 +41,7 @@ export const widgets = {
   },
   async 'picks from react-select'(t) {
     await open(t, 'selects');
+    assert.match(t.seen, /combobox "Searchable" hint "Select..."/);
     await t.select(t.ref('Searchable'), 'Apple');
     await t.select(t.ref('Searchable'), 'Pear');
     await t.select(t.ref('Plain'), 'Plum');
@@ -50,7 +51,7 @@ export const widgets = {
       option: 'Kiwi',
     });
     t.happened('Apple', 'Pear', 'Plum', 'Pear', 'Pear,Pineapple');
-    assert.match(await t.look(), /Pear[\s\S]*Plum[\s\S]*Pear[\s\S]*Pineapple/);
+    assert.match(await t.look(), /"Searchable" ="Pear"[\s\S]*"Plain" ="Plum"[\s\S]*"Several" ="Pear, Pineapple"/);
   },
   async "replaces a Quill editor's text"(t) {
     await open(t, 'editor');

@@ -1,0 +1,96 @@
+import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import { button } from '../user.js';
+
+const WIDGET = readFileSync(new URL('../widgets/virtual-select.js', import.meta.url), 'utf8');
+const TEAMS = [...'ABCDEFGHIJKLMNOPQR'].map((letter) => `Team ${letter}`);
+
+const open = (t, settings = {}, html = '<h1>Form</h1>') =>
+  t.open(
+    `${html}<script>${WIDGET}; virtualSelect('team', 'Team', ${JSON.stringify(TEAMS)}, ${JSON.stringify(settings)})</script>`,
+  );
+
+export const dropdowns = {
+  async 'reads a custom dropdown as one control, whose ref outlasts each choice'(t) {
+    await open(t);
+    assert.equal(t.body(), '# Form\n[e combobox "Team" hint "Choose"]');
+    const ref = t.ref('Team');
+    for (const option of ['Team P', 'Team B']) {
+      await t.select(ref, option);
+      assert.equal((await t.look()).split('\n').at(-1), `[${ref} combobox "Team" ="${option}"]`);
+    }
+    t.happened('Team P', 'Team B');
+  },
+  async 'takes no words beside a dropdown for its value'(t) {
+    await t.open('<div style="border:1px solid">Alice <input role=combobox aria-label=Role style="border:0"></div>');
+    assert.equal(t.body(), 'Alice [e combobox "Role"]');
+  },
+  async 'keeps a dropdown that is labelled by its own value under one name'(t) {
+    await t.open('<b id=l>Size</b> <span role=combobox aria-labelledby="l v"><span id=v>Small</span></span>');
+    const ref = t.ref('Size');
+    await t.js('v.textContent = "Large"');
+    assert.match(await t.look(), new RegExp(`${ref} combobox "Size" ="Large"`));
+  },
+  async 'adds to a dropdown that takes several, and takes nothing out'(t) {
+    await open(t, { several: true, filters: true });
+    const ref = t.ref('Team');
+    await t.select(ref, ['Team A', 'Team Q']);
+    await t.select(ref, 'Team A');
+    await t.refused('NOT_FOUND', /no option/, 'select', { target: ref, option: 'Nobody' });
+    t.happened('Team A', 'Team A+Team Q');
+    assert.equal(t.body(await t.look()), '# Form\n[e combobox "Team" ="Team A, Team Q"]');
+  },
+  async 'lists every option of a virtual list, and leaves it shut and unfiltered'(t) {
+    for (const filters of [false, true]) {
+      const before = await open(t, { filters });
+      const all = new RegExp(`It offers ${TEAMS.map((team) => `"${team}"`).join(', ')}\\.$`);
+      await t.refused('NOT_FOUND', all, 'select', { target: t.ref('Team'), option: 'Nobody' });
+      assert.equal(await t.look(), before);
+    }
+  },
+  async 'says so when it could read only a part of a list'(t) {
+    await open(t, { frozen: true });
+    await t.refused('NOT_FOUND', /Only a part of its list/, 'select', { target: t.ref('Team'), option: 'Team R' });
+  },
+  async 'shows the rows of an open list as options, and follows the arrow keys and the wheel'(t) {
+    await open(t);
+    const ref = t.ref('Team');
+    await t.click(ref);
+    assert.deepEqual(
+      t
+        .body(await t.look())
+        .split('\n')
+        .slice(2),
+      ['[e scrollable more below]', ...TEAMS.slice(0, 6).map((team) => `[e option "${team}"]`)],
+    );
+    assert.match(await t.do('press', { key: 'ArrowDown' }), /highlighted "Team B"/);
+    assert.match(await t.do('scroll', { direction: 'down', target: 'option "Team B"' }), /Scrolled down[\s\S]*Team H/);
+    assert.match(await t.do('scroll', { direction: 'down', target: ref }), /Scrolled down[\s\S]*Team M/);
+    assert.match(await t.click('option "Team K"'), /^Clicked \[e\d+ option "Team K"\]\./);
+    t.happened('Team K');
+  },
+  async 'turns the wheel over a box that clips its content, and scrolls the page if the box ignores it'(t) {
+    const box = (id) => `<div id=${id} style="height:100px;overflow:hidden"><p style="height:900px">${id}</p></div>`;
+    await t.open(`${box('moves')}${box('stays')}<div style="height:3000px"></div>
+      <script>moves.onwheel = (event) => { event.preventDefault(); moves.scrollTop += event.deltaY }</script>`);
+    await t.do('scroll', { direction: 'down', target: '#moves p', pixels: 60 });
+    await t.do('scroll', { direction: 'down', target: '#stays p', pixels: 50 });
+    assert.deepEqual(await t.js('[moves.scrollTop, stays.scrollTop, scrollY]'), [60, 0, 50]);
+  },
+  async 'knows a modal whatever floats over it'(t) {
+    await open(
+      t,
+      {},
+      `<p>Team B</p>${button('Behind')}<div style="position:fixed;inset:0;background:#0008"></div>
+      <div role=dialog aria-labelledby=h style="position:fixed;inset:calc(50% - 90px) calc(50% - 150px);background:#fff"><div id=h>Edit Ada</div></div>`,
+    );
+    const dialog = t.ref('Edit Ada');
+    assert.equal(t.body(await t.look({ scope: dialog })), '[e dialog "Edit Ada"]\n[e combobox "Team" hint "Choose"]');
+    assert.doesNotMatch(await t.click('"Team"'), /closed|Behind/);
+    await t.click('text=Team B');
+    t.happened('Team B');
+    await t.js(`document.body.insertAdjacentHTML('beforeend', '<div style="position:fixed;inset:0"></div>')`);
+    assert.match(await t.look(), /dialog "Edit Ada"/);
+    assert.doesNotMatch(t.seen, /Behind/);
+  },
+};
