@@ -42,8 +42,10 @@ export class OptionList {
     if (this.filter) await this.fill(wanted);
     if (!(await this.scan(MAX_SCREENS)) && this.filter) {
       // A filter may go by values that are not shown, and what it hides is on offer too.
-      await this.fill('');
+      await this.fill(this.filter.value);
       await this.scan(MAX_SCREENS_AFTER_FILTER);
+      // Text that was there may filter the list as well, but to empty the field would drop its choice.
+      if (this.filter.value) this.isSeenWhole = false;
     }
     return this.view.found;
   }

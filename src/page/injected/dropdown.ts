@@ -2,7 +2,7 @@
 import { untilChanged } from './changes.js';
 import { memo } from './memo.js';
 import { holds, lineage, referencedBy } from './tree.js';
-import { isRendered, oneLine } from './visibility.js';
+import { CLEAR, isRendered, oneLine } from './visibility.js';
 
 const MAX_LEVELS = 8;
 const MAX_BOX_HEIGHT = 200;
@@ -28,8 +28,14 @@ const inputByWrapper = memo(
 );
 
 function hasOutline(element: Element): boolean {
-  const { borderBottomWidth, boxShadow } = getComputedStyle(element);
-  return borderBottomWidth !== '0px' || boxShadow !== 'none';
+  const isDrawn = ({ borderBottomWidth, boxShadow }: CSSStyleDeclaration): boolean =>
+    borderBottomWidth !== '0px' || boxShadow !== 'none';
+  // An outline with a notch for the label is a fieldset, and an underline is often generated content.
+  return (
+    element.lastElementChild?.localName === 'fieldset' ||
+    isDrawn(getComputedStyle(element)) ||
+    isDrawn(getComputedStyle(element, '::before'))
+  );
 }
 
 function overlap(one: Element, other: Element): boolean {
@@ -60,6 +66,18 @@ function ownText(element: Element): string {
   return oneLine([...element.childNodes].map((node) => (node instanceof Text ? node.data : '')).join(''));
 }
 
+/** A tag is a patch of colour that ends in something to remove it with. */
+function isInTag(caption: Element, input: Element): boolean {
+  return lineage(caption).some(
+    (tag) =>
+      !tag.contains(input) &&
+      tag.lastElementChild !== null &&
+      !tag.lastElementChild.contains(caption) &&
+      !/[\p{L}\p{N}]/u.test(tag.lastElementChild.textContent) &&
+      getComputedStyle(tag).backgroundColor !== CLEAR,
+  );
+}
+
 /** Markup seldom tells a placeholder from a value, but it is paler. A value that is dimmed for now keeps its tooltip. */
 function isPlaceholder(caption: Element, input: HTMLInputElement): boolean {
   if (referencedBy(input, 'aria-describedby').some((description) => holds(description, caption))) return true;
@@ -80,8 +98,10 @@ export const dropdownOf = memo((input: Element): Dropdown | undefined => {
     return /[\p{L}\p{N}]/u.test(ownText(each)) && !box.contains(aside) && isRendered(each) && overlap(each, box);
   });
   const isCaret = input.offsetWidth < CARET_WIDTH + input.value.length * CHARACTER_WIDTH;
-  // Words beside a field that has room for its own text are a label or a unit, and the box may be a whole row.
-  if (!isCaret && !captions.every((caption) => caption !== box && overlap(caption, input))) return undefined;
+  const isValue = (caption: Element): boolean =>
+    caption !== box && (overlap(caption, input) || isInTag(caption, input));
+  // Other words beside a field that has room for its own text are a label or a unit, and the box may be a whole row.
+  if (!isCaret && !captions.every(isValue)) return undefined;
   const [first] = captions;
   const placeholder = first && captions.length === 1 && isPlaceholder(first, input) ? ownText(first) : '';
   return { input, box, values: placeholder ? [] : captions.map(ownText), placeholder, captions };

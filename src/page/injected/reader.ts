@@ -267,6 +267,8 @@ export class Reader {
       this.writeComposite(element, role, name, inner);
       return;
     }
+    // Its words are its value.
+    if (role === 'combobox' && element.textContent.length < MAX_NAME_LENGTH) this.noteSaid(element);
     const isClickable = role === 'clickable' || (role === 'heading' && !this.options.headings);
     const { lines, controls } = this;
     const content = new Lines();

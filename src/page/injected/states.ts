@@ -82,9 +82,13 @@ export function statesOf(element: Element, role: string, name: string, whole: bo
   const hint = role !== 'dialog' && name.length < 4 && !/\p{L}/u.test(name) && hintOf(element, name !== '');
   if (hint) states.push(`(${hint})`);
   if (isFieldRole(role) || role === 'file') {
-    const value = printable(shownValue(element));
+    const shown = printable(shownValue(element));
+    const isPrompt = element.localName === 'button' && element.hasAttribute('data-placeholder');
+    const value = isPrompt ? '' : shown;
     const dropdown = dropdownOf(element);
-    const placeholder = oneLine(element.getAttribute('placeholder') || (dropdown?.placeholder ?? ''));
+    const placeholder = oneLine(
+      isPrompt ? shown : element.getAttribute('placeholder') || (dropdown?.placeholder ?? ''),
+    );
     const isBlankChoice = element instanceof HTMLSelectElement && element.selectedIndex >= 0;
     if (isPassword(element)) states.push(value ? 'password filled' : 'password');
     else if (value || isBlankChoice)

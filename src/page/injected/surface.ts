@@ -35,6 +35,9 @@ function surfacesOf(element: Element): Element[] {
     surfaces.push(...lineage(element).slice(1, 4).filter(isWidget));
     const box = dropdownOf(element)?.box;
     if (box) surfaces.push(box);
+    // A select may be shrunk to a point, with the dropdown that is drawn for it right after.
+    const drawn = element.localName === 'select' && element.clientWidth <= 1 && element.nextElementSibling;
+    if (drawn) surfaces.push(...[drawn, ...drawn.querySelectorAll('*')].filter(({ role }) => role === 'combobox'));
   } else if (getComputedStyle(element).pointerEvents === 'none' && !controlRole(element)) {
     surfaces.push(...lineage(element).slice(1, 4).filter(controlRole));
   }
@@ -70,7 +73,7 @@ function reachNow(element: Element, surfaces: Element[]): Reach | undefined {
       if (depth < 0) continue;
       // A card's own buttons, or a link in a label, would take the click for themselves.
       if (!chain.slice(0, depth).some((inner) => inner !== element && controlRole(inner))) return { ...spot, surface };
-      if (surface === element) onInnerControl ??= { ...spot, surface };
+      if (surface === element || element.localName === 'select') onInnerControl ??= { ...spot, surface };
     }
   }
   return onInnerControl;

@@ -48,6 +48,27 @@ export const dropdowns = {
       assert.equal(await t.look(), before);
     }
   },
+  async 'keeps the choice of an autocomplete that has no such option'(t) {
+    await t.open(`<input id=i type=search role=combobox aria-label=Town value=Oslo onclick="l.hidden = false"
+      oninput="if (!value) report('dropped')"><ul id=l hidden><li role=option>Oslo</ul>
+      <script>i.onkeydown = (event) => { if (event.key === 'Escape') { event.preventDefault(); l.hidden = true } }</script>`);
+    await t.refused('NOT_FOUND', /Only a part/, 'select', { target: '#i', option: 'Rome' });
+    assert.deepEqual(await t.js('[i.value, l.hidden]'), ['Oslo', true]);
+    t.happened();
+  },
+  async 'reads tags as a value, and a prompt as none'(t) {
+    await t.open(`<div style="border:1px solid"><span style="background:#eee"><span>Oslo</span><i>×</i></span>
+      <input role=combobox aria-label=Towns style="border:0"></div>
+      <button role=combobox aria-label=Size data-placeholder>Pick</button>`);
+    assert.match(t.body(), /"Towns" ="Oslo"\][^O]*"Size" hint "Pick"/);
+  },
+  async 'chooses in a select that lies under the dropdown drawn for it'(t) {
+    await t.open(`<label for=s>Towns</label><select id=s multiple onchange="report(value)"
+      style="position:absolute;width:1px;height:1px;border:0;padding:0;clip-path:inset(50%)"><option>Oslo</select><span
+      role=combobox style="position:relative;display:inline-block;width:200px;height:30px"></span>`);
+    await t.select('#s', 'Oslo');
+    t.happened('Oslo');
+  },
   async 'says so when it could read only a part of a list'(t) {
     await open(t, { frozen: true });
     await t.refused('NOT_FOUND', /Only a part of its list/, 'select', { target: t.ref('Team'), option: 'Team R' });
