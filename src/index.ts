@@ -1,4 +1,5 @@
 export { BrowserError, type ErrorCode } from './errors.js';
+export * from './library/agents.js';
 export * from './library/ai.js';
 export type { BrowserOptions } from './library/options.js';
 export * from './library/pages.js';
@@ -9,5 +10,4 @@ export type { Snapshot as BrowserObservation } from './page/results.js';
 export { renderResult } from './page/results.js';
 export type { Cookie, StorageState } from './page/storage-state.js';
 export type { CallOptions, ScreenFrame, Tab } from './page/tab.js';
-export * from './run/library.js';
 export type { StoredSession as BrowserSession } from './store/records.js';

@@ -36,3 +36,12 @@ export function mapStrings<Value>(value: Value, change: (text: string) => string
   ]);
   return Object.fromEntries(entries);
 }
+
+/** Gives nothing for text that is not JSON. */
+export function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}

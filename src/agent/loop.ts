@@ -103,7 +103,7 @@ async function pursue(run: RunState, sessionId: string): Promise<Verdict> {
   return new ModelRun(run, plan.model).pursue(describeTask(options), caveatsOf(run.steps[0]));
 }
 
-export function statusOf(error: BrowserError): FinalStatus {
+function statusOf(error: BrowserError): FinalStatus {
   if (error instanceof RunStopped) return 'stopped';
   return hasCode(error, 'CANCELLED', 'TAB_CLOSED') ? 'cancelled' : 'failed';
 }

@@ -11,7 +11,7 @@ import type { RunState } from './run-state.js';
 import { changesPage, takeStep } from './step.js';
 import { actionOf, toolsFor } from './tools.js';
 
-export const MAX_CALLS_PER_REPLY = 50;
+const MAX_CALLS_PER_REPLY = 50;
 const MAX_REASON_LENGTH = 2000;
 const EARLIER_FAILURE = 'an earlier call failed';
 const NAVIGATIONS = ['navigate', 'back', 'forward', 'refresh', 'tabs'];

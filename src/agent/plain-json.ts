@@ -1,5 +1,5 @@
 import { jsonrepair } from 'jsonrepair';
-import { isRecord } from '../text.js';
+import { isRecord, parseJson } from '../text.js';
 import type { JsonSchema, Message, Model, ModelReply, ModelRequest, ToolCall, ToolSpec } from './model.js';
 
 export type TextMessage = Exclude<Message, { role: 'tool' }>;
@@ -14,17 +14,15 @@ export function withoutThinking(text: string): string {
 
 /** Forgives slips such as single quotes, but never completes JSON that was cut off: half a text must not be typed. */
 export function parseLenientJson(text: string): unknown {
+  const exact = parseJson(text);
+  if (exact !== undefined) return exact;
+  const unquoted = text.replace(/"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'/gs, '').trim();
+  const closed = unquoted.match(/[[{]/g)?.length === unquoted.match(/[\]}]/g)?.length;
+  if (!closed || !/^[[{][^"]*[\]}]$/.test(unquoted)) return undefined;
   try {
-    return JSON.parse(text);
+    return JSON.parse(jsonrepair(text));
   } catch {
-    const unquoted = text.replace(/"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'/gs, '').trim();
-    const closed = unquoted.match(/[[{]/g)?.length === unquoted.match(/[\]}]/g)?.length;
-    if (!closed || !/^[[{][^"]*[\]}]$/.test(unquoted)) return undefined;
-    try {
-      return JSON.parse(jsonrepair(text));
-    } catch {
-      return undefined;
-    }
+    return undefined;
   }
 }
 

@@ -7,7 +7,7 @@ import { TooMuch } from './ask.js';
 import { piecesOf } from './page-text.js';
 
 export const CHUNK_TOKENS = 4000;
-export const MAX_CHUNKS = 250;
+const MAX_CHUNKS = 250;
 const CONCURRENT_CALLS = 8;
 /** A record that begins in a chunk may end after it, and one that ends in it must be seen to begin before. */
 const TOKENS_BEFORE = 200;

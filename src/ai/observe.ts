@@ -7,7 +7,7 @@ import { askEach, Sheet } from './chunks.js';
 import { describeRefs, lookUp, marksIn, type PageText, readText } from './page-text.js';
 import { type AiOptions, type AiResult, checkInstruction, inSession, requireModel } from './session.js';
 
-export const OBSERVE_TIMEOUT_MS = 60_000;
+const OBSERVE_TIMEOUT_MS = 60_000;
 
 const SYSTEM = 'You find elements on a web page. Give the ref of every one that fits the query, or none if none does.';
 const SCHEMA = {

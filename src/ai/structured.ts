@@ -4,7 +4,7 @@ import { findJson } from '../agent/plain-json.js';
 import { BrowserError, messageOf } from '../errors.js';
 import { clip } from '../text.js';
 
-export const MAX_SCHEMA_DEPTH = 32;
+const MAX_SCHEMA_DEPTH = 32;
 
 export interface JsonRequest {
   system: string;

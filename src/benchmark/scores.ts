@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { formatDuration } from '../cli/duration.js';
 import { readTextFile } from '../cli/files.js';
 import { BrowserError } from '../errors.js';
-import { parseJson } from '../model/wire.js';
+import { parseJson } from '../text.js';
 
 export const BENCHMARK_FORMAT = 1;
 

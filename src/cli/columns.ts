@@ -1,9 +1,9 @@
+import { shorten } from '../text.js';
 import { plainText } from './text.js';
 
 /** Text on one line, with nothing that a terminal would obey, and cut to a length if one is given. */
 export function oneLine(text: string, limit = Number.POSITIVE_INFINITY): string {
-  const line = plainText(text).replace(/\s+/g, ' ').trim();
-  return line.length <= limit ? line : `${line.slice(0, limit - 1).toWellFormed()}…`;
+  return shorten(plainText(text).replace(/\s+/g, ' ').trim(), limit);
 }
 
 /** Rows as aligned columns. */

@@ -3,7 +3,7 @@ import { BaseCommand } from './base-command.js';
 import { engineFlags } from './browser-command.js';
 
 /** The other bins stand for the `browser` topic, so their lists leave that word out. */
-function shorten(id: string): string {
+function withoutTopic(id: string): string {
   return BaseCommand.processBin === 'praisonai' ? id : id.replace(/^browser[: ]/, '');
 }
 
@@ -20,11 +20,11 @@ export default class BrowserHelp extends Help {
   }
 
   protected override formatCommands(commands: Command.Loadable[]): string {
-    return super.formatCommands(commands.map((command) => ({ ...command, id: shorten(command.id) })));
+    return super.formatCommands(commands.map((command) => ({ ...command, id: withoutTopic(command.id) })));
   }
 
   protected override formatTopics(topics: Interfaces.Topic[]): string {
-    return super.formatTopics(topics.map((topic) => ({ ...topic, name: shorten(topic.name) })));
+    return super.formatTopics(topics.map((topic) => ({ ...topic, name: withoutTopic(topic.name) })));
   }
 
   protected override log(...lines: string[]): void {

@@ -78,6 +78,13 @@ export function makePrivateFolder(...parts: string[]): string {
 }
 
 export function checkProfileName(name: string): string {
+  // Windows keeps these names for devices, and drops a folder's closing dot.
+  if (/^(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$)|\.$/i.test(name)) {
+    throw new BrowserError(
+      'INVALID_INPUT',
+      `${JSON.stringify(name)} cannot name a profile: Windows allows no such folder.`,
+    );
+  }
   if (/^[\p{L}\p{N}][\p{L}\p{N}._-]{0,63}$/u.test(name)) return name;
   throw new BrowserError(
     'INVALID_INPUT',

@@ -8,8 +8,8 @@ import { parseTarget } from '../page/target.js';
 import { clip } from '../text.js';
 
 export const FLOW_FORMAT = 1;
-export const MAX_FLOW_LENGTH = 1_000_000;
-export const MAX_FLOW_STEPS = 2000;
+const MAX_FLOW_LENGTH = 1_000_000;
+const MAX_FLOW_STEPS = 2000;
 
 const FORMAT_LINE = /^flow format (\d+)$/i;
 const SECRET_LINE = /^secret ([a-z_]\w*)$/i;

@@ -1,6 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { type Config, Errors, ModuleLoader, Plugin } from '@oclif/core';
+import { settlesWithin } from '../deadline.js';
 import type { Engine } from '../engine/engine.js';
 import { messageOf } from '../errors.js';
 
@@ -34,18 +35,12 @@ export function describeBroken(name: string, error: unknown): string {
 
 /** Loads an installed plugin, followed by the plugins that it brings along. Throws if any of them is broken. */
 export async function loadInstalled(record: PluginRecord, config: Config): Promise<Plugin[]> {
-  let timer: NodeJS.Timeout | undefined;
-  const late = new Promise<never>((_, reject) => {
-    timer = setTimeout(reject, LOAD_TIMEOUT_MS, new Error(`it did not load within ${LOAD_TIMEOUT_MS / 1000} s`));
-  });
-  try {
-    // oclif would give the daemon the package.json that it read before a reinstall.
-    const root = record.root ?? join(config.dataDir, 'node_modules', record.name);
-    const pjson = JSON.parse(await readFile(join(root, 'package.json'), 'utf8'));
-    return await Promise.race([loadFamily({ ...record, root, pjson }), late]);
-  } finally {
-    clearTimeout(timer);
-  }
+  // oclif would give the daemon the package.json that it read before a reinstall.
+  const root = record.root ?? join(config.dataDir, 'node_modules', record.name);
+  const pjson = JSON.parse(await readFile(join(root, 'package.json'), 'utf8'));
+  const loading = loadFamily({ ...record, root, pjson });
+  if (await settlesWithin(loading, LOAD_TIMEOUT_MS)) return loading;
+  throw new Error(`it did not load within ${LOAD_TIMEOUT_MS / 1000} s`);
 }
 
 async function loadFamily(options: Plugin['options']): Promise<Plugin[]> {

@@ -5,10 +5,10 @@ import { unlessAborted } from '../deadline.js';
 import type { Env } from '../engine/engine.js';
 import { BrowserError, messageOf } from '../errors.js';
 import { estimateTokens } from '../page/render.js';
-import { clip } from '../text.js';
+import { clip, parseJson } from '../text.js';
 import { type Fault, faultIn, remedyFor, tooLong } from './faults.js';
 import { type ModelEndpoint, resolveModel } from './providers.js';
-import { type Feature, featuresIn, fromWire, parseJson, toWire } from './wire.js';
+import { type Feature, featuresIn, fromWire, toWire } from './wire.js';
 
 export const MAX_REPLY_BYTES = 8_000_000;
 /** Long enough for a local model on a small machine. A run's own timeout is usually shorter. */
@@ -127,10 +127,6 @@ class ChatModel implements Model {
   }
 }
 
-export function createModel(endpoint: ModelEndpoint): Model {
-  return new ChatModel(endpoint);
-}
-
 /** Starts to load the client's library, for a caller that is about to wait for something else. */
 export function preloadModelClient(): void {
   // A failure to load shows when the model is first asked.
@@ -140,7 +136,7 @@ export function preloadModelClient(): void {
 /** The model that a name and an environment give, or the error that says why there is none. */
 export function findModel(name: string | undefined, env: Env): Model | BrowserError {
   try {
-    return createModel(resolveModel(name, env));
+    return new ChatModel(resolveModel(name, env));
   } catch (error) {
     return BrowserError.from(error);
   }

@@ -1,10 +1,10 @@
 import { ContextOverflow } from '../agent/model.js';
 import { BrowserError } from '../errors.js';
-import { isRecord } from '../text.js';
+import { isRecord, parseJson } from '../text.js';
 import type { ModelEndpoint } from './providers.js';
-import { type Feature, parseJson } from './wire.js';
+import type { Feature } from './wire.js';
 
-export const MAX_RETRY_AFTER_SECONDS = 60;
+const MAX_RETRY_AFTER_SECONDS = 60;
 
 /** A request that gave no completion. */
 export interface Fault {

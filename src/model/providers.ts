@@ -1,8 +1,8 @@
 import type { Env } from '../engine/engine.js';
 import { BrowserError } from '../errors.js';
 
-export const DEFAULT_MODEL = 'gpt-4o-mini';
-export const DEFAULT_ANTHROPIC_MODEL = 'anthropic/claude-haiku-4-5-20251001';
+const DEFAULT_MODEL = 'gpt-4o-mini';
+const DEFAULT_ANTHROPIC_MODEL = 'anthropic/claude-haiku-4-5-20251001';
 /** What Ollama gives a model on a machine with under 24 GiB of video memory. */
 const OLLAMA_DEFAULT_CONTEXT = 4096;
 
@@ -52,7 +52,7 @@ export interface ModelEndpoint {
   contextTokens?: number;
 }
 
-export function modelNameFor(name: string | undefined, env: Env): string {
+function modelNameFor(name: string | undefined, env: Env): string {
   const onlyAnthropic = env.ANTHROPIC_API_KEY && !env.OPENAI_API_KEY && !env.OPENAI_BASE_URL;
   return name || env.PRAISONAI_BROWSER_MODEL || (onlyAnthropic ? DEFAULT_ANTHROPIC_MODEL : DEFAULT_MODEL);
 }

@@ -2,7 +2,7 @@ import type { OpenAI } from 'openai';
 import { z } from 'zod';
 import type { JsonSchema, Message, ModelReply, ModelRequest, ToolSpec } from '../agent/model.js';
 import { newCallId, toPlainMessages } from '../agent/plain-json.js';
-import { isRecord } from '../text.js';
+import { isRecord, parseJson } from '../text.js';
 
 /** The parts of a request that an endpoint may refuse, and that a run can do without. */
 export type Feature = 'images' | 'schema' | 'tools';
@@ -70,14 +70,6 @@ export function toWire(
     tools: tools?.map((tool) => toWireTool(model, tool)),
     response_format: schema && formatFor(schema),
   };
-}
-
-export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }
 
 const toolCall = z.object({

@@ -2,7 +2,7 @@ import { readFile, stat } from 'node:fs/promises';
 import { extname } from 'node:path';
 
 /** As base64 this stays below the longest string that Node and browsers can hold. */
-export const MAX_MEDIA_BYTES = 200_000_000;
+const MAX_MEDIA_BYTES = 200_000_000;
 const TYPES = new Map([
   ['.png', 'image/png'],
   ['.jpg', 'image/jpeg'],

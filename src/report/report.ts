@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { formatDuration } from '../cli/duration.js';
 import { describeAction, describeOutcome, durationOf } from '../store/describe.js';
 import type { StoredSession, StoredStep } from '../store/records.js';
-import { clip, counted } from '../text.js';
+import { counted, shorten } from '../text.js';
 import { html, Markup } from './html.js';
 import { loadMedia, type Media } from './media.js';
 import { STYLE } from './style.js';
@@ -108,7 +108,7 @@ export async function renderReport(session: StoredSession, steps: StoredStep[]):
 <meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy" content="${new Markup(POLICY)}">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<title>${clip(goal, MAX_TITLE_LENGTH)}</title>
+<title>${shorten(goal, MAX_TITLE_LENGTH)}</title>
 <style>${new Markup(STYLE)}</style>
 </head>
 <body><main>

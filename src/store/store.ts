@@ -8,7 +8,7 @@ import { Database } from './database.js';
 import type { StoredSession, StoredStep } from './records.js';
 import { Sessions, Steps } from './schema.js';
 
-export const MAX_STORED_RESULT_LENGTH = 10_000;
+const MAX_STORED_RESULT_LENGTH = 10_000;
 const MAX_LISTED_MATCHES = 5;
 const LAST_CHARACTER = '\u{10FFFF}';
 

@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { runAgent } from '../../dist/agent/loop.js';
 import { textModel } from '../../dist/agent/plain-json.js';
 import { findModel } from '../../dist/model/client.js';
+import { withRunClock } from '../cli/rig.js';
 import { done, newIn, refIn, shownIn, startModel } from '../support/model.js';
 import { addSignupForm, startSite } from '../support/site.js';
 import { openTemporaryTab } from '../support/tab.js';
@@ -14,11 +14,14 @@ describe('the agent loop', () => {
   let buttons;
   const click = (name) => ['click', { target: `"${name}"` }];
   const lastResult = () => newIn(endpoint.requests.at(-1));
+  /** These pages are whole once they have loaded, so what is missing is not waited for. */
+  const impatient = (action, call) =>
+    browser.tab.perform(action, { ...call, patienceMs: 0, ...(action.text === 'Never there' && { timeoutMs: 100 }) });
   const run = (script, options = {}) => {
     endpoint.script(...script);
     return runAgent({
       goal: 'Do the task',
-      tab: browser.tab,
+      tab: { perform: impatient },
       model: findModel('m', endpoint.env),
       startUrl: buttons,
       ...options,
@@ -184,7 +187,13 @@ describe('the agent loop', () => {
 
   it('hands over to the person with the clock stopped, or says that nobody is there', async () => {
     const script = [[['handover', { reason: 'Enter the code' }]], done('ok')];
-    const outcome = await run(script, { timeoutMs: 4000, person: { handOver: () => sleep(4100, '123456') } });
+    const running = [];
+    const outcome = await withRunClock(({ limitMs, isRunning }) => {
+      const note = () => running.push(isRunning());
+      const person = { handOver: async () => note() && '123456' };
+      return run(script, { timeoutMs: limitMs, person, subscribers: [{ onThinking: note }] });
+    });
+    assert.deepEqual(running, [true, false, true]);
     assert.equal(outcome.status, 'completed');
     assert.match(lastResult(), /They say: 123456/);
     assert.doesNotMatch(JSON.stringify(outcome.steps.map(({ message }) => message)), /123456/);

@@ -3,8 +3,9 @@ import { readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node
 import { join } from 'node:path';
 import { act, extract, observe } from 'praisonai-browser';
 import { estimateTokens } from '../../dist/page/render.js';
+import { useRig } from '../cli/rig.js';
 import { refIn, shownIn } from '../support/model.js';
-import { range, ready, useRig } from './support.js';
+import { range, ready } from './support.js';
 
 const button = (name) => `<button onclick="report('${name}')">${name}</button>`;
 const click = (name, lasting) => ready((request) => [{ action: 'click', target: refIn(request, name) }], lasting);
@@ -17,7 +18,7 @@ const deleteRow = (name, lasting) =>
   );
 
 describe('act', () => {
-  const rig = useRig();
+  const rig = useRig({ withTab: true });
   const run = (instruction, options) => act(rig.tab, instruction, { ...rig.options, ...options });
   const cacheFolder = () => join(rig.cli.home, 'browser', 'act-cache');
   const cacheFiles = () => readdirSync(cacheFolder()).map((name) => join(cacheFolder(), name));

@@ -1,8 +1,9 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { createQuickCli, useRig } from '../cli/rig.js';
 import { refIn } from '../support/model.js';
-import { finding, ready, rowsBy, useRig } from './support.js';
+import { finding, ready, rowsBy } from './support.js';
 
 const NO_MODEL = { OPENAI_BASE_URL: '', OPENAI_API_KEY: '' };
 const PAGE = `<body onkeydown="event.key == 'Enter' && report('enter')" onscroll="window.scrolled = scrollY">
@@ -16,10 +17,11 @@ const PAGE = `<body onkeydown="event.key == 'Enter' && report('enter')" onscroll
   <div style="height:3000px"></div>`;
 
 describe('act, extract and observe on the command line', () => {
-  const rig = useRig({ withTab: false });
+  const rig = useRig({ create: createQuickCli });
   const browser = (args, options) => rig.cli.run('browser', args, options);
+  const quickly = (args, options) => rig.cli.call(args, { bin: 'browser', ...options });
   const fails = async (args, exitCode, message, options) => {
-    const { code, json } = await browser(args, options);
+    const { code, json } = await (args[0] === 'batch' ? browser : quickly)(args, options);
     assert.deepEqual([code, json.success], [exitCode, false], json.error);
     assert.match(json.error, message);
   };
@@ -101,10 +103,10 @@ describe('act, extract and observe on the command line', () => {
     rig.endpoint.script(rowsBy((text) => ({ name: text.slice(2), change: -1 })));
     const args = ['extract', 'All items', '{"name":"string","change":"number"}'];
     const csv = `name,change\n'=1+1,-1\n"Mug, blue",-1\n`;
-    assert.equal((await browser([...args, '--format', 'csv'])).stdout, csv);
+    assert.equal((await quickly([...args, '--format', 'csv'])).stdout, csv);
     await rig.cli.ok(...args, '--output', 'out/items.csv');
     assert.equal(readFileSync(join(rig.cli.folder, 'out/items.csv'), 'utf8'), csv);
-    const unwritten = await browser([...args, '--output', 'out']);
+    const unwritten = await quickly([...args, '--output', 'out']);
     assert.deepEqual([unwritten.code, unwritten.json.success, unwritten.json.data.length], [2, false, 2]);
   });
 
@@ -112,15 +114,17 @@ describe('act, extract and observe on the command line', () => {
 
   it('gives success false and an exit code for each failure before a model is asked', async () => {
     await rig.open(PAGE);
-    await fails(['act', 'Click Logout'], 1, /^Error performing action: element not found/, { env: NO_MODEL });
-    await fails(['act', 'Click Send'], 1, /^Error performing action: .*disabled/);
+    await Promise.all([
+      fails(['act', 'Click Logout'], 1, /^Error performing action: element not found/, { env: NO_MODEL }),
+      fails(['act', 'Click Send'], 1, /^Error performing action: .*disabled/),
+    ]);
     for (const args of [['act', 'Buy a mug'], ['observe', 'Ways to pay'], price]) {
       await fails(args, 2, /needs a model[\s\S]*OPENAI_API_KEY/, { env: NO_MODEL });
     }
     await fails(['observe', '--allow-domain', 'localhost'], 1, /outside the allowed domains/);
     await fails(['act', ' '], 2, /empty/);
     await fails(['act', 'Buy a mug', '--secret', 'UNSET_NAME'], 2, /UNSET_NAME/);
-    await fails(['extract', 'The price', '{price: number}'], 2, /not JSON/);
+    await fails(['extract', 'The price', '{price: number}'], 2, /not JSON.*--schema-file/);
   });
 
   it('gives success false and an exit code for each failure after that', async () => {
@@ -133,7 +137,7 @@ describe('act, extract and observe on the command line', () => {
     await fails(price, 1, /^Error extracting data: .*not found/);
     rig.endpoint.script(() => undefined);
     for (const args of [['act', 'Buy a mug'], ['observe', 'Ways to pay'], price]) {
-      await fails([...args, '--timeout', '0.7'], 3, /Timeout|timed out/i);
+      await fails([...args, '--timeout', '0.2'], 3, /Timeout|timed out/i);
     }
   });
 

@@ -1,8 +1,9 @@
 import assert from 'node:assert/strict';
 import { extract } from 'praisonai-browser';
 import { z } from 'zod';
+import { useRig } from '../cli/rig.js';
 import { refIn, shownIn } from '../support/model.js';
-import { finding, linesIn, range, rowsBy, useRig } from './support.js';
+import { finding, linesIn, range, rowsBy } from './support.js';
 
 const NAMES = [{ name: 'string' }];
 const readItem = (text) => /Item \w+/.test(text) && { name: /Item \w+/.exec(text)[0] };
@@ -25,7 +26,7 @@ function virtualList(labels, { inWindow = false } = {}) {
 }
 
 describe('extract', () => {
-  const rig = useRig();
+  const rig = useRig({ withTab: true });
   const run = (schema, options) => extract(rig.tab, 'The items', { ...rig.options, schema, ...options });
 
   it('gives null for what is missing, and takes URLs from the page alone', async () => {

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { createCli } from '../support/cli.js';
+import { createQuickCli } from '../cli/rig.js';
 import { done, startModel } from '../support/model.js';
 import { startSite } from '../support/site.js';
 import { solve } from './solutions.js';
@@ -12,7 +12,7 @@ describe('benchmark', function () {
   let cli;
   before(async () => {
     model = await startModel();
-    cli = createCli(model.env);
+    cli = createQuickCli(model.env);
   });
   after(async () => {
     await cli.dispose();
@@ -84,7 +84,7 @@ describe('benchmark', function () {
 
   it('says before it starts that it needs a model', async () => {
     const env = { OPENAI_BASE_URL: '', OPENAI_API_KEY: '' };
-    const { code, stderr } = await cli.run('praisonai', ['browser', 'benchmark', 'quick'], { env });
+    const { code, stderr } = await cli.call(['benchmark', 'quick'], { env });
     assert.deepEqual([code, /No model is set up/.test(stderr)], [2, true]);
   });
 });

@@ -37,6 +37,7 @@ describe('bad input', () => {
     [['run', '--max-steps', '0'], /^--max-steps: Expected/],
     [['back', '--engine', 'steam'], /Unknown engine: steam. Use one of .*cdp/],
     [['back', '--profile', '../up'], /cannot name a profile/],
+    [['back', '--profile', 'aux'], /Windows allows no such folder/],
     [['back', '--proxy', 'ftp://127.0.0.1'], /proxy must look like/],
     [['back', '--proxy', 'http://me:hunter2@127.0.0.1:1'], /no user name or password/],
     [['back', '--cdp-url', 'nowhere'], /DevTools address looks like/],

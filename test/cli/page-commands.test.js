@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import { existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { createCli } from '../support/cli.js';
-import { addSignupForm, startSite } from '../support/site.js';
+import { addSignupForm } from '../support/site.js';
+import { useRig } from './rig.js';
 
 const pngSize = (path) => [16, 20].map((offset) => readFileSync(path).readUInt32BE(offset));
 const modeOf = (path) => statSync(path).mode & 0o777;
@@ -13,13 +13,9 @@ describe('page commands', () => {
   const open = (html) => cli.ok('navigate', site.route('/page', html));
   const value = async (...args) => (await cli.ok('js', ...args, '--json')).json.value;
   const batch = (input, ...flags) => cli.run('praisonai', ['browser', 'batch', ...flags], { input });
-  before(async () => {
-    cli = createCli();
-    site = await startSite();
-  });
-  after(async () => {
-    await cli.dispose();
-    site.stop();
+  const rig = useRig();
+  before(() => {
+    ({ cli, site } = rig);
   });
 
   it('fill a form by the refs of an earlier command', async () => {

@@ -11,7 +11,17 @@ describe('the grid engine', () => {
   let driver;
   let site;
   let form;
-  const runArgs = (goal, ...flags) => ['run', goal, '--engine', 'grid', '--url', form, '--json', ...flags];
+  const runArgs = (goal, ...flags) => [
+    'run',
+    goal,
+    '--engine',
+    'grid',
+    '--url',
+    form,
+    '--no-record',
+    '--json',
+    ...flags,
+  ];
   const run = (...args) => cli.browser(...runArgs(...args));
 
   before(async () => {
@@ -52,8 +62,8 @@ describe('the grid engine', () => {
   });
 
   it('gives the browser back after a failure and after a timeout', async () => {
-    assert.equal((await run('click "Nothing"')).code, 1);
-    assert.equal((await run('wait 60 seconds', '--timeout', '3')).code, 3);
+    assert.equal((await run('click selector "input"')).code, 1);
+    assert.equal((await run('wait 60 seconds', '--timeout', '1')).code, 3);
   });
 
   it('gives the browser back after Ctrl+C, also while the grid is still starting it', async () => {
@@ -106,7 +116,7 @@ describe('the grid engine', () => {
 
   it('names the cause of each bad setting', async () => {
     const cases = [
-      [['--grid-url', `http://ada:secret@127.0.0.1:${await freePort()}`], /^Cannot reach the grid at http:\/\/127/],
+      [['--grid-url', `http://ada:100%@127.0.0.1:${await freePort()}`], /^Cannot reach the grid at http:\/\/127/],
       [['--grid-url', site.origin], /did not answer as a WebDriver endpoint \(HTTP 404\)/],
       [['--grid-url', 'grid:4444'], /must be an http\(s\) address/],
       [['--grid-capabilities', '[]'], /--grid-capabilities: it is not an object/],

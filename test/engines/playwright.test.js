@@ -1,10 +1,10 @@
 import assert from 'node:assert/strict';
 import { execFile } from 'node:child_process';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import { daemonStatus, openBrowser, renderResult } from '../../dist/plugin.js';
 import { createCli, ROOT } from '../support/cli.js';
 import { done, refIn, startModel } from '../support/model.js';
+import { eventually, processesWith } from '../support/processes.js';
 import { addSignupForm, startSite } from '../support/site.js';
 
 describe('the playwright engine', () => {
@@ -51,9 +51,7 @@ describe('the playwright engine', () => {
 
     const { pid, browsers } = await daemonStatus(cli.home);
     process.kill(pid, 'SIGKILL');
-    const isAlive = async () =>
-      /^[^Z]/.test((await promisify(execFile)('ps', ['-o', 'stat=', '-p', browsers[0].pid]).catch((ps) => ps)).stdout);
-    while (await isAlive()) await sleep(100);
+    await eventually(() => !processesWith().some((each) => each.pid === browsers[0].pid));
   });
 
   it('runs a goal as PlaywrightBrowserAgent', async () => {

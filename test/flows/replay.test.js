@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { createCli } from '../support/cli.js';
+import { createQuickCli } from '../cli/rig.js';
 import { done, refIn, shownIn, startModel } from '../support/model.js';
 import { addSignupForm, startSite } from '../support/site.js';
 
@@ -12,7 +12,7 @@ describe('run --save and replay', () => {
   before(async () => {
     site = await startSite();
     model = await startModel();
-    cli = createCli({ ...model.env, PRAISONAI_BROWSER_ENGINE: 'cdp' });
+    cli = createQuickCli({ ...model.env, PRAISONAI_BROWSER_ENGINE: 'cdp' });
   });
   after(async () => {
     await cli.dispose();
@@ -160,7 +160,7 @@ describe('run --save and replay', () => {
       assert.doesNotMatch(read(file), /hunter2/);
       assert.match(read(file), /click button "Enter"/);
       assert.match((await cli.browser('replay', file)).stderr, /--secret PASSWORD/);
-      await cli.run('praisonai', ['browser', 'replay', file, '--secret', 'PASSWORD'], {
+      await cli.call(['replay', file, '--secret', 'PASSWORD'], {
         env: { PASSWORD: 'other one' },
       });
       assert.deepEqual(site.takeReports(), ['other one']);

@@ -74,7 +74,7 @@ describe('installed plugins', () => {
       ['--engine', 'hybrid'],
       ['--engine', 'cdp', '--record-video'],
     ]) {
-      const { stderr } = await cli.ok('run', 'expect "Home"', '--url', page, ...flags);
+      const { stderr } = await cli.ok('run', 'expect "Home"', '--url', page, '--no-record', ...flags);
       assert.doesNotMatch(stderr, /broken|not written/);
     }
   });
@@ -97,9 +97,18 @@ describe('installed plugins', () => {
     it(`are named and left out after ${fault}`, async () => {
       const name = `faulty-${index}`;
       const folder = writePlugin(parent, name, files);
-      await plugins('link', folder);
+      await plugins('link', '--no-install', folder);
       spoil?.(folder);
-      const { json, stderr } = await cli.ok('run', 'expect "Home"', '--url', page, '--engine', 'cdp', '--json');
+      const { json, stderr } = await cli.ok(
+        'run',
+        'expect "Home"',
+        '--url',
+        page,
+        '--engine',
+        'cdp',
+        '--no-record',
+        '--json',
+      );
       assert.equal(json.success, true);
       assert.match(stderr, new RegExp(`The plugin ${name} is broken: .*plugins uninstall ${name}`));
       assert.match(stderr, cause);
@@ -110,7 +119,7 @@ describe('installed plugins', () => {
   }
 
   it('are named when their engine is asked for', async () => {
-    await plugins('link', writePlugin(parent, 'lost', { 'hooks/engines.js': 'export default (' }));
+    await plugins('link', '--no-install', writePlugin(parent, 'lost', { 'hooks/engines.js': 'export default (' }));
     const { json } = await cli.browser('snapshot', '--engine', 'lost', '--json');
     assert.match(json.error, /Unknown engine: lost[\s\S]*The plugin lost is broken/);
   });
@@ -118,7 +127,7 @@ describe('installed plugins', () => {
   it('may refuse a run', async () => {
     const refusal = `import { BrowserError } from 'praisonai-browser/plugin';
       export default () => { throw new BrowserError('NOT_ALLOWED', 'Not today'); };`;
-    await plugins('link', writePlugin(parent, 'strict', { 'hooks/validate.js': refusal }));
+    await plugins('link', '--no-install', writePlugin(parent, 'strict', { 'hooks/validate.js': refusal }));
     const { json } = await cli.browser('run', 'expect "Home"', '--url', page, '--engine', 'cdp', '--json');
     assert.deepEqual([json.code, json.error], ['NOT_ALLOWED', 'Not today']);
   });

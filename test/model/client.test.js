@@ -75,9 +75,14 @@ describe('the model client', () => {
   it('recovers from a reset, a 500 and a rate limit, waiting as told', async () => {
     const notices = [];
     const reset = (_, response) => void response.destroy();
-    const model = modelWith(reset, failure(500, 'Oops'), failure(429, 'Slow', { 'retry-after': '0.5' }), 'fine');
+    const model = modelWith(
+      reset,
+      failure(500, 'Oops', { 'retry-after': '0.01' }),
+      failure(429, 'Slow', { 'retry-after': '0.2' }),
+      'fine',
+    );
     assert.equal((await model.complete({ messages, onNotice: (text) => notices.push(text) })).text, 'fine');
-    assert.match(notices[2], /rate limited.*Retrying in 0\.[56] s/);
+    assert.match(notices[2], /rate limited.*Retrying in 0\.[23] s/);
   });
 
   it('shows rubbish once its retries are spent', async () => {

@@ -3,6 +3,7 @@ import { execFileSync, spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { execute } from '../cli/rig.js';
 import { createCli, freePort, ROOT } from '../support/cli.js';
 import { done, shownIn, startModel } from '../support/model.js';
 import { eventually } from '../support/processes.js';
@@ -54,7 +55,21 @@ describe('the queue', function () {
     model.stop();
   });
 
-  const queue = (...args) => cli.browser('queue', ...args, '--queue', name);
+  async function queue(command, ...args) {
+    const { default: Command } = await import(`../../plugins/queue/dist/commands/browser/queue/${command}.js`);
+    return execute(Command, [...args, '--queue', name], cli);
+  }
+  /** Kills a worker, and lets its leases run out now. */
+  async function kill({ child, result }, leaseSeconds) {
+    child.kill('SIGKILL');
+    await result;
+    const locks = askRedis('keys', `praisonai:${name}:*:lock`).trim().split('\n');
+    const its = locks.filter((lock) =>
+      askRedis('hget', lock.replace(/:lock$/, ''), 'progress').includes(`:${child.pid}"`),
+    );
+    for (const lock of its) assert.ok(Number(askRedis('pttl', lock)) <= leaseSeconds * 1000);
+    askRedis('del', ...its, `praisonai:${name}:stalled-check`);
+  }
   const status = async () => (await queue('status', '--json')).json;
   function startWorker(args, env) {
     const worker = cli.start('praisonai', ['browser', 'queue', 'work', '--queue', name, ...args], { env });
@@ -88,12 +103,12 @@ describe('the queue', function () {
       release = resolve;
     });
     model.script((request) => (request.model === 'doomed' ? undefined : killed.then(() => done('ok'))));
-    const settings = ['--concurrency', '2', '--lease', '6', '--until-empty'];
+    const settings = ['--concurrency', '2', '--lease', '9', '--until-empty'];
     const [doomed, survivor] = ['doomed', 'survivor'].map((each) => startWorker([...settings, '--model', each]));
     await eventually(() => model.requests.length === 4);
     const during = await status();
     assert.deepEqual([during.workers, during.running, during.waiting], [2, 4, 6]);
-    doomed.child.kill('SIGKILL');
+    await kill(doomed, 9);
     release();
     assert.equal((await survivor.result).code, 0);
 
@@ -120,14 +135,14 @@ describe('the queue', function () {
   it("reports and retries the only worker's job with no worker left to notice", async () => {
     await addItems(1);
     model.script(() => undefined, done('ok'));
-    const { child } = startWorker(['--lease', '3']);
+    const doomed = startWorker(['--lease', '20']);
     await eventually(() => model.requests.length === 1);
-    child.kill('SIGKILL');
-    await eventually(async () => (await status()).interrupted === 1);
+    await kill(doomed, 20);
+    assert.equal((await status()).interrupted, 1);
     assert.equal((await queue('retry', '7')).code, 1);
     await queue('retry', '1');
     assert.equal((await status()).waiting, 1);
-    await startWorker(['--lease', '3', '--until-empty']).result;
+    await startWorker(['--lease', '9', '--until-empty']).result;
     assert.deepEqual([(await status()).completed, visits()], [1, [1, 1]]);
     assert.equal((await queue('clear', '--status', 'completed', '--json')).json.deleted, 1);
     assert.equal((await status()).total, 0);
@@ -171,7 +186,7 @@ describe('the queue', function () {
     model.script([['type', { target: '"Password"', text: 'in-words-77' }]], (request) => done(shownIn(request)));
     const secret = ['--until-empty', '--secret', 'PIN'];
     const env = { PIN: 'from-env-33' };
-    assert.match((await startWorker(secret, env).result).stderr, /--secret needs --allow-domain/);
+    assert.match((await queue('work', '--secret', 'OPENAI_API_KEY')).stderr, /--secret needs --allow-domain/);
     await startWorker([...secret, '--allow-domain', '127.0.0.1'], env).result;
     assert.equal((await status()).completed, 2);
     assert.deepEqual(site.takeReports().sort(), ['from-env-33', 'in-words-77']);

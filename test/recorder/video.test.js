@@ -3,7 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { readFileSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { daemonStatus } from '../../dist/plugin.js';
-import { createCli } from '../support/cli.js';
+import { createQuickCli } from '../cli/rig.js';
 import { startSite } from '../support/site.js';
 
 const [WIDTH, HEIGHT] = [128, 72];
@@ -34,7 +34,7 @@ function coloursAt(path, x, y) {
 }
 
 describe('--record-video', () => {
-  const cli = createCli();
+  const cli = createQuickCli();
   let site;
   let page;
   const runArgs = (goal, ...flags) => [
@@ -68,7 +68,7 @@ describe('--record-video', () => {
     let result;
     let video;
     before(async () => {
-      const goal = 'wait 1 second; click "Here"; wait 2 seconds; click "Other tab"; wait 1 second';
+      const goal = 'wait 1 second; click "Here"; wait 1 second; click "Other tab"; wait 1 second';
       result = await cli.ok(...runArgs(goal));
       video = videoIn(result);
     });
@@ -83,7 +83,7 @@ describe('--record-video', () => {
 
     it('lasts as long as the run, though the page was still', () => {
       const { seconds } = probe(video);
-      assert.ok(seconds >= 4 && seconds <= result.json.usage.total_ms / 1000 + 0.5, `${seconds} s`);
+      assert.ok(seconds >= 3 && seconds <= result.json.usage.total_ms / 1000 + 0.5, `${seconds} s`);
     });
 
     it('follows the run into a new tab', () => {
@@ -101,7 +101,7 @@ describe('--record-video', () => {
   it('is written when the run fails, and does not replace an earlier one in --screenshots', async () => {
     const earlier = join(cli.folder, 'recording.webm');
     writeFileSync(earlier, 'earlier');
-    const result = await cli.browser(...runArgs('click "Missing"', '--screenshots', '.'));
+    const result = await cli.browser(...runArgs('click "Here"; expect a download', '--screenshots', '.'));
     assert.equal(result.code, 1);
     assert.equal(videoIn(result), join(cli.folder, 'recording (1).webm'));
     assert.equal(coloursAt(videoIn(result), 900, 600).at(-1), 'green');

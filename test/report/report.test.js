@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { createCli } from '../support/cli.js';
+import { createQuickCli } from '../cli/rig.js';
 import { done, startModel } from '../support/model.js';
 import { startSite } from '../support/site.js';
 
@@ -14,7 +14,7 @@ describe('history --html', function () {
   let hostile;
   before(async () => {
     [site, model] = await Promise.all([startSite(), startModel()]);
-    cli = createCli(model.env);
+    cli = createQuickCli(model.env);
     hostile = `</title></pre></p>"'><img id=escaped src=${site.origin}/leak><script>document.title='ran'</script>`;
   });
   after(async () => {
@@ -63,9 +63,9 @@ describe('history --html', function () {
   });
 
   it('shows why a run failed, and has a policy that would stop markup that got in', async () => {
-    const path = await openReport(await runGoal('click "Show"; expect "Welcome"'), '-o', 'a/b.html');
+    const path = await openReport(await runGoal('click "Show"; expect a download'), '-o', 'a/b.html');
     assert.equal(path, join(cli.folder, 'a/b.html'));
-    assert.deepEqual(await texts('.badge, .step.bad h3'), ['failed', 'expect "Welcome"']);
+    assert.deepEqual(await texts('.badge, .step.bad h3'), ['failed', 'expect a download']);
     assert.match((await texts('.verdict.bad p')).join(), /Step 2 of 2 failed/);
 
     writeFileSync(path, readFileSync(path, 'utf8').replace('<header>', hostile));

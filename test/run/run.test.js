@@ -2,7 +2,8 @@ import assert from 'node:assert/strict';
 import { readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { withStore } from '../../dist/store/records.js';
-import { createCli, freePort } from '../support/cli.js';
+import { createQuickCli, withRunClock } from '../cli/rig.js';
+import { freePort } from '../support/cli.js';
 import { done, newIn, refIn, startModel } from '../support/model.js';
 import { addSignupForm, startSite } from '../support/site.js';
 
@@ -13,13 +14,14 @@ describe('run', () => {
   let form;
   let order;
   const start = (args, env = model.env) => cli.start('praisonai', ['browser', 'run', ...args], { env });
-  const run = (goal, ...flags) => start([goal, '--url', form, ...flags]).result;
+  const call = (args, env = model.env) => cli.call(['run', ...args], { env });
+  const run = (goal, ...flags) => call([goal, '--url', form, ...flags]);
   const latest = async () => (await withStore(cli.home, (store) => store.list({ limit: 1 })))[0];
   const placeOrder = [['click', { target: 'text=Order' }]];
 
   before(async () => {
     [site, model] = await Promise.all([startSite(), startModel()]);
-    cli = createCli({ PRAISONAI_BROWSER_ENGINE: 'cdp' });
+    cli = createQuickCli({ PRAISONAI_BROWSER_ENGINE: 'cdp' });
     form = addSignupForm(site);
     order = site.route('/order', '<button onclick="report(\'ordered\')">Order</button>');
   });
@@ -57,7 +59,7 @@ describe('run', () => {
     const look = (action, args) => [[action, args]];
     model.script(look('content', {}), look('scroll', { direction: 'down' }), look('snapshot', {}), done('Seen'));
     const env = { OLLAMA_HOST: model.env.OPENAI_BASE_URL };
-    const { code, output } = await start(['Look around', '--url', url, '--model', 'ollama/m'], env).result;
+    const { code, output } = await call(['Look around', '--url', url, '--model', 'ollama/m'], env);
     assert.equal(code, 0, output);
     assert.doesNotMatch(output, /too long/);
     assert.match(output, /Completed · 5 steps/);
@@ -97,7 +99,7 @@ describe('run', () => {
       [['press Enter', '--url', form], /PRAISONAI_HOME/, { PRAISONAI_HOME: join(cli.folder, 'file', 'home') }],
     ];
     for (const [args, message, env] of cases) {
-      const { code, stderr } = await start(args, env).result;
+      const { code, stderr } = await call(args, env);
       assert.match(stderr, message);
       assert.doesNotMatch(stderr, /\n\s+at /);
       assert.equal(code, 2, stderr);
@@ -106,7 +108,7 @@ describe('run', () => {
 
   it('names both a missing bridge and a missing model', async () => {
     const flags = ['--url', form, '--engine', 'extension', '--server-port', String(await freePort())];
-    const { code, stderr } = await start(['Buy it', ...flags], {}).result;
+    const { code, stderr } = await call(['Buy it', ...flags], {});
     assert.match(stderr, /Cannot reach PraisonAI Browser bridge[\s\S]*OPENAI_API_KEY/);
     assert.equal(code, 2);
   });
@@ -118,18 +120,24 @@ describe('run', () => {
     assert.deepEqual([code, json.success, json.code], [0, false, 'CANCELLED']);
   });
 
+  let clock;
   const faults = {
     'refuses the key': [{ status: 401, body: {} }, 2],
     'stays rate limited': [{ status: 429, body: {}, headers: { 'retry-after': '0' } }, 2],
-    'returns 500': [{ status: 500, body: 'Oops' }, 2],
-    'returns rubbish': [{ status: 200, body: '\0\0' }, 2],
-    resets: [(_, response) => void response.destroy(), 2],
-    stalls: [() => undefined, 3, '--timeout', '6'],
+    'returns 500': [{ status: 500, body: 'Oops', headers: { 'retry-after': '0.01' } }, 2],
+    'resets, and then returns rubbish': [
+      (_, response) => (model.requests.length === 2 ? void response.destroy() : { status: 200, body: '\0\0' }),
+      2,
+    ],
+    stalls: [() => clock.runOut(), 3],
   };
-  for (const [name, [reply, exitCode, ...flags]] of Object.entries(faults)) {
+  for (const [name, [reply, exitCode]] of Object.entries(faults)) {
     it(`exits with ${exitCode} when the endpoint ${name}, with no step lost or sent twice`, async () => {
       model.script(placeOrder, reply);
-      const { code, output } = await start(['Place the order', '--url', order, ...flags]).result;
+      const { code, output } = await withRunClock((given) => {
+        clock = given;
+        return call(['Place the order', '--url', order, '--timeout', String(clock.limitMs / 1000)]);
+      });
       assert.equal(code, exitCode, output);
       assert.deepEqual(site.takeReports(), ['ordered']);
       const { status, steps, ended_at } = await latest();

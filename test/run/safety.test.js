@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { createCli } from '../support/cli.js';
+import { createQuickCli } from '../cli/rig.js';
 import { done, shownIn, startModel } from '../support/model.js';
 import { startSite } from '../support/site.js';
 import { filesHolding } from '../support/state.js';
@@ -21,7 +21,7 @@ describe('what a run may do', () => {
 
   before(async () => {
     [site, model] = await Promise.all([startSite(), startModel()]);
-    cli = createCli({ ...model.env, PRAISONAI_BROWSER_ENGINE: 'cdp', TOKEN: SECRET });
+    cli = createQuickCli({ ...model.env, PRAISONAI_BROWSER_ENGINE: 'cdp', TOKEN: SECRET });
     site.route('/echo', ({ url }) => `<p>You sent ${url.searchParams.get('key').replaceAll('&', '&amp;')}`);
     login = site.route(
       '/login',

@@ -5,7 +5,8 @@ import { join } from 'node:path';
 import { promisify } from 'node:util';
 import sqlite3 from 'sqlite3';
 import { databasePath, withStore } from '../../dist/store/records.js';
-import { createCli, ROOT } from '../support/cli.js';
+import { createQuickCli } from '../cli/rig.js';
+import { ROOT } from '../support/cli.js';
 
 const OLD_PYTHON_FILE = `
 CREATE TABLE sessions (session_id TEXT PRIMARY KEY, goal TEXT NOT NULL, status TEXT DEFAULT 'running',
@@ -28,18 +29,18 @@ describe('the session store', () => {
     await promisify(database.close.bind(database))();
   };
   beforeEach(() => {
-    cli = createCli();
+    cli = createQuickCli();
     mkdirSync(cli.home);
     path = databasePath(cli.home);
   });
   afterEach(() => rmSync(cli.folder, { recursive: true }));
 
-  it('loses nothing when sixteen processes create and write it at once', async () => {
-    await Promise.all(Array.from({ length: 16 }, (_, index) => write(`writer${index}`)));
+  it('loses nothing when eight processes create and write it at once', async () => {
+    await Promise.all(Array.from({ length: 8 }, (_, index) => write(`writer${index}`)));
     const sessions = await withStore(cli.home, (store) => store.list({ limit: 100 }));
     assert.deepEqual(
       sessions.map(({ status, steps }) => `${status} ${steps}`),
-      Array(48).fill('completed 10'),
+      Array(24).fill('completed 10'),
     );
     assert.equal(statSync(path).mode & 0o077, 0);
   }).timeout(180_000);

@@ -1,5 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { basename } from 'node:path';
+import { unescape as decodeLogin } from 'node:querystring';
 import { BrowserError, messageOf } from 'praisonai-browser/plugin';
 
 /** A grid queues a request until a browser is free; Selenium gives up after five minutes. */
@@ -28,7 +29,7 @@ export class WebDriverEndpoint {
       );
     }
     if (url.username) {
-      const login = decodeURIComponent(`${url.username}:${url.password}`);
+      const login = decodeLogin(`${url.username}:${url.password}`);
       this.headers.authorization = `Basic ${Buffer.from(login).toString('base64')}`;
     }
     this.url = url.origin + url.pathname.replace(/\/+$/, '');

@@ -13,7 +13,7 @@ import {
   toolFor,
 } from 'praisonai-browser/plugin';
 
-export const MAX_BATCH_ACTIONS = 100;
+const MAX_BATCH_ACTIONS = 100;
 
 /** The fields that a client may set. Cookies, login state and response bodies are never a model's. */
 const FIELDS: Partial<Record<ActionName, string[]>> = {

@@ -15,7 +15,7 @@ import { type AiOptions, type AiResult, checkInstruction, inSession } from '../s
 import { type ActCache, Memory } from './memory.js';
 import { resolveWithModel } from './resolve.js';
 
-export const ACT_TIMEOUT_MS = 30_000;
+const ACT_TIMEOUT_MS = 30_000;
 /** A name that is not on the page yet gets its three seconds, but the model is asked after the first. */
 const WAIT_BEFORE_MODEL_MS = 1000;
 const WAIT_AFTER_MODEL_MS = 2000;

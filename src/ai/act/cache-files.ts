@@ -5,7 +5,7 @@ import { makePrivateFolder } from '../../cli/settings.js';
 import { messageOf } from '../../errors.js';
 import type { ActCache } from './memory.js';
 
-export const MAX_CACHE_ENTRIES = 1000;
+const MAX_CACHE_ENTRIES = 1000;
 
 async function dropOldest(folder: string): Promise<void> {
   const paths = (await readdir(folder)).map((name) => join(folder, name));

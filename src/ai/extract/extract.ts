@@ -12,7 +12,7 @@ import { askAboutChunk, askForFields, askToChoose, askToReconcile, type Finding,
 import { isZod, type Shape, shapeOf } from './schema.js';
 import { keyOf } from './transcript.js';
 
-export const EXTRACT_TIMEOUT_MS = 60_000;
+const EXTRACT_TIMEOUT_MS = 60_000;
 export const DEFAULT_MAX_PAGES = 20;
 
 export interface ExtractOptions extends AiOptions {

@@ -5,8 +5,8 @@ import { BrowserError, messageOf } from '../../errors.js';
 import { clip, isRecord } from '../../text.js';
 import { isDeeperThan } from '../structured.js';
 
-export const MAX_EXTRACT_SCHEMA_DEPTH = 20;
-export const MAX_EXTRACT_SCHEMA_LENGTH = 20_000;
+const MAX_EXTRACT_SCHEMA_DEPTH = 20;
+const MAX_EXTRACT_SCHEMA_LENGTH = 20_000;
 
 const FIELD_TYPES: Record<string, JsonSchema> = {
   string: { type: 'string' },

@@ -1,5 +1,5 @@
 import { BaseCommand, type Reply } from '../../cli/base-command.js';
-import { findShell, shellArgs } from '../../hosting/shells.js';
+import { findShell, shellArgs } from '../../cli/shells.js';
 
 export default class Autocomplete extends BaseCommand {
   static override description = 'Show how to set up tab completion';

@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { BaseCommand, type Reply } from '../../cli/base-command.js';
-import { findShell, shellArgs } from '../../hosting/shells.js';
+import { findShell, shellArgs } from '../../cli/shells.js';
 
 export default class AutocompleteScript extends BaseCommand {
   static override description = "Print a shell's completion script";

@@ -1,6 +1,6 @@
 import { parse } from 'node:path';
 import { BaseCommand, type Reply } from '../../cli/base-command.js';
-import { complete } from '../../hosting/completion.js';
+import { complete } from '../../cli/completion.js';
 
 /** The words come in a variable, a line each: as arguments, `--help` would be obeyed and an empty word could be lost. */
 export default class AutocompleteWords extends BaseCommand {

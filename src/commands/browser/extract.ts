@@ -15,7 +15,12 @@ function parseSchema(text: string, source: string): unknown {
     return JSON.parse(text);
   } catch (error) {
     const example = `'{"name": "string", "price": "number"}'`;
-    throw new BrowserError('INVALID_INPUT', `${source} is not JSON (${messageOf(error)}). Write it like ${example}.`);
+    // Windows PowerShell and cmd take the quotes out of an argument.
+    const orFile = text.includes('"') ? '' : ' If your shell drops the quotes, use --schema-file.';
+    throw new BrowserError(
+      'INVALID_INPUT',
+      `${source} is not JSON (${messageOf(error)}). Write it like ${example}.${orFile}`,
+    );
   }
 }
 

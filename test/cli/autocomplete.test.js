@@ -17,7 +17,7 @@ describe('autocomplete', () => {
     symlinkSync(join(ROOT, 'bin', 'praisonai.cjs'), join(cli.folder, 'bin', 'praisonai'));
     writeFileSync(join(cli.folder, 'upload-me.txt'), '');
     const plugin = writePlugin(cli.folder, 'toy', { 'hooks/engines.js': refusingEngine('toy') });
-    assert.equal((await cli.run('praisonai', ['plugins', 'link', plugin])).code, 0);
+    assert.equal((await cli.run('praisonai', ['plugins', 'link', '--no-install', plugin])).code, 0);
   });
   after(() => cli.dispose());
 

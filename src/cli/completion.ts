@@ -1,6 +1,6 @@
 import type { Command, Config } from '@oclif/core';
-import { engineFlags } from '../cli/browser-command.js';
 import { listEngines } from '../engine/registry.js';
+import { engineFlags } from './browser-command.js';
 
 export interface Candidate {
   word: string;
