@@ -1,14 +1,13 @@
 import assert from 'node:assert/strict';
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { browserSubagent, CDPBrowserAgent } from '../../dist/index.js';
 import { findModel } from '../../dist/model/client.js';
+import { createCli } from '../support/cli.js';
 import { done, shownIn, startModel } from '../support/model.js';
 import { addSignupForm, startSite } from '../support/site.js';
 
 describe("the library's agents", () => {
+  const cli = createCli();
   let site;
   let endpoint;
   let options;
@@ -16,16 +15,16 @@ describe("the library's agents", () => {
   before(async () => {
     [site, endpoint] = await Promise.all([startSite(), startModel(done('Two plans'))]);
     options = {
-      home: mkdtempSync(join(tmpdir(), 'praisonai-agent-')),
+      home: cli.home,
       headless: true,
       model: findModel('m', endpoint.env),
     };
     startUrl = addSignupForm(site);
   });
-  after(() => {
+  after(async () => {
     endpoint.stop();
     site.stop();
-    rmSync(options.home, { recursive: true });
+    await cli.dispose();
   });
 
   it('remembers earlier goals and the last page until it is reset', async () => {
@@ -41,7 +40,7 @@ describe("the library's agents", () => {
   });
 
   it('offers a goal as a tool whose input grants nothing', async () => {
-    const tool = browserSubagent({ ...options, secrets: { TOKEN: 'abcd1234' } });
+    const tool = browserSubagent({ ...options, profile: 'warm', secrets: { TOKEN: 'abcd1234' } });
     assert.match((await tool.execute({ task: 'read the page', url: startUrl })).answer, /Join us/);
     const refused = [
       { task: 'read the page', url: pathToFileURL(options.home).href },
