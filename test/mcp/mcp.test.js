@@ -72,7 +72,7 @@ describe('mcp', () => {
     const { tools } = await plain.client.listTools();
     assert.ok(tools.some(({ name }) => name === 'batch'));
     // On JSON the estimate is about a third above o200k.
-    assert.ok(estimateTokens(JSON.stringify(tools)) < 2300);
+    assert.ok(estimateTokens(JSON.stringify(tools)) < 2000);
   });
 
   it('serves a strict client, which sends every field that a batch lists and no other', async () => {
