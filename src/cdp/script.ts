@@ -9,7 +9,7 @@ import type { Session } from './session.js';
 
 const CONTEXT_GONE =
   /context|navigated or closed|frame|session|target closed|object with given id|promise was collected/i;
-const HEARD = /^(click|dblclick|contextmenu|(mouse|pointer)(down|up)|key(down|press|up))$/;
+const HEARD = /^(click|dblclick|contextmenu|wheel|(mouse|pointer)(down|up)|key(down|press|up))$/;
 const NO_SCRIPT = 'no script';
 /** Chrome hands out no more nodes than this at a time without slowing a look noticeably. */
 const MAX_PROBES = 2000;

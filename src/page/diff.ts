@@ -15,6 +15,8 @@ export interface Difference {
   dialogClosed: boolean;
 }
 
+const idsOf = (line: Line): string[] => elementsIn(line).map(({ id }) => `${line.document.documentId} ${id}`);
+
 /** Splits lines into those that the other side has too, counting repeats, and the rest. */
 function partition(lines: Line[], others: Line[], keyOf: (line: Line) => string): { common: string[]; only: Line[] } {
   const counts = new Map<string, number>();
@@ -57,9 +59,10 @@ export function compare(before: Capture, after: Capture, known: ElementAddress[]
   const orderOf = (keys: string[]): string => keys.filter((key) => !repeated.has(key)).join('\n');
   const reordered = orderOf(gone.common) !== orderOf(come.common);
   const inReach = (line: Line): boolean => line.place !== 'm';
+  const behindDialog = new Set(come.only.filter((line) => !inReach(line)).flatMap(idsOf));
   return {
     added: (reordered ? now : come.only).filter(inReach),
-    removed: gone.only.filter(inReach),
+    removed: gone.only.filter((line) => inReach(line) && !idsOf(line).some((id) => behindDialog.has(id))),
     reordered,
     dialogClosed: !before.lines.every(inReach) && after.lines.every(inReach),
   };
@@ -70,7 +73,6 @@ export function renderDifference(
   refs: Refs,
   budget: number,
 ): string {
-  const idsOf = (line: Line): string[] => elementsIn(line).map(({ id }) => `${line.document.documentId} ${id}`);
   const wereThere = new Set(removed.flatMap(idsOf));
   const stillThere = new Set(added.flatMap(idsOf));
   // A line whose elements are all in the new lines has merely changed, and the new line says how.

@@ -8,6 +8,9 @@ import type { Turn } from '../turn.js';
 import { plainKey, readField, Typist } from '../typist.js';
 import type { Handler } from './handler.js';
 
+/** A snapshot writes a line break in that way, and a shell passes it on as two characters. */
+const ESCAPE_NOTE = 'The \\n went in as a backslash and an n. For a new line, give a real line break.';
+
 async function prepare(turn: Turn, element: Located, text: string): Promise<{ element: Located; field: Field }> {
   await aimAt(turn, element, { forKeys: true });
   await turn.begin(element.frameId);
@@ -49,6 +52,7 @@ export const type: Handler<'type'> = async (turn, { target, text, submit }) => {
   const report = ({ value, complaint }: FieldState): string =>
     done +
     (!isSecret && value.trim() !== text.trim() ? ` It reads ${quote(value)}.` : '') +
+    (!isSecret && field.isMultiline && text.includes('\\n') && !text.includes('\n') ? ` ${ESCAPE_NOTE}` : '') +
     (complaint && !isSecret && text ? ` The browser finds it invalid: ${defuse(complaint)}` : '');
   const isPicking = async (): Promise<boolean> =>
     field.kind === 'text' && /\d/.test(text) && turn.call(element.frameId, 'isPicking', id);

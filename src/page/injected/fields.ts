@@ -26,6 +26,7 @@ export interface Field {
   ids: number[];
   password: boolean;
   hearsKeys: boolean;
+  isMultiline: boolean;
   /** What it held before, unless that is a password. */
   held: string;
   origin: string;
@@ -115,6 +116,7 @@ export function prepareField(id: number, text: string): Field | { refused: strin
     ids,
     password: isPassword(field),
     held: isNative && !isPassword(field) ? field.value : '',
+    isMultiline: !(field instanceof HTMLInputElement),
     hearsKeys: listensTo(field, KEY_EVENTS) || KEY_EVENTS.some((type) => field.hasAttribute(`on${type}`)),
     origin,
   };

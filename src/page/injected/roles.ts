@@ -27,6 +27,7 @@ const INPUT_ROLES: Record<string, string> = {
 
 /** It is the control, and the input inside it only carries the value. */
 const TOGGLE_WRAPPER = '[aria-checked]:is([role=checkbox], [role=radio], [role=switch])';
+export const NATIVE_CONTROLS = 'a[href], button, input, select, textarea';
 export const DIALOG = 'dialog, [role=dialog], [role=alertdialog]';
 
 const PRESS_EVENTS = ['click', 'dblclick', 'mousedown', 'mouseup', 'pointerdown', 'pointerup', 'contextmenu'];

@@ -4,7 +4,7 @@ import { type Found, present } from './locate.js';
 import { openModal } from './modal.js';
 import { isScrollbarTrack } from './ornaments.js';
 import { elementOf } from './registry.js';
-import { frameIdOf } from './revealed.js';
+import { frameIdOf, listensTo } from './revealed.js';
 import { allElements, lineage, referencedBy, sampleScreen } from './tree.js';
 
 export type Direction = 'down' | 'up' | 'left' | 'right' | 'top' | 'bottom';
@@ -38,11 +38,11 @@ function clipsContent(element: Element, axis: Axis, overflow: string): boolean {
   return before + after > CLIPPED && element.clientHeight >= MIN_PANE_HEIGHT;
 }
 
-/** Most boxes that clip their content are not meant to move. A list of options is, and so is one with a drawn scrollbar. */
+/** Most boxes that clip their content are not meant to move. These are: it hears the wheel, draws a scrollbar or lists options. */
 function isWheeled(element: Element, axis: Axis, overflow: string): boolean {
   if (!clipsContent(element, axis, overflow)) return false;
   const bars = [element.lastElementChild, element.nextElementSibling];
-  if (bars.some((bar) => bar && isScrollbarTrack(bar))) return true;
+  if (listensTo(element, ['wheel']) || bars.some((bar) => bar && isScrollbarTrack(bar))) return true;
   const options = [element.querySelector('[role=option]') ?? [], ...drawnOptions(undefined)].flat();
   const isClippedHere = (option: Element): boolean =>
     lineage(option).find((each) => each !== option && each.scrollHeight > each.clientHeight + CLIPPED) === element;

@@ -138,7 +138,7 @@ export const snapshots = {
       `<div style="position:fixed;inset:0;background:#0008"></div><div role=dialog aria-modal=true style="position:fixed;inset:30%;background:#fff">${button('Confirm')}</div>`,
     ]) {
       await t.open(`<p>Page text</p>${button('Behind', 'id=b')}${modal}`);
-      assert.deepEqual(t.body().match(/\[e [^\]]*\]/g), ['[e button "Confirm"]']);
+      assert.deepEqual(t.body().match(/\[e [^\]]*\]/g), ['[e dialog]', '[e button "Confirm"]']);
       assert.match(await t.look({ full: true }), /Page text\nBehind/);
       await t.refused('NOT_OPERABLE', /covered by .*Confirm/, 'click', { target: '#b' });
     }
@@ -201,6 +201,11 @@ export const snapshots = {
       `<button onclick="list.innerHTML = '${files('b.png', 'b.png')}'">Delete</button><ul id=list>${files('a.png', 'b.png', 'b.png')}</ul>`,
     );
     assert.deepEqual((await t.click('button')).match(/^- .*/gm), ['- a.png 2 KB']);
+  },
+  async 'does not report a line as gone when it changes behind a dialog'(t) {
+    await t.open(`<p><span id=mark>Open</span> <input aria-label=Kit></p><dialog id=d>Sure?</dialog>
+      <button onclick="mark.textContent = 'Shut'; d.showModal()">Send</button>`);
+    assert.equal(t.body(await t.click('button')), '+ [e dialog]\n+ Sure?');
   },
   async 'finds a row without the next one, and a caption with it'(t) {
     await t.open('<table><tr><td>Ada<td>1815<tr><td>Grace<td>1906</table><p>Total<p>12 euros');
