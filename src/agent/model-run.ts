@@ -1,5 +1,6 @@
 import { BrowserError, hasCode } from '../errors.js';
 import { renderResult } from '../page/results.js';
+import { parseTarget } from '../page/target.js';
 import { clip, counted } from '../text.js';
 import { Conversation } from './conversation.js';
 import type { Step, StepAction } from './events.js';
@@ -21,11 +22,19 @@ export interface Verdict {
   answer: string;
 }
 
-function surpriseIn({ action, effects }: Step): string | undefined {
+/** An address means the same on any page, and a ref is refused once its element has gone or changed. */
+function outlastsPage(next: StepAction, { url, newTab, returnedTo }: Step['effects']): boolean {
+  const isSameDocument = !url && !newTab && !returnedTo;
+  const target = 'target' in next ? next.target : undefined;
+  return next.action === 'navigate' || (isSameDocument && target !== undefined && parseTarget(target).kind === 'ref');
+}
+
+function surpriseIn({ action, effects }: Step, next: StepAction): string | undefined {
   if (action.action === 'handover') return 'the person may have changed the page';
   if (effects.alerts) return 'the page showed an alert';
   if ((effects.status ?? 0) >= 400) return 'the page gave an HTTP error';
-  return effects.page && !NAVIGATIONS.includes(action.action) ? 'a new page opened' : undefined;
+  const isNewPage = effects.page && !NAVIGATIONS.includes(action.action);
+  return isNewPage && !outlastsPage(next, effects) ? 'a new page opened' : undefined;
 }
 
 /** Why the next call of a reply must wait until the model has seen the results so far, if it must. */
@@ -33,7 +42,7 @@ function reasonToHalt(steps: Step[], next: StepAction): string | undefined {
   const last = steps.at(-1);
   if (last?.success === false) return EARLIER_FAILURE;
   if (last?.effects.dialog && next.action !== 'dialog') return 'a dialog opened';
-  return changesPage(next) ? steps.map(surpriseIn).find(Boolean) : undefined;
+  return changesPage(next) ? steps.map((step) => surpriseIn(step, next)).find(Boolean) : undefined;
 }
 
 /** Asks the model what to do and does it, turn by turn, until it says that it is done. */

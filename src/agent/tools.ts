@@ -57,14 +57,15 @@ export function toolFor(name: string, schema: z.ZodObject, { fields, description
   return { name, description, parameters: { type: 'object', properties: Object.fromEntries(offered), required } };
 }
 
+let allTools: ToolSpec[] | undefined;
+
 export function toolsFor({ files = {}, allowScripts }: Permissions): ToolSpec[] {
   const withheld = [Object.keys(files).length === 0 && 'upload', !allowScripts && 'js'];
-  return [
-    ...Object.entries(OFFERS)
-      .filter(([name]) => !withheld.includes(name))
-      .map(([name, offer]) => toolFor(name, definitionOf(name as ActionName).schema, offer)),
+  allTools ??= [
+    ...Object.entries(OFFERS).map(([name, offer]) => toolFor(name, definitionOf(name as ActionName).schema, offer)),
     ...Object.entries(OWN_TOOLS).map(([name, { schema, description }]) => toolFor(name, schema, { description })),
   ];
+  return allTools.filter(({ name }) => !withheld.includes(name));
 }
 
 function invalid(message: string): never {

@@ -34,12 +34,22 @@ export function installChrome(env: Env, report: (text: string) => void): { path:
   const canUseApt = process.getuid?.() === 0 && existsSync('/etc/debian_version');
 
   report("No browser found. Downloading Playwright's Chromium.");
-  if (run(process.execPath, playwright, 'install', '--no-shell', 'chromium')) {
+  // It prints a stack trace for each of its tries, so only the cause is passed on.
+  const download = spawnSync(process.execPath, [playwright, 'install', '--no-shell', 'chromium'], {
+    env,
+    encoding: 'utf8',
+    timeout: STEP_MS,
+  });
+  if (download.status === 0) {
     if (canUseApt) run(process.execPath, playwright, 'install-deps', 'chromium');
-  } else if (canUseApt) {
-    report("That download failed. Installing Debian's Chromium.");
-    run('apt-get', 'update', '-qq');
-    run('apt-get', 'install', '-y', '-qq', 'chromium');
+  } else {
+    const cause = /^\w*Error: (.+)/m.exec(`${download.stderr}\n${download.stdout}`)?.[1] ?? download.error?.message;
+    report(`That download failed: ${cause ?? `exit code ${download.status}`}`);
+    if (canUseApt) {
+      report("Installing Debian's Chromium.");
+      run('apt-get', 'update', '-qq');
+      run('apt-get', 'install', '-y', '-qq', 'chromium');
+    }
   }
   const path = findChrome(env);
   if (path) return { path, installed: true };

@@ -13,6 +13,11 @@ const QUOTE_START = /((?:--[\w-]+|text)=)?(["'])/y;
 const BARE_WORD = /\S+/y;
 const SPACE = /\s*/y;
 
+/** Text to type is often copied from a snapshot, which writes line breaks and tabs so. Elsewhere they are in paths. */
+const TYPING = /^(?:(?:praisonai|praisonai-browser|browser)\s+)*type\s/;
+const ESCAPES: Record<string, string> = { '"': '"', '\\': '\\' };
+const TYPING_ESCAPES: Record<string, string> = { ...ESCAPES, n: '\n', t: '\t' };
+
 function matchAt(pattern: RegExp, text: string, index: number): RegExpExecArray | null {
   pattern.lastIndex = index;
   return pattern.exec(text);
@@ -20,14 +25,16 @@ function matchAt(pattern: RegExp, text: string, index: number): RegExpExecArray 
 
 /** Gives what stands between the quotes, and the index after the closing one. */
 function readQuoted(text: string, start: number, quote: string): [string, number] {
+  const escapes = TYPING.test(text) ? TYPING_ESCAPES : ESCAPES;
   let word = '';
   for (let index = start; index < text.length; index += 1) {
     if (text[index] === quote) {
       if (!/\S/.test(text.charAt(index + 1))) return [word, index + 1];
       throw new Error(`text follows the closing ${quote} at column ${index + 1}. Write a " within "…" as \\"`);
     }
-    const escapes = quote === '"' && text[index] === '\\' && /["\\]/.test(text.charAt(index + 1));
-    word += text[escapes ? ++index : index];
+    const escaped = quote === '"' && text[index] === '\\' && escapes[text.charAt(index + 1)];
+    word += escaped || text[index];
+    if (escaped) index += 1;
   }
   throw new Error(`the ${quote} at column ${start} is never closed`);
 }

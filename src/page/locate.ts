@@ -8,7 +8,7 @@ import type { Found } from './injected/locate.js';
 import { type ElementAddress, staleRef } from './refs.js';
 import { defuse, formatElement } from './render.js';
 import type { Point } from './results.js';
-import { parseTarget, type Target } from './target.js';
+import { parseTarget, readsAsWords, type Target } from './target.js';
 import type { Turn } from './turn.js';
 
 const FRAME_PATIENCE_MS = 1000;
@@ -83,9 +83,10 @@ export async function find(turn: Turn, text: string, purpose?: Purpose): Promise
   const position = target.kind === 'named' ? target.position : undefined;
   const element = position ? found[position - 1] : found[0];
   if (!element) {
+    const advice = readsAsWords(text) ? `. For text on the page, use text=${text}` : '';
     throw new BrowserError(
       'NO_MATCH',
-      target.kind === 'css' ? `selector matched no element: ${text}` : `Nothing on the page matches ${text}.`,
+      target.kind === 'css' ? `selector matched no element: ${text}${advice}` : `Nothing on the page matches ${text}.`,
     );
   }
   if (count === 1 || position) return element;

@@ -33,6 +33,11 @@ export function parseTarget(target: string): Target {
   };
 }
 
+/** Such text is valid as a selector, but tags have no capitals and no accents. */
+export function readsAsWords(selector: string): boolean {
+  return /^(?=.*\p{Ll})(?=.*[^ a-z\d-])[\p{L}\d -]+$/u.test(selector);
+}
+
 export function formatTarget({ role, name, context, position }: NamedTarget): string {
   const parts = [role, JSON.stringify(name), context && `in ${JSON.stringify(context)}`, position && `#${position}`];
   return parts.filter(Boolean).join(' ');

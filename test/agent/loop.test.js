@@ -52,6 +52,14 @@ describe('the agent loop', () => {
     assert.deepEqual(site.takeReports(), []);
   });
 
+  it('goes on with an address after a new page, and with a ref after new content', async () => {
+    const rows = `<button onclick="report('sort'); list.innerHTML = Array.from({ length: 9 }, () => '<li>' + Math.random()).join('')">Sort</button>`;
+    const url = site.route('/sorted', `${rows}<ul id=list>${'<li>Row'.repeat(9)}</ul>`);
+    const sortTwice = (request) => Array(2).fill(['click', { target: refIn(request, 'Sort') }]);
+    await run([[click('Onward'), ['navigate', { url }]], sortTwice, done('ok')]);
+    assert.deepEqual(site.takeReports(), ['sort', 'sort']);
+  });
+
   it('refuses done beside an action whose result the model has not seen', async () => {
     const outcome = await run([[click('Save'), ...done('early')], done('checked')]);
     assert.equal(outcome.answer, 'checked');

@@ -31,7 +31,9 @@ describe('chrome install', () => {
   });
 
   it('tries the download, and then prints the command to run', async () => {
-    const { code, json } = await install();
+    const { code, json, stderr } = await install();
+    assert.match(stderr, /That download failed: .*404/);
+    assert.doesNotMatch(stderr, /^\s+at /m);
     assert.ok(site.requests.some((url) => url.endsWith('.zip')));
     assert.deepEqual([code, json.code], [2, 'ENVIRONMENT']);
     assert.match(json.error, /sudo (apt-get|dnf) install -y chromium/);

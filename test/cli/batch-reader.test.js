@@ -19,6 +19,8 @@ describe('the batch reader', () => {
     'click text="Sign in"': ['click', 'text=Sign in'],
     "wait --text='Thank you'": ['wait', '--text=Thank you'],
     'upload e1 "C:\\new files\\a.txt"': ['upload', 'e1', 'C:\\new files\\a.txt'],
+    'type e1 "two\\nlines\\tand \\\\n"': ['type', 'e1', 'two\nlines\tand \\n'],
+    "type e1 'C:\\new'": ['type', 'e1', 'C:\\new'],
     '["type", "e1", "two\\nlines"]': ['type', 'e1', 'two\nlines'],
   };
   for (const [line, words] of Object.entries(examples)) {

@@ -70,7 +70,7 @@ function installCompanion(scriptName: string): void {
     if (root.mode === 'closed') script.noteShadowRoot(root);
   });
   spy(EventTarget.prototype, 'addEventListener', (target, [type]) => noteListener(target, String(type)));
-  for (const type of ['click', 'dblclick', 'mousedown', 'mouseup', 'pointerdown', 'pointerup']) {
+  for (const type of ['click', 'dblclick', 'mousedown', 'mouseup', 'pointerdown', 'pointerup', 'wheel']) {
     spy(HTMLElement.prototype, `on${type}`, (target, [handler]) => handler && noteListener(target, type));
   }
   // Noted beforehand: Firefox runs other tasks, our calls among them, while it opens the window.

@@ -23,7 +23,8 @@ export default class Batch extends PageCommand {
   static override summary = 'Run page commands, one a line, from a file or standard input';
   static override description =
     'Every line is checked before the first one runs, and the first failure ends the batch. Quote a word that ' +
-    'holds spaces, or write the line as a JSON list of words. A line that starts with # is a comment.';
+    'holds spaces, or write the line as a JSON list of words. In the text of type, \\n is a line break. ' +
+    'A line that starts with # is a comment.';
   static override examples = [
     ...examplesOf('signup.txt', 'checks.txt --keep-going --json'),
     `printf 'type e1 "Ada Lovelace"\\nclick e5\\n' | <%= config.bin %> <%= command.id %>`,

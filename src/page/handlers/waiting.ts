@@ -2,11 +2,9 @@ import { BrowserError, hasCode } from '../../errors.js';
 import { capture } from '../capture.js';
 import { find } from '../locate.js';
 import { plainText } from '../render.js';
+import { readsAsWords } from '../target.js';
 import type { Turn } from '../turn.js';
 import type { Handler } from './handler.js';
-
-/** Valid as a selector, but tags have no capitals and no accents. */
-const SENTENCE = /^(?=.*\p{Ll})(?=.*[^ a-z\d-])[\p{L}\d -]+$/u;
 
 const squeeze = (text: string): string => text.replace(/\s+/g, ' ').toLowerCase();
 
@@ -54,7 +52,7 @@ export const wait: Handler<'wait'> = async (turn, { target, text, url, seconds, 
       : text !== undefined
         ? showsText(turn, text)
         : showsTarget(turn, subject, gone);
-  if (target && SENTENCE.test(target) && !(await isThere()))
+  if (target && readsAsWords(target) && !(await isThere()))
     throw new BrowserError(
       'INVALID_INPUT',
       `${target} would be read as a CSS selector. To wait for text, use text=${target}.`,

@@ -94,6 +94,7 @@ export const dropdowns = {
     const box = (id) => `<div id=${id} style="height:100px;overflow:hidden"><p style="height:900px">${id}</p></div>`;
     await t.open(`${box('moves')}${box('stays')}<div style="height:3000px"></div>
       <script>moves.onwheel = (event) => { event.preventDefault(); moves.scrollTop += event.deltaY }</script>`);
+    assert.equal(t.body(), '[e scrollable more below]\nmoves\nstays');
     await t.do('scroll', { direction: 'down', target: '#moves p', pixels: 60 });
     await t.do('scroll', { direction: 'down', target: '#stays p', pixels: 50 });
     assert.deepEqual(await t.js('[moves.scrollTop, stays.scrollTop, scrollY]'), [60, 0, 50]);

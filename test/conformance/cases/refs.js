@@ -150,6 +150,7 @@ export const refs = {
     await t.refused('NO_MATCH', /Similar:\n.*"Delete all"/, 'click', { target: '"Delete"' });
     await t.refused('NOT_OPERABLE', /not visible/, 'click', { target: 'text=Hidden' });
     await t.refused('NO_MATCH', /^selector matched no element: #nope/, 'click', { target: '#nope' });
+    await t.refused('NO_MATCH', /use text=Sign in$/, 'click', { target: 'Sign in' });
     await t.refused('INVALID_INPUT', /Not a valid target/, 'click', { target: 'a[[' });
     t.happened('Log in');
   },

@@ -9,6 +9,11 @@ async function typed(t, html, text) {
 }
 
 export const typing = {
+  async 'says so when a written line break went in as two characters'(t) {
+    await t.open(field('', 'textarea'));
+    assert.match(await t.type('#i', 'one\\ntwo'), /went in as a backslash/);
+    assert.doesNotMatch(await t.type('#i', 'one\ntwo'), /backslash/);
+  },
   async 'replaces the content, with trusted events'(t) {
     assert.equal(
       await typed(t, field('value=old oninput="report(event.isTrusted)"'), 'Grüße 東京 🇵🇹'),
