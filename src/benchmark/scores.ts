@@ -2,8 +2,8 @@ import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { formatDuration } from '../cli/duration.js';
-import { readTextFile } from '../cli/files.js';
 import { BrowserError } from '../errors.js';
+import { readTextFile } from '../system/files.js';
 import { parseJson } from '../text.js';
 
 export const BENCHMARK_FORMAT = 1;

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { isIPv6 } from 'node:net';
 import { join } from 'node:path';
-import { defaultHome } from '../cli/settings.js';
 import type { Env } from '../engine/engine.js';
+import { defaultHome } from '../system/settings.js';
 import { DEFAULT_BRIDGE_PORT } from './handshake.js';
 
 export interface BridgeAddress {

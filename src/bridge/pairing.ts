@@ -1,8 +1,8 @@
 import { existsSync, linkSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { makePrivateFolder } from '../cli/settings.js';
 import { PACKAGE_ROOT } from '../engine/host.js';
 import { BrowserError } from '../errors.js';
+import { makePrivateFolder } from '../system/settings.js';
 import {
   type BridgeAddress,
   type BridgeRecord,

@@ -1,6 +1,6 @@
-import { startsHeadless } from '../cli/settings.js';
 import type { BrowserRequest } from '../engine/engine.js';
 import { BrowserError } from '../errors.js';
+import { startsHeadless } from '../system/settings.js';
 
 export const HEADLESS_VIEWPORT = { width: 1280, height: 720 };
 /** A headless window still reserves room for the tab strip and the toolbar. */

@@ -1,9 +1,9 @@
 import type { Protocol } from 'devtools-protocol';
 import { CdpBrowser, type CdpTransport } from '../cdp/index.js';
-import { downloadsFolder, startsHeadless } from '../cli/settings.js';
 import { settlesWithin, unlessAborted } from '../deadline.js';
 import type { Browser, BrowserRequest, BrowserStatus, ConnectContext } from '../engine/engine.js';
 import { BrowserError, hasCode, messageOf } from '../errors.js';
+import { downloadsFolder, startsHeadless } from '../system/settings.js';
 import { HEADLESS_VIEWPORT, proxyServer } from './arguments.js';
 import { createDownloadStore } from './downloads.js';
 import { type ChromeProcess, startChromeProcess } from './process.js';

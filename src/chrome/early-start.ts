@@ -1,5 +1,5 @@
-import { DEFAULT_DEBUG_PORT, DEFAULT_PAGE_ENGINE, defaultHome, readSettings } from '../cli/settings.js';
 import type { BrowserRequest, Env } from '../engine/engine.js';
+import { DEFAULT_DEBUG_PORT, DEFAULT_PAGE_ENGINE, defaultHome, readSettings } from '../system/settings.js';
 import { offerChromeProcess } from './process.js';
 import { isListening } from './socket.js';
 

@@ -1,7 +1,7 @@
 import type { Readable, Writable } from 'node:stream';
 import type { CdpTransport } from '../cdp/index.js';
 import { BrowserError } from '../errors.js';
-import frames from '../frames.cjs';
+import frames from '../system/frames.cjs';
 
 type Listener = Parameters<CdpTransport['on']>[0];
 

@@ -2,7 +2,7 @@ import { mkdtempSync } from 'node:fs';
 import { readdir, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { isRunning, thisOwner } from '../owner.js';
+import { isRunning, thisOwner } from '../system/owner.js';
 
 const NAME = /^praisonai-(?:profile|downloads)-(?<pid>\d+)-(?<host>.+)-\w{6}$/;
 

@@ -1,9 +1,9 @@
 import { Args, type Config, type Interfaces } from '@oclif/core';
 import { type Action, type ActionName, definitionOf, parseAction } from '../page/actions.js';
 import { type ActionResult, renderResult } from '../page/results.js';
+import { resolveActionPaths } from '../system/files.js';
 import { type InputChoices, inputOf, valuesOf } from './action-input.js';
 import { examplesOf, type Reply, type Values } from './base-command.js';
-import { resolveActionPaths } from './files.js';
 import { PageCommand, type PageFlags, type SharedPage } from './page-command.js';
 
 /** A command's parsed arguments and flags together. */

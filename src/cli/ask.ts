@@ -1,6 +1,6 @@
 import { createInterface } from 'node:readline';
+import { plainText } from '../system/terminal-text.js';
 import type { Caller } from './caller.js';
-import { plainText } from './text.js';
 
 /** Asks at this process's terminal. It gives nothing at the end of input. The terminal itself handles Ctrl+C. */
 export async function askLine({ stderr }: Caller, question: string, signal: AbortSignal): Promise<string | undefined> {

@@ -1,10 +1,10 @@
 import { Command, Errors, Flags, type Interfaces, Parser } from '@oclif/core';
 import type { ChalkInstance } from 'chalk';
 import { BrowserError, type ExitCode } from '../errors.js';
+import { readSettings, type Settings } from '../system/settings.js';
+import { plainText } from '../system/terminal-text.js';
 import { type Bin, type Caller, processCaller } from './caller.js';
 import { colorsFor, printJson, reportError, wantsJson } from './output.js';
-import { readSettings, type Settings } from './settings.js';
-import { plainText } from './text.js';
 
 /** What a command's `run` returns. A failure with nothing more to report is thrown as a `BrowserError` instead. */
 export interface Reply {

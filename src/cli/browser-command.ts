@@ -2,8 +2,8 @@ import { Flags, type Interfaces } from '@oclif/core';
 import type { BrowserRequest, ConnectContext, EngineFlag } from '../engine/engine.js';
 import { findEngine, listEngines } from '../engine/registry.js';
 import { BrowserError } from '../errors.js';
+import { checkProfileName, DEFAULT_PAGE_ENGINE, DEFAULT_PROFILE, readSeconds } from '../system/settings.js';
 import { BaseCommand, type Values } from './base-command.js';
-import { checkProfileName, DEFAULT_PAGE_ENGINE, DEFAULT_PROFILE, readSeconds } from './settings.js';
 
 const helpGroup = 'BROWSER';
 

@@ -1,8 +1,9 @@
 import type { Env } from '../engine/engine.js';
 import { BrowserError } from '../errors.js';
-import input from './stdin.cjs';
+import type { Bin } from '../ipc/protocol.js';
+import input from '../system/stdin.cjs';
 
-export type Bin = 'praisonai' | 'praisonai-browser' | 'browser';
+export type { Bin };
 
 export interface Output {
   write(text: string): unknown;

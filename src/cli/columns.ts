@@ -1,5 +1,5 @@
+import { plainText } from '../system/terminal-text.js';
 import { shorten } from '../text.js';
-import { plainText } from './text.js';
 
 /** Text on one line, with nothing that a terminal would obey, and cut to a length if one is given. */
 export function oneLine(text: string, limit = Number.POSITIVE_INFINITY): string {

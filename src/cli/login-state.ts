@@ -1,7 +1,7 @@
 import { BrowserError } from '../errors.js';
 import { type StorageState, storageStateSchema } from '../page/storage-state.js';
+import { readTextFile } from '../system/files.js';
 import { counted } from '../text.js';
-import { readTextFile } from './files.js';
 
 /** Reads a file in Playwright's storageState format. No error repeats its content, which is a login. */
 export async function readLoginState(path: string, cwd: string): Promise<StorageState> {

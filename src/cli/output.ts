@@ -1,7 +1,7 @@
 import { Chalk, type ChalkInstance } from 'chalk';
 import type { BrowserError, ExitCode } from '../errors.js';
+import { plainJson, plainText } from '../system/terminal-text.js';
 import type { Caller, Output } from './caller.js';
-import { plainJson, plainText } from './text.js';
 
 export function colorsFor({ env }: Pick<Caller, 'env'>, output: Output): ChalkInstance {
   return new Chalk({ level: output.isTTY && !env.NO_COLOR && env.TERM !== 'dumb' ? 1 : 0 });

@@ -3,8 +3,8 @@ import type { Permissions } from '../agent/options.js';
 import type { Env } from '../engine/engine.js';
 import { BrowserError } from '../errors.js';
 import { parseDomainPattern } from '../page/domains.js';
+import { resolveInputFile } from '../system/files.js';
 import type { Caller } from './caller.js';
-import { resolveInputFile } from './files.js';
 
 const repeatable = { multiple: true, multipleNonGreedy: true, helpGroup: 'PERMISSION' } as const;
 

@@ -1,13 +1,14 @@
 // The bins' entry point. It is CommonJS and loads little, since its start-up is most of a warm command's time.
 import fs = require('node:fs');
 import tty = require('node:tty');
-import frames = require('../frames.cjs');
-import address = require('./address.cjs');
+import frames = require('../system/frames.cjs');
+import stateFolder = require('../system/home.cjs');
+import address = require('../ipc/address.cjs');
 
 import type { Socket } from 'node:net';
 import type { Bin } from '../cli/caller.js' with { 'resolution-mode': 'import' };
 import type { ErrorData } from '../errors.js' with { 'resolution-mode': 'import' };
-import type { CommandCall, Message } from './protocol.js' with { 'resolution-mode': 'import' };
+import type { CommandCall, Message } from '../ipc/protocol.js' with { 'resolution-mode': 'import' };
 
 /** A daemon that is on its way out hangs up without accepting, and the next attempt starts another. */
 const ATTEMPTS = 3;
@@ -38,7 +39,7 @@ function writerFor(name: 'stdout' | 'stderr', descriptor: number): (text: string
 }
 
 async function readInput(): Promise<string> {
-  const { readStdin } = require('../cli/stdin.cjs') as typeof import('../cli/stdin.cjs');
+  const { readStdin } = require('../system/stdin.cjs') as typeof import('../system/stdin.cjs');
   return (await readStdin()).toString('base64');
 }
 
@@ -88,11 +89,11 @@ async function askDaemon(bin: Bin, words: string[]): Promise<Outcome> {
     stdout: terminal('stdout', 1),
     stderr: terminal('stderr', 2),
   };
-  const home = address.stateFolder(env, call.cwd);
+  const home = stateFolder(env, call.cwd);
   for (let attempt = 0; attempt < ATTEMPTS; attempt += 1) {
     const socket =
       (await address.connectToDaemon(home)) ??
-      (await (require('./spawn.cjs') as typeof import('./spawn.cjs'))(home, env));
+      (await (require('../ipc/spawn.cjs') as typeof import('../ipc/spawn.cjs'))(home, env));
     const outcome = await converse(socket, call);
     if (outcome !== undefined) return outcome;
   }

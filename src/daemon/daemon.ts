@@ -1,13 +1,13 @@
 import type { Server, Socket } from 'node:net';
 import { startChromeEarly } from '../chrome/early-start.js';
-import { readSettings } from '../cli/settings.js';
 import { settlesWithin } from '../deadline.js';
 import type { BrowserRequest } from '../engine/engine.js';
 import { BrowserError } from '../errors.js';
-import address from './address.cjs';
-import { Channel } from './channel.js';
+import address from '../ipc/address.cjs';
+import { Channel } from '../ipc/channel.js';
+import type { ClientApi, CommandCall, DaemonApi } from '../ipc/protocol.js';
+import { readSettings } from '../system/settings.js';
 import { BrowserPool } from './pool.js';
-import type { ClientApi, CommandCall, DaemonApi } from './protocol.js';
 import { serveBrowser } from './serve-browser.js';
 
 const IDLE_MS = 3_600_000;

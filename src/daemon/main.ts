@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { chmodSync, mkdirSync, rmSync, writeFileSync, writeSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { dirname, join } from 'node:path';
-import address from './address.cjs';
+import address from '../ipc/address.cjs';
 import { Daemon } from './daemon.js';
 
 const [, , home = ''] = process.argv;

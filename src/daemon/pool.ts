@@ -1,14 +1,14 @@
 import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { isListening } from '../chrome/socket.js';
-import { DEFAULT_PROFILE } from '../cli/settings.js';
 import { unlessAborted } from '../deadline.js';
 import type { Browser, BrowserRequest, ConnectContext } from '../engine/engine.js';
 import { type BrowserHandle, createHandle } from '../engine/handle.js';
 import type { ResolvedEngine } from '../engine/registry.js';
 import { BrowserError } from '../errors.js';
-import address from './address.cjs';
-import type { BrowserFilter, RunningBrowser } from './protocol.js';
+import address from '../ipc/address.cjs';
+import type { BrowserFilter, RunningBrowser } from '../ipc/protocol.js';
+import { DEFAULT_PROFILE } from '../system/settings.js';
 
 const CONSEQUENCE = 'so its tabs, refs and logs are gone. Saved logins are kept. Connecting afresh.';
 

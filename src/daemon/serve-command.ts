@@ -5,9 +5,9 @@ import { forgetHost, loadCommand, loadHost } from '../engine/host.js';
 import { useBrowsersOf } from '../engine/open.js';
 import { BrowserError } from '../errors.js';
 import { listPath } from '../hosting/installed.js';
-import type { Channel } from './channel.js';
+import type { Channel } from '../ipc/channel.js';
+import type { ClientApi, CommandCall, DaemonApi } from '../ipc/protocol.js';
 import type { BrowserPool } from './pool.js';
-import type { ClientApi, CommandCall, DaemonApi } from './protocol.js';
 
 let knownPlugins: number | undefined;
 

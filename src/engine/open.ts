@@ -1,4 +1,4 @@
-import { openRemoteBrowser } from '../daemon/remote.js';
+import { openRemoteBrowser } from '../ipc/remote.js';
 import type { Tab } from '../page/tab.js';
 import type { BrowserRequest, ConnectContext, TabRequest } from './engine.js';
 import { type BrowserHandle, createHandle, withClose } from './handle.js';

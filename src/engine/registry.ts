@@ -1,6 +1,6 @@
 import type { Config } from '@oclif/core';
-import { readSwitch } from '../cli/settings.js';
 import { BrowserError } from '../errors.js';
+import { readSwitch } from '../system/settings.js';
 import type { BrowserRequest, ConnectContext, ConnectingEngine, Engine, EngineFlag } from './engine.js';
 import { callHook } from './hooks.js';
 import { loadHost } from './host.js';

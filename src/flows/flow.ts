@@ -2,9 +2,9 @@
 import type { LiteralStep } from '../agent/events.js';
 import { parseLiteralGoal } from '../agent/literal/parse.js';
 import { placeholdersIn } from '../agent/redactor.js';
-import { readTextFile } from '../cli/files.js';
 import { BrowserError } from '../errors.js';
 import { parseTarget } from '../page/target.js';
+import { readTextFile } from '../system/files.js';
 import { clip } from '../text.js';
 
 export const FLOW_FORMAT = 1;

@@ -1,6 +1,6 @@
 import { Config, type Hook, type Interfaces } from '@oclif/core';
-import { plainText } from '../cli/text.js';
 import { BrowserError, messageOf } from '../errors.js';
+import { plainText } from '../system/terminal-text.js';
 import { describeBroken, isEngineList, listPath, loadInstalled, readPluginList } from './installed.js';
 import { shareHost } from './share-host.js';
 

@@ -6,11 +6,11 @@ import { fileCache } from '../ai/act/cache-files.js';
 import { type ExtractResult, extract as extractFrom } from '../ai/extract/extract.js';
 import { type ObserveResult, observe as observeIn } from '../ai/observe.js';
 import type { AiOptions } from '../ai/session.js';
-import { resolveInputFile } from '../cli/files.js';
 import { readPermissions } from '../cli/permissions.js';
-import { readSettings } from '../cli/settings.js';
 import { findModel } from '../model/client.js';
 import type { Tab } from '../page/tab.js';
+import { resolveInputFile } from '../system/files.js';
+import { readSettings } from '../system/settings.js';
 
 export type { ActResult, ActStep } from '../ai/act/act.js';
 export type { ExtractResult } from '../ai/extract/extract.js';

@@ -1,11 +1,11 @@
 import { resolve } from 'node:path';
-import { resolveActionPaths } from '../cli/files.js';
-import { readSettings } from '../cli/settings.js';
 import type { TabRequest } from '../engine/engine.js';
 import { openTab as openEngineTab } from '../engine/open.js';
 import { ACTIONS, type Action, type ActionArgs, type ActionName, definitionOf, parseAction } from '../page/actions.js';
 import type { ActionResult } from '../page/results.js';
 import type { CallOptions, Tab } from '../page/tab.js';
+import { resolveActionPaths } from '../system/files.js';
+import { readSettings } from '../system/settings.js';
 import { type BrowserOptions, libraryRequest } from './options.js';
 
 type FieldsOf<Name extends ActionName> = string extends keyof ActionArgs<Name> ? object : ActionArgs<Name>;

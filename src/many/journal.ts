@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { appendFileSync, existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { BrowserError, messageOf } from '../errors.js';
-import { isRunning, type Owner, thisOwner } from '../owner.js';
+import { isRunning, type Owner, thisOwner } from '../system/owner.js';
 import { formatFor, formatResults } from './result-file.js';
 import { interruptedResult, type ResultStatus, type RowResult } from './results.js';
 import type { Task } from './tasks.js';

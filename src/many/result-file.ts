@@ -1,5 +1,5 @@
 import { toCsv } from '../cli/csv.js';
-import { plainJson } from '../cli/text.js';
+import { plainJson } from '../system/terminal-text.js';
 import type { RowResult } from './results.js';
 
 const COLUMNS: (keyof RowResult)[] = [

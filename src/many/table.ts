@@ -1,5 +1,5 @@
-import { readTextFile } from '../cli/files.js';
 import { BrowserError } from '../errors.js';
+import { readTextFile } from '../system/files.js';
 import { isRecord } from '../text.js';
 
 const LINE_BREAK = /\r\n?/g;

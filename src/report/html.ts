@@ -1,4 +1,4 @@
-import { plainText } from '../cli/text.js';
+import { plainText } from '../system/terminal-text.js';
 
 /** Markup that is safe to place in a page. Only `html` makes it from text. */
 export class Markup {

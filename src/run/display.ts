@@ -6,8 +6,8 @@ import { oneLine } from '../cli/columns.js';
 import { formatDuration } from '../cli/duration.js';
 import { colorsFor } from '../cli/output.js';
 import { StatusLine } from '../cli/status-line.js';
-import { plainText } from '../cli/text.js';
 import { renderResult } from '../page/results.js';
+import { plainText } from '../system/terminal-text.js';
 import { counted } from '../text.js';
 import type { RunFlags } from './flags.js';
 

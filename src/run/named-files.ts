@@ -3,7 +3,7 @@ import { homedir } from 'node:os';
 import { resolve } from 'node:path';
 import type { LiteralStep } from '../agent/events.js';
 import type { AgentOptions } from '../agent/options.js';
-import { resolveInputFile } from '../cli/files.js';
+import { resolveInputFile } from '../system/files.js';
 
 function isFile(path: string): boolean {
   try {

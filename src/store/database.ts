@@ -2,8 +2,8 @@ import { chmodSync, statSync, writeFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import pLimit from 'p-limit';
 import { DataSource } from 'typeorm';
-import { makePrivateFolder } from '../cli/settings.js';
 import { BrowserError, messageOf } from '../errors.js';
+import { makePrivateFolder } from '../system/settings.js';
 import { databasePath } from './records.js';
 import { MIGRATIONS, Sessions, Steps } from './schema.js';
 

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { type Artifacts, FINAL_STATUSES, type RunUsage, type Step } from '../agent/events.js';
-import type { Owner } from '../owner.js';
 import type { Effects } from '../page/results.js';
+import type { Owner } from '../system/owner.js';
 import type { SessionStore } from './store.js';
 
 export const SESSION_STATUSES = ['running', ...FINAL_STATUSES] as const;

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { Between, type DataSource } from 'typeorm';
 import type { RunOutcome, RunStart, Step } from '../agent/events.js';
 import { BrowserError } from '../errors.js';
-import { isRunning, thisOwner } from '../owner.js';
+import { isRunning, thisOwner } from '../system/owner.js';
 import { clip, mapStrings } from '../text.js';
 import { Database } from './database.js';
 import type { StoredSession, StoredStep } from './records.js';

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
-import { plainJson, plainText } from '../../dist/cli/text.js';
+import { plainJson, plainText } from '../../dist/system/terminal-text.js';
 import { createCli, freePort } from '../support/cli.js';
 
 describe('bad input', () => {

@@ -1,10 +1,10 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import { decodeText } from '../../dist/cli/files.js';
 import { generalise } from '../../dist/flows/generalise.js';
 import { flowSteps, parseFlow, readVariables, replayOptions } from '../../dist/flows/index.js';
 import { errorWithLine } from '../../dist/flows/replay.js';
 import { parseTarget } from '../../dist/plugin.js';
+import { decodeText } from '../../dist/system/files.js';
 
 const stepsOf = (text, variables = {}) => flowSteps(parseFlow(text, 'a.flow'), variables);
 const refuses = (work, message) => assert.throws(work, { code: 'INVALID_INPUT', message });

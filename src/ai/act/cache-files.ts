@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { readdir, readFile, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { makePrivateFolder } from '../../cli/settings.js';
 import { messageOf } from '../../errors.js';
+import { makePrivateFolder } from '../../system/settings.js';
 import type { ActCache } from './memory.js';
 
 const MAX_CACHE_ENTRIES = 1000;

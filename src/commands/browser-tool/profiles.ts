@@ -1,8 +1,8 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { BaseCommand, examplesOf, type Reply } from '../../cli/base-command.js';
-import { DEFAULT_PROFILE, profilesFolder } from '../../cli/settings.js';
-import { daemonStatus } from '../../daemon/remote.js';
+import { daemonStatus } from '../../ipc/remote.js';
+import { DEFAULT_PROFILE, profilesFolder } from '../../system/settings.js';
 
 function foldersIn(folder: string): string[] {
   const entries = existsSync(folder) ? readdirSync(folder, { withFileTypes: true }) : [];

@@ -1,10 +1,10 @@
 import { Flags } from '@oclif/core';
 import { actionCommand, type Given } from '../../cli/action-command.js';
 import type { Reply, Values } from '../../cli/base-command.js';
-import { writeOutputFile } from '../../cli/files.js';
 import { type SharedPage, toolFlags } from '../../cli/page-command.js';
 import { requireData } from '../../cli/result-data.js';
 import type { ActionResult } from '../../page/results.js';
+import { writeOutputFile } from '../../system/files.js';
 
 export default class ToolSnapshot extends actionCommand('snapshot', {
   omit: ['full'],

@@ -2,8 +2,8 @@ import { findChrome } from '../../chrome/find.js';
 import { BaseCommand, examplesOf, type Reply } from '../../cli/base-command.js';
 import { toolFlags } from '../../cli/page-command.js';
 import { describeBrowser } from '../../cli/running-browsers.js';
-import { checkProfileName, DEFAULT_PROFILE } from '../../cli/settings.js';
-import { daemonStatus } from '../../daemon/remote.js';
+import { daemonStatus } from '../../ipc/remote.js';
+import { checkProfileName, DEFAULT_PROFILE } from '../../system/settings.js';
 
 export default class ToolStatus extends BaseCommand {
   static override description = 'Say whether a browser is ready for a profile';

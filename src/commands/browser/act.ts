@@ -3,12 +3,12 @@ import { type ActOptions, act, namesFit, namesIn, planAct } from '../../ai/act/a
 import { fileCache } from '../../ai/act/cache-files.js';
 import { AiCommand, aiFlags, onPage } from '../../cli/ai-command.js';
 import { examplesOf, type Reply } from '../../cli/base-command.js';
-import { resolveInputFile } from '../../cli/files.js';
 import type { PageFlags } from '../../cli/page-command.js';
 import { readPermissions } from '../../cli/permissions.js';
 import { saveScreenshot, withScreenshot } from '../../cli/screenshots.js';
 import { preloadModelClient } from '../../model/client.js';
 import { renderResult } from '../../page/results.js';
+import { resolveInputFile } from '../../system/files.js';
 
 const repeatable = { multiple: true, multipleNonGreedy: true } as const;
 

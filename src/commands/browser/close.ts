@@ -2,9 +2,9 @@ import { Flags } from '@oclif/core';
 import { BaseCommand, examplesOf, type Reply } from '../../cli/base-command.js';
 import { browserFlags, varyFlag } from '../../cli/browser-command.js';
 import { describeClosed } from '../../cli/running-browsers.js';
-import { DEFAULT_PROFILE } from '../../cli/settings.js';
-import { closeBrowsers } from '../../daemon/remote.js';
 import { stopPluginServices } from '../../engine/hooks.js';
+import { closeBrowsers } from '../../ipc/remote.js';
+import { DEFAULT_PROFILE } from '../../system/settings.js';
 
 const selectors = ['engine', 'profile', 'port', 'cdp-url'];
 

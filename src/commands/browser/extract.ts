@@ -4,10 +4,10 @@ import { AiCommand, aiFlags, onPage, scopeFlag } from '../../cli/ai-command.js';
 import { examplesOf, type Reply } from '../../cli/base-command.js';
 import { secondsFlag } from '../../cli/browser-command.js';
 import { toCsv } from '../../cli/csv.js';
-import { readTextFile, writeOutputFile } from '../../cli/files.js';
-import { plainJson } from '../../cli/text.js';
 import { BrowserError, messageOf } from '../../errors.js';
 import { preloadModelClient } from '../../model/client.js';
+import { readTextFile, writeOutputFile } from '../../system/files.js';
+import { plainJson } from '../../system/terminal-text.js';
 import { isRecord } from '../../text.js';
 
 function parseSchema(text: string, source: string): unknown {

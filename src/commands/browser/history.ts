@@ -1,12 +1,12 @@
 import { Args, Flags } from '@oclif/core';
 import { BaseCommand, examplesOf, type Reply } from '../../cli/base-command.js';
 import { formatDuration } from '../../cli/duration.js';
-import { writeOutputFile } from '../../cli/files.js';
 import { BrowserError } from '../../errors.js';
 import { renderReport } from '../../report/report.js';
 import { describeUsage, indented } from '../../run/display.js';
 import { describeAction, describeOutcome, durationOf, formatTime } from '../../store/describe.js';
 import { type StoredSession, type StoredStep, withStore } from '../../store/records.js';
+import { writeOutputFile } from '../../system/files.js';
 
 function describeStep(step: StoredStep): string {
   const { step_number, success, thought, screenshot_path } = step;

@@ -2,11 +2,11 @@ import { Flags } from '@oclif/core';
 import { writeNewFile } from '../../chrome/downloads.js';
 import { actionCommand, type Given } from '../../cli/action-command.js';
 import type { Reply } from '../../cli/base-command.js';
-import { writeOutputFile } from '../../cli/files.js';
 import type { SharedPage } from '../../cli/page-command.js';
 import { requireData } from '../../cli/result-data.js';
 import { fileTimestamp } from '../../cli/screenshots.js';
 import type { ActionResult } from '../../page/results.js';
+import { writeOutputFile } from '../../system/files.js';
 
 export default class Pdf extends actionCommand('pdf', {
   flags: {

@@ -1,10 +1,10 @@
 import { Flags } from '@oclif/core';
 import { actionCommand, type Given } from '../../cli/action-command.js';
 import type { Reply, Values } from '../../cli/base-command.js';
-import { writeOutputFile } from '../../cli/files.js';
 import { requireData } from '../../cli/result-data.js';
 import { MODEL_IMAGE_SIZE, saveScreenshot } from '../../cli/screenshots.js';
 import type { ActionResult } from '../../page/results.js';
+import { writeOutputFile } from '../../system/files.js';
 
 export default class Screenshot extends actionCommand('screenshot', {
   flags: {

@@ -2,8 +2,8 @@ import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { Args } from '@oclif/core';
 import { BaseCommand, examplesOf, type Reply } from '../../../cli/base-command.js';
-import { writeOutputFile } from '../../../cli/files.js';
 import { BrowserError } from '../../../errors.js';
+import { writeOutputFile } from '../../../system/files.js';
 
 const TEMPLATE = `name,goal,url,ideal_steps,max_steps,category,expect
 heading,What is the main heading of this page?,https://example.com,1,5,reading,answer: Example Domain

@@ -3,8 +3,8 @@ import { debugPortVersion } from '../../../chrome/socket.js';
 import { BaseCommand, examplesOf, type Reply } from '../../../cli/base-command.js';
 import { browserFlags, varyFlag } from '../../../cli/browser-command.js';
 import { describeBrowser } from '../../../cli/running-browsers.js';
-import { DEFAULT_DEBUG_PORT, defaultHome } from '../../../cli/settings.js';
-import { daemonStatus } from '../../../daemon/remote.js';
+import { daemonStatus } from '../../../ipc/remote.js';
+import { DEFAULT_DEBUG_PORT, defaultHome } from '../../../system/settings.js';
 
 export default class Status extends BaseCommand {
   static override description = 'Show which browser is installed and which are running';

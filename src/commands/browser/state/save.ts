@@ -1,10 +1,10 @@
 import { Args } from '@oclif/core';
 import { actionCommand, type Given } from '../../../cli/action-command.js';
 import type { Reply } from '../../../cli/base-command.js';
-import { writeOutputFile } from '../../../cli/files.js';
 import { describeState } from '../../../cli/login-state.js';
 import { requireData } from '../../../cli/result-data.js';
 import type { ActionResult } from '../../../page/results.js';
+import { writeOutputFile } from '../../../system/files.js';
 
 export default class SaveState extends actionCommand('saveState', {
   description: "Save cookies and local storage in Playwright's storageState format",

@@ -1,8 +1,8 @@
 import { accessSync, constants, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import address from '../daemon/address.cjs';
 import type { BrowserRequest, Env } from '../engine/engine.js';
 import { BrowserError, messageOf } from '../errors.js';
+import stateFolder from './home.cjs';
 
 export const DEFAULT_PROFILE = 'default';
 export const DEFAULT_PAGE_ENGINE = 'cdp';
@@ -27,7 +27,7 @@ export interface Settings {
 }
 
 export function defaultHome(): string {
-  return address.stateFolder({}, '');
+  return stateFolder({}, '');
 }
 
 export function downloadsFolder(home: string): string {
@@ -35,7 +35,7 @@ export function downloadsFolder(home: string): string {
 }
 
 export function readSettings(env: Env, cwd: string): Settings {
-  const home = address.stateFolder(env, cwd);
+  const home = stateFolder(env, cwd);
   const duration = (name: string): number | undefined => (env[name] ? readSeconds(name, env[name]) * 1000 : undefined);
   return {
     home,

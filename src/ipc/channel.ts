@@ -1,7 +1,7 @@
 import type { Duplex } from 'node:stream';
 import { unlessAborted } from '../deadline.js';
 import { BrowserError } from '../errors.js';
-import frames from '../frames.cjs';
+import frames from '../system/frames.cjs';
 import type { Message } from './protocol.js';
 
 type ParamsOf<Method> = Method extends (params: infer Params) => unknown ? Params : never;

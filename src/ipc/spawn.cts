@@ -8,6 +8,7 @@ import address = require('./address.cjs');
 import type { Socket } from 'node:net';
 import type { Env } from '../engine/engine.js' with { 'resolution-mode': 'import' };
 
+const DAEMON_MAIN = path.join(__dirname, '..', 'daemon', 'main.js');
 const START_MS = 30_000;
 const POLL_MS = 10;
 /** Half of V8's default, which keeps the daemon some 16 MB smaller. */
@@ -28,7 +29,7 @@ function tryLock(folder: string): (() => void) | undefined {
 /** Settles once the daemon listens, which it says on its standard output, or has ended. */
 function launch(home: string, env: Env, logPath: string): Promise<void> {
   const log = fs.openSync(logPath, 'w', 0o600);
-  const daemon = childProcess.spawn(process.execPath, [YOUNG_HEAP_LIMIT, path.join(__dirname, 'main.js'), home], {
+  const daemon = childProcess.spawn(process.execPath, [YOUNG_HEAP_LIMIT, DAEMON_MAIN, home], {
     // Not the caller's folder, which it would keep from being deleted or unmounted.
     cwd: path.parse(home).root,
     env: { ...env, PRAISONAI_HOME: home },

@@ -1,9 +1,10 @@
-import type { Bin } from '../cli/caller.js';
 import type { BrowserRequest, BrowserStatus, Env, TabRequest } from '../engine/engine.js';
 import type { ErrorData } from '../errors.js';
 import type { Action } from '../page/actions.js';
 import type { ActionResult, Snapshot } from '../page/results.js';
 import type { CallOptions, ScreenFrame, SnapshotOptions } from '../page/tab.js';
+
+export type Bin = 'praisonai' | 'praisonai-browser' | 'browser';
 
 /** A call has `id` and `method`, an event only `method`, an answer only `id`. */
 export interface Message {

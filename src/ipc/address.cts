@@ -2,8 +2,6 @@ import fs = require('node:fs');
 import net = require('node:net');
 import path = require('node:path');
 
-import type { Env } from '../engine/engine.js' with { 'resolution-mode': 'import' };
-
 /** `sun_path` holds 104 bytes on macOS and 108 on Linux, and a longer path is cut without a word. */
 const MAX_SOCKET_PATH = 100;
 
@@ -15,11 +13,6 @@ interface BuildInfo {
 
 function readBuildInfo(): BuildInfo {
   return JSON.parse(fs.readFileSync(path.join(__dirname, 'build.json'), 'utf8'));
-}
-
-function stateFolder(env: Env, cwd: string): string {
-  if (env.PRAISONAI_HOME) return path.resolve(cwd, env.PRAISONAI_HOME);
-  return path.join((require('node:os') as typeof import('node:os')).homedir(), '.praisonai');
 }
 
 function daemonFolder(home: string): string {
@@ -56,4 +49,4 @@ function connectToDaemon(home: string): Promise<net.Socket | undefined> {
   });
 }
 
-export = { readBuildInfo, stateFolder, daemonFolder, ownSocketPath, findSocketPath, connectToDaemon };
+export = { readBuildInfo, daemonFolder, ownSocketPath, findSocketPath, connectToDaemon };

@@ -1,10 +1,10 @@
 import type { Socket } from 'node:net';
-import { makePrivateFolder } from '../cli/settings.js';
 import type { BrowserRequest, ConnectContext } from '../engine/engine.js';
 import type { BrowserHandle } from '../engine/handle.js';
 import { BrowserError, messageOf } from '../errors.js';
 import type { Action } from '../page/actions.js';
 import type { ScreenFrame, Tab } from '../page/tab.js';
+import { makePrivateFolder } from '../system/settings.js';
 import address from './address.cjs';
 import { Channel } from './channel.js';
 import type { BrowserFilter, ClientApi, DaemonApi, RunningBrowser } from './protocol.js';
