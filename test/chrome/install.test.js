@@ -39,7 +39,7 @@ describe('chrome install', () => {
     assert.match(json.error, /sudo (apt-get|dnf) install -y chromium/);
   });
 
-  it('falls back on apt as root on Debian', async function () {
+  it('falls back on apt as root on Debian @slow', async function () {
     if (process.getuid() !== 0 || !existsSync('/etc/debian_version')) this.skip();
     const apt = `#!/bin/sh\necho "$*" >> ${bin}/calls\n[ $1 = update ] || /bin/cp $0 ${bin}/chromium\n`;
     writeFileSync(join(bin, 'apt-get'), apt, { mode: 0o755 });

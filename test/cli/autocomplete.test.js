@@ -71,7 +71,7 @@ describe('autocomplete', () => {
     ['bash', 'bash --norc -i'],
     ['zsh', 'zsh -f -i'],
   ]) {
-    it(`completes commands, flags, engines and files in ${shell}`, async function () {
+    it(`completes commands, flags, engines and files in ${shell}${shell === 'zsh' ? ' @slow' : ''}`, async function () {
       if (process.platform !== 'linux' || !isInstalled(shell)) this.skip();
       const setup = `${shell === 'zsh' ? 'bindkey -e; ' : ''}${await startupLine(shell)}`;
       assert.deepEqual(await pressTab(command, setup, Object.keys(COMPLETED)), Object.values(COMPLETED));

@@ -34,9 +34,10 @@ const AREAS = {
 /**
  * The tests that every engine passes, written against `Tab` alone.
  * `open` gives `{ tab, close }`. `expectedFailures` maps a test's title to the browser limit behind it; such a test
- * must still fail, so that the list cannot go out of date.
+ * must still fail, so that the list cannot go out of date. With `oneIn`, `npm test` runs that share of each area, and
+ * `npm run test:slow` the rest.
  */
-export function conformance(engine, { open, expectedFailures = {} }) {
+export function conformance(engine, { open, expectedFailures = {}, oneIn = 1 }) {
   const titles = Object.values(AREAS).flatMap(Object.keys);
   const unknown = Object.keys(expectedFailures).filter((title) => !titles.includes(title));
   if (unknown.length > 0) throw new Error(`No such conformance test: ${unknown.join(', ')}`);
@@ -76,8 +77,9 @@ export function conformance(engine, { open, expectedFailures = {} }) {
 
     for (const [area, cases] of Object.entries(AREAS)) {
       describe(area, () => {
-        for (const [title, steps] of Object.entries(cases)) {
-          const limit = expectedFailures[title];
+        for (const [index, [name, steps]] of Object.entries(cases).entries()) {
+          const limit = expectedFailures[name];
+          const title = index % oneIn === 0 ? name : `${name} @slow`;
           if (!limit) it(title, () => play(steps));
           else {
             it(`${title} (fails, as expected: ${limit})`, async () => {

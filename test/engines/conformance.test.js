@@ -39,6 +39,7 @@ for (const [name, expectedFailures] of Object.entries(EXPECTED_FAILURES)) {
 
     conformance(`playwright, ${name}`, {
       expectedFailures,
+      oneIn: name === 'firefox' ? 8 : 3,
       async open() {
         const tab = await browser.openTab({ scope: 'own', downloadDir: join(home, 'downloads') });
         return { tab, close: () => tab.close() };

@@ -26,7 +26,7 @@ describe('the hybrid engine', () => {
     await cli.dispose();
   });
 
-  it('takes Playwright for a browser that the others cannot drive', () =>
+  it('takes Playwright for a browser that the others cannot drive @slow', () =>
     chooses(/chose playwright: .*cdp: it cannot drive firefox/, ['--browser', 'firefox']));
 
   it('gives the obstacle of each engine when none is available', async () => {

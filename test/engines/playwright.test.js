@@ -41,7 +41,7 @@ describe('the playwright engine', () => {
     }
   });
 
-  it("keeps Firefox's logins, and takes Firefox along when the daemon is killed", async () => {
+  it("keeps Firefox's logins, and takes Firefox along when the daemon is killed @slow", async () => {
     const firefox = (...args) => cli.ok(...args, '--browser', 'firefox');
     await firefox('navigate', form);
     await firefox('js', 'document.cookie = "login=ada; max-age=600"');

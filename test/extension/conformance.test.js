@@ -43,6 +43,7 @@ describe('through the bridge', () => {
   after(() => cli.dispose());
 
   conformance('extension', {
+    oneIn: 3,
     async open() {
       await chrome.openTab('about:blank');
       const request = { engine: 'extension', home: cli.home, env: cli.env, options: {} };

@@ -33,7 +33,7 @@ export function untilGone(processes) {
   return eventually(() => !processesWith().some(({ pid }) => processes.some((each) => each.pid === pid)));
 }
 
-/** `cases` gives the phases for each victim: `browser`, `renderer`, `daemon`, `bridge` or `CLI`. */
+/** `cases` gives the phases that are not @slow for each victim: `browser`, `renderer`, `daemon`, `bridge` or `CLI`. */
 export function describeKills(engine, cases) {
   describe(`a run on the ${engine} engine`, () => {
     const viaBridge = engine === 'extension';
@@ -103,8 +103,8 @@ export function describeKills(engine, cases) {
     });
 
     for (const [victim, phases] of Object.entries(cases)) {
-      for (const phase of phases) {
-        it(`ends when the ${victim} is killed ${phase}`, async () => {
+      for (const phase of PHASES) {
+        it(`ends when the ${victim} is killed ${phase}${phases.includes(phase) ? '' : ' @slow'}`, async () => {
           let striking;
           let release;
           const ended = new Promise((resolve) => (release = resolve));

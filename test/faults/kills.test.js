@@ -1,8 +1,14 @@
 import { describeKills, PHASES } from './kills.js';
 
-const [, THINKING, ACTING] = PHASES;
+const [STARTING, THINKING, ACTING, BETWEEN] = PHASES;
 
-// kills.slow.js has the remaining combinations.
-describeKills('cdp', { renderer: PHASES, CLI: PHASES, browser: PHASES, daemon: PHASES });
-describeKills('extension', { bridge: PHASES, renderer: [THINKING], browser: [ACTING] });
-describeKills('playwright', { renderer: [THINKING], browser: [ACTING] });
+// Each process is killed in each phase. The phases that are not named here are @slow.
+describeKills('cdp', { renderer: [THINKING, ACTING], CLI: [STARTING, ACTING], browser: [ACTING], daemon: [BETWEEN] });
+describeKills('extension', {
+  bridge: [THINKING, ACTING],
+  renderer: [THINKING],
+  CLI: [],
+  browser: [ACTING],
+  daemon: [],
+});
+describeKills('playwright', { renderer: [], CLI: [], browser: [ACTING], daemon: [] });

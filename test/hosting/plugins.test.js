@@ -61,7 +61,7 @@ describe('installed plugins', () => {
     assert.match(stderr, /Error: The linked engine was reached/);
   });
 
-  it('include each bundled plugin, packed on its own', async () => {
+  it('include each bundled plugin, packed on its own @slow', async () => {
     const { bundleDependencies } = JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8'));
     const folders = readdirSync(join(ROOT, 'plugins'))
       .map((name) => join(ROOT, 'plugins', name))

@@ -88,7 +88,7 @@ describe('many rows', function () {
   });
 
   for (const signal of ['SIGKILL', 'SIGINT']) {
-    it(`gives every row one result, and repeats none unasked, after ${signal}`, async () => {
+    it(`gives every row one result, and repeats none unasked, after ${signal}${signal === 'SIGINT' ? ' @slow' : ''}`, async () => {
       const output = `${signal}.jsonl`;
       const args = ['run', '--goals', goalsFile(9), '--concurrency', '3', '-o', output, '--resume'];
       model.script((request) => (numberIn(request) <= 3 ? done('ok') : undefined));

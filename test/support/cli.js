@@ -5,6 +5,8 @@ import { createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { stopPluginServices } from '../../dist/engine/hooks.js';
+import { closeBrowsers } from '../../dist/ipc/remote.js';
 
 export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 
@@ -68,7 +70,8 @@ export function createCli(extraEnv = {}) {
       return result;
     },
     async dispose() {
-      await browser('close', '--all');
+      // As `close --all`, without the cost of a process.
+      await Promise.all([closeBrowsers(home, {}, true), stopPluginServices(home, env)]);
       rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
     },
   };

@@ -1,12 +1,11 @@
-// These wait for real time to pass, so the default pattern leaves them out:
-//   npx mocha --no-config --timeout 200000 test/extension/endurance.slow.js
+// These wait for real time to pass.
 import assert from 'node:assert/strict';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { createCli } from '../support/cli.js';
 import { startSite } from '../support/site.js';
 import { chromeWith, healthOf } from './support.js';
 
-describe('the extension over time', () => {
+describe('the extension over time @slow', () => {
   const cli = createCli();
   let site;
 
