@@ -37,7 +37,7 @@ describe('benchmark', function () {
     assert.equal(json.summary.tokens, model.requests.length * 110);
   });
 
-  it('passes no task on a bare claim of success @slow', async () => {
+  it('passes no task on a bare claim of success', async () => {
     model.script(done('It is done. The number is C-1.'));
     const { code, json } = await benchmark('run', '--concurrency', '4', '--model', 'boaster', '--json');
     assert.deepEqual([code, json.summary.passed, json.summary.false_successes], [1, 0, json.planned]);
