@@ -1,4 +1,5 @@
 import type { Protocol } from 'devtools-protocol';
+import { settlesWithin } from '../deadline.js';
 import type { TabRequest } from '../engine/engine.js';
 import { BrowserError } from '../errors.js';
 import { createTab } from '../page/executor.js';
@@ -11,6 +12,10 @@ import type { CdpTransport, DownloadStore } from './transport.js';
 /** How long after a page asks for a tab one that names no opener is taken to be that tab. */
 const POPUP_DELAY_MS = 2000;
 const PAGES = [{ type: 'page' }];
+/** A tab that takes longer than this to open no longer holds up the next. */
+const OPENING_PATIENCE_MS = 1000;
+
+type Wanted = Pick<TabRequest, 'scope' | 'downloadDir' | 'allowedDomains'>;
 
 /** A whole browser: it deals tabs, popups and downloads out to the contexts that they belong to. */
 export class CdpBrowser {
@@ -20,6 +25,7 @@ export class CdpBrowser {
   /** In the order in which they appeared. */
   private readonly targets = new Map<string, Protocol.Target.TargetInfo>();
   private readonly downloadEnds = new Map<string, (state: string) => void>();
+  private lastOpening: Promise<unknown> = Promise.resolve();
 
   private constructor(
     private readonly transport: CdpTransport,
@@ -73,11 +79,25 @@ export class CdpBrowser {
     return browser;
   }
 
-  async openTab({
+  /**
+   * Tabs open in turn. Opened together, they are all ready late and at once, and from then on their runs
+   * compete for the processors in step and leave them idle in step.
+   */
+  async openTab(wanted: Wanted): Promise<Tab> {
+    const turn = this.lastOpening;
+    const opening = turn.then(() => this.openContext(wanted));
+    // A failure to attach reaches the tab's first action.
+    const ready = opening.then(({ context, pageId }) => (pageId ? context.attach(pageId) : undefined));
+    this.lastOpening = turn.then(() => settlesWithin(ready, OPENING_PATIENCE_MS));
+    const { context, pageId } = await opening;
+    return createTab(context, { pageId, downloadDir: wanted.downloadDir, allowedDomains: wanted.allowedDomains });
+  }
+
+  private async openContext({
     scope,
     downloadDir,
     allowedDomains,
-  }: Pick<TabRequest, 'scope' | 'downloadDir' | 'allowedDomains'>): Promise<Tab> {
+  }: Wanted): Promise<{ context: CdpContext; pageId?: string }> {
     const { transport, root, downloads } = this;
     const { browserContextId } =
       scope === 'isolated'
@@ -107,7 +127,7 @@ export class CdpBrowser {
         'This Chrome preloads pages, which gets past a limit on domains. Turn off "Preload pages" in chrome://settings/performance, or use a --profile.',
       );
     }
-    return createTab(context, { pageId, downloadDir, allowedDomains });
+    return { context, pageId };
   }
 
   private stageDownloads(browserContextId?: string): Promise<unknown> {
