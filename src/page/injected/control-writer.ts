@@ -9,7 +9,7 @@ import type { ReadOptions } from './read.js';
 import { register } from './registry.js';
 import { controlRole, headingLevel, isFieldRole, isLabelOperated, isToggleRole, NATIVE_CONTROLS } from './roles.js';
 import { statesOf } from './states.js';
-import type { Surroundings } from './surroundings.js';
+import { isAllName, type Surroundings } from './surroundings.js';
 import { referencedBy } from './tree.js';
 import { isRendered, isSeen, oneLine } from './visibility.js';
 
@@ -19,6 +19,7 @@ const MAX_CLICKABLE_LINES = 5;
 
 interface Walk {
   lines: Lines;
+  characters: number;
   visitChildren(element: Element, inner: Surroundings): void;
 }
 
@@ -97,6 +98,11 @@ export class ControlWriter {
       const caption = isLabelOperated(element) && element.nextElementSibling;
       if (caption && referencedBy(element, 'aria-labelledby').includes(caption) && !name.endsWith('…'))
         this.noteSaid(caption);
+      return;
+    }
+    if (role === 'link' && isAllName(element, name, inner)) {
+      this.walk.characters += name.length;
+      this.mark(element, role, inner.place, { name });
       return;
     }
     if (isComposite(element, role, name)) {

@@ -3,11 +3,13 @@
 import { shorten } from '../../text.js';
 import { labelsOf } from './names.js';
 import { FRAME } from './protocol.js';
-import { frameIdOf } from './revealed.js';
+import { frameIdOf, shadowOf } from './revealed.js';
 import { isLabelOperated } from './roles.js';
 import { isPane, roomToScroll } from './scroll.js';
 import { forEachPart } from './tree.js';
 import { hasInk, isRendered, isTuckedAway, oneLine } from './visibility.js';
+
+export const PHRASING = new Set(['span', 'code', 'em', 'strong', 'b', 'i', 'small', 'sup', 'sub']);
 
 const FAINTEST_OPACITY = 0.05;
 /** A flex or grid box no taller than this reads as one line. */
@@ -70,18 +72,33 @@ export function frameLine(owner: Element): string {
   return owner.localName.endsWith('frame') ? `(A frame that could not be read: ${shorten(source, 100)})` : '';
 }
 
-/** The visible text of a `pre`, with its own spacing. */
-export function preformattedText(pre: Element): string {
+const showsText = (style: CSSStyleDeclaration): boolean => style.opacity !== '0' && hasInk(style);
+
+function isOnlyColoured(pre: Element): boolean {
+  for (let child = pre.firstElementChild; child; child = child.nextElementSibling) {
+    if (!PHRASING.has(child.localName) || shadowOf(child)) return false;
+    const style = getComputedStyle(child);
+    if (style.display !== 'inline' || !showsText(style) || !isOnlyColoured(child)) return false;
+  }
+  return true;
+}
+
+function shownText(element: Element): string {
   let text = '';
-  forEachPart(pre, (child) => {
+  forEachPart(element, (child) => {
     if (typeof child === 'string') {
       text += child;
       return;
     }
     const style = getComputedStyle(child);
     const { display } = style;
-    if (display !== 'none' && style.opacity !== '0' && hasInk(style)) text += preformattedText(child);
+    if (display !== 'none' && showsText(style)) text += shownText(child);
     if (display === 'block' || child.localName === 'br') text += '\n';
   });
   return text;
+}
+
+/** The visible text of a `pre`, with its own spacing. That of highlighted code is had without touching a text node. */
+export function preformattedText(pre: Element): string {
+  return isOnlyColoured(pre) ? pre.textContent : shownText(pre);
 }

@@ -3,7 +3,7 @@
 import { observe } from './changes.js';
 import { ControlWriter } from './control-writer.js';
 import { dropdownWrappedBy } from './dropdown.js';
-import { frameLine, isHidden, moreInPane, preformattedText, readsAsOneLine } from './layout.js';
+import { frameLine, isHidden, moreInPane, PHRASING, preformattedText, readsAsOneLine } from './layout.js';
 import { CELL_END, Lines } from './lines.js';
 import { isOnTop, openModal } from './modal.js';
 import type { Place } from './protocol.js';
@@ -30,7 +30,6 @@ export const SECTION = '\x05';
 
 const UNRENDERED = new Set(['script', 'style', 'template', 'noscript', 'head', 'defs', 'title', 'desc', 'datalist']);
 const EMBEDDING = new Set(['iframe', 'frame', 'embed', 'object']);
-const PHRASING = new Set(['span', 'code', 'em', 'strong', 'b', 'i', 'small', 'sup', 'sub']);
 const SHADOW_HOSTS = new Set(['div', 'span', 'p', 'section', 'article', 'aside', 'header', 'footer', 'main', 'nav']);
 
 export class Reader {

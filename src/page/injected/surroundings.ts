@@ -1,9 +1,12 @@
 // What an element inherits while the page is read, and what that says about it.
-import { isPage } from './layout.js';
+import { isPage, PHRASING } from './layout.js';
 import type { Place } from './protocol.js';
 import { hasListeners } from './revealed.js';
 import { hearsPresses, isDraggable, NATIVE_CONTROLS } from './roles.js';
-import { CLEAR, WHITE } from './visibility.js';
+import { CLEAR, isRendered, WHITE } from './visibility.js';
+
+const HAS_BEHAVIOUR = '[role], [contenteditable], [inert], [draggable], [onclick]';
+const MORE_THAN_WORDS = `:not(${[...PHRASING]}), ${HAS_BEHAVIOUR}`;
 
 /** What an element passes down to its content. */
 export interface Surroundings {
@@ -50,9 +53,16 @@ export function backdropOf(around: Surroundings | undefined): string {
 export function isMereText(element: Element, style: CSSStyleDeclaration, { hand }: Surroundings): boolean {
   return (
     !hasListeners(element) &&
-    !element.matches('[role], [contenteditable], [inert], [draggable], [onclick]') &&
+    !element.matches(HAS_BEHAVIOUR) &&
     style.opacity === '1' &&
     (style.cursor === 'pointer') === hand
+  );
+}
+
+/** Whether a link holds nothing but the words of its name, which need not be read a second time. */
+export function isAllName(link: Element, name: string, { hand }: Surroundings): boolean {
+  return (
+    hand && name !== '' && link.textContent.trim() === name && !link.querySelector(MORE_THAN_WORDS) && isRendered(link)
   );
 }
 
