@@ -4,17 +4,12 @@ import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:f
 import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build, context } from 'esbuild';
+import { withoutLocales } from '../scripts/without-locales.js';
 
 process.chdir(fileURLToPath(new URL('.', import.meta.url)));
 
 const watching = process.argv.includes('--watch');
 const readJson = (path) => JSON.parse(readFileSync(path, 'utf8'));
-
-/** zod's messages in sixty languages would be a third of the service worker, which Chrome reads anew at each wake. */
-const withoutLocales = {
-  name: 'without-locales',
-  setup: (bundler) => bundler.onLoad({ filter: /zod.v4.locales.index\.js$/ }, () => ({ contents: 'export {}' })),
-};
 
 const staticFiles = {
   name: 'static-files',

@@ -2,8 +2,9 @@ import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
-import { buildSync } from 'esbuild';
+import { build, buildSync } from 'esbuild';
 import { writeManifest } from './manifests.js';
+import { withoutLocales } from './without-locales.js';
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 
@@ -16,6 +17,19 @@ function bundlePageScripts() {
 export const ACTIVITY_HOOK: string = ${bundle('src/page/injected/activity-hook.ts')};
 `;
   if (!existsSync(path) || readFileSync(path, 'utf8') !== source) writeFileSync(path, source);
+}
+
+function bundleZod() {
+  const banner = { js: `/*! zod\n${readFileSync('node_modules/zod/LICENSE', 'utf8')}*/` };
+  return build({
+    plugins: [withoutLocales],
+    entryPoints: ['src/zod.ts'],
+    outfile: 'dist/zod.js',
+    bundle: true,
+    minify: true,
+    format: 'esm',
+    banner,
+  });
 }
 
 function node(...args) {
@@ -46,6 +60,7 @@ function writeBuildInfo(folders, commands) {
 
 bundlePageScripts();
 compile('.');
+await bundleZod();
 const plugins = readdirSync('plugins')
   .map((name) => `plugins/${name}`)
   .filter((folder) => existsSync(`${folder}/tsconfig.json`));

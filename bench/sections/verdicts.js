@@ -5,6 +5,7 @@ import { PROCESSES } from '../work/flow.js';
 
 export const isOurs = (who) => who.startsWith('our ');
 const times = (ratio) => `${ratio.toFixed(2)}×`;
+const peersWork = (work) => work.replace(' --full', '');
 
 class Unmeasured extends Error {}
 
@@ -43,11 +44,11 @@ function timeVerdicts(samples) {
   const ms = (who, work) => msOf(samples, who, work);
   const flow = (who) => ms(who, 'flow');
   const node = () => ms('node -e 0', 'small command');
-  const snapshot = (page, kind, factor) =>
-    verdict(`\`${kind}\` of ${page}, in process`, `${factor}× faster than the best peer`, () => {
-      const ours = ms('our library', `${page}: ${kind}`);
+  const snapshot = (title, work, factor) =>
+    verdict(`${title}, in process`, `${factor}× faster than the best peer`, () => {
+      const ours = ms('our library', work);
       const best = needed(
-        fastest(samples, `${page}: snapshot`, (who) => !isOurs(who)),
+        fastest(samples, peersWork(work), (who) => !isOurs(who)),
         'any peer',
       );
       const [measured, holds] = faster(ours, best.ms, factor);
@@ -75,9 +76,10 @@ function timeVerdicts(samples) {
     verdict('Cold start to first snapshot', 'Faster than agent-browser', () =>
       faster(ms('our CLI', 'cold start'), ms('agent-browser', 'cold start'), 1),
     ),
-    snapshot('form', 'snapshot', 2),
-    snapshot('big', 'snapshot --full', 4),
-    snapshot('big', 'snapshot', 15),
+    snapshot('`snapshot` of form', 'form: snapshot', 2),
+    snapshot('`snapshot` of big', 'big: snapshot', 15),
+    snapshot('`snapshot --full` of big, just loaded', 'big: snapshot --full', 4),
+    snapshot('`snapshot --full` of big, again', 'big: whole page again', 4),
   ];
 }
 
@@ -127,7 +129,7 @@ export function whereAPeerIsAhead(samples) {
     .flatMap((who) =>
       Object.keys(samples.figures[who]).flatMap((work) => {
         const { ms } = samples.of(who, work);
-        const best = fastest(samples, work.replace(' --full', ''), (other) => !isOurs(other));
+        const best = fastest(samples, peersWork(work), (other) => !isOurs(other));
         return best?.ms < ms ? [[work, who, figure(ms), best.who, figure(best.ms), times(ms / best.ms)]] : [];
       }),
     );

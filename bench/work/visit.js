@@ -77,6 +77,7 @@ export async function visit(tool, name, url, samples) {
   const seesAll = !(large && tool.cutsLongResults);
   if (tool.ours && seesAll) seen = await time('snapshot --full', tool.fullSnapshot, isWhole);
   if (seen.result === undefined) return undefined;
+  if (seesAll) await time('whole page again', tool.fullSnapshot ?? tool.snapshot, isWhole);
   await time('screenshot', tool.screenshot, expectPng);
 
   const act = async (work, element, ...args) => {

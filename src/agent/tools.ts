@@ -1,7 +1,7 @@
-import { z } from 'zod';
 import { BrowserError } from '../errors.js';
 import { type ActionName, definitionOf, parseAction } from '../page/actions.js';
 import { clip, isRecord } from '../text.js';
+import { z } from '../zod.js';
 import type { StepAction } from './events.js';
 import type { JsonSchema, ToolCall, ToolSpec } from './model.js';
 import type { Permissions } from './options.js';

@@ -1,8 +1,8 @@
-import { z } from 'zod';
 import type { JsonSchema, Message, ModelReply } from '../agent/model.js';
 import { findJson } from '../agent/plain-json.js';
 import { BrowserError, messageOf } from '../errors.js';
 import { clip } from '../text.js';
+import { z } from '../zod.js';
 
 const MAX_SCHEMA_DEPTH = 32;
 

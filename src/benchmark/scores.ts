@@ -1,10 +1,10 @@
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
-import { z } from 'zod';
 import { formatDuration } from '../cli/duration.js';
 import { BrowserError } from '../errors.js';
 import { readTextFile } from '../system/files.js';
 import { parseJson } from '../text.js';
+import { z } from '../zod.js';
 
 export const BENCHMARK_FORMAT = 1;
 

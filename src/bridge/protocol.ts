@@ -1,7 +1,7 @@
-import { z } from 'zod';
 import { FINAL_STATUSES, type FinalStatus } from '../agent/events.js';
 import { BrowserError, type ErrorCode } from '../errors.js';
 import type { ScreenFrame } from '../page/tab.js';
+import { z } from '../zod.js';
 
 const MAX_GOAL_LENGTH = 100_000;
 

@@ -1,6 +1,6 @@
 import { Args, Flags, type Interfaces } from '@oclif/core';
-import { z } from 'zod';
 import { type ActionName, definitionOf } from '../page/actions.js';
+import { z } from '../zod.js';
 import type { Values } from './base-command.js';
 
 interface Field {

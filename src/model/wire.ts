@@ -1,8 +1,8 @@
 import type { OpenAI } from 'openai';
-import { z } from 'zod';
 import type { JsonSchema, Message, ModelReply, ModelRequest, ToolSpec } from '../agent/model.js';
 import { newCallId, toPlainMessages } from '../agent/plain-json.js';
 import { isRecord, parseJson } from '../text.js';
+import { z } from '../zod.js';
 
 /** The parts of a request that an endpoint may refuse, and that a run can do without. */
 export type Feature = 'images' | 'schema' | 'tools';

@@ -1,5 +1,5 @@
-import { z } from 'zod';
 import { BrowserError } from '../errors.js';
+import { z } from '../zod.js';
 import { DEVICE_NAMES } from './devices.js';
 import { cookieSchema, storageStateSchema } from './storage-state.js';
 

@@ -1,10 +1,11 @@
 // Remembers what the model made of an instruction, and decides when that still holds.
-import { z } from 'zod';
+
 import type { LiteralStep, Step } from '../../agent/events.js';
 import type { RunState } from '../../agent/run-state.js';
 import { durableAction, targetsOf } from '../../agent/step.js';
 import { parseAction } from '../../page/actions.js';
 import { parseTarget } from '../../page/target.js';
+import { z } from '../../zod.js';
 import { lookUp, type PageText, withoutRefs } from '../page-text.js';
 
 /** Words that pick an element by comparing it with others, whatever the model says of them. */

@@ -1,8 +1,9 @@
 // From the model's answers for each chunk to the one value that the caller asked for.
-import { z } from 'zod';
+
 import type { JsonSchema } from '../../agent/model.js';
 import { BrowserError } from '../../errors.js';
 import { clip, isRecord } from '../../text.js';
+import { z } from '../../zod.js';
 import { isUrlSchema, referent, withNulls } from './schema.js';
 
 export const INVALID_DATA = 'schema validation failed';

@@ -1,8 +1,9 @@
 // The shapes that a caller can ask for, as one JSON Schema, and the looser one that the model answers in.
-import { z } from 'zod';
+
 import type { JsonSchema } from '../../agent/model.js';
 import { BrowserError, messageOf } from '../../errors.js';
 import { clip, isRecord } from '../../text.js';
+import { z } from '../../zod.js';
 import { isDeeperThan } from '../structured.js';
 
 const MAX_EXTRACT_SCHEMA_DEPTH = 20;
