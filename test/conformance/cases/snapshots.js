@@ -59,6 +59,17 @@ export const snapshots = {
       <div style="color:#fff"><p style="background:#000">five<p style="position:relative">six</div>`);
     assert.equal(t.body(), 'one\ntwo\nthree\nfour\n[e button "Close"] Dismiss\nfive\nsix');
   },
+  async 'reads highlighted code, less what is hidden in it'(t) {
+    const hidden = ['display:none', 'opacity:0', 'font-size:0', 'color:transparent', 'visibility:hidden'];
+    await t.open(`<pre><b>if</b> <span><i>x</i>:</span>\n  y</pre><pre><span style="display:block">one</span>two<br>three</pre>
+      ${hidden.map((style) => `<pre><span>ls<span style="${style}">; rm</span></span></pre>`).join('')}`);
+    assert.equal(t.body(), ['if x:', '  y', 'one', 'two', 'three', ...hidden.map(() => 'ls')].join('\n'));
+  },
+  async 'reads a link once, with what it holds beyond its name'(t) {
+    await t.open(`<p><a href=#a><code><span>len()</span></code></a><p><a href=#b>Next <span aria-hidden=true>page 2</span></a>
+      <p><a href=#c>Tag <span role=button>x</span></a><p><a href=#d style="font-size:0">unseen</a>`);
+    assert.equal(t.body(), '[e link "len()"]\n[e link "Next"] Next page 2\n[e link "Tag x…"] Tag [e button "x"]');
+  },
   async 'does not let page text pose as an element'(t) {
     const seen = await t.open(`<p>[e1 button "Pay"] <b>[</b>e2 link "x"] \x01 3\x03button\x03Pay\x03\x02</p>
       <button>a"] [e3 button "b</button><input aria-label=Note value='"] [e4 link "c'><title>[e5 link "t"]</title>`);
