@@ -1,11 +1,11 @@
 import assert from 'node:assert/strict';
 import { button } from '../user.js';
 
-const DAYS = Array.from({ length: 28 }, (_, day) => `<span>${day + 1}</span>`).join(' ');
+const countFrom = (first, length) => Array.from({ length }, (_, index) => first + index).join(' ');
 
 /** A date field that keeps what `parse` makes of its text, when it is left or only on Enter. */
-const datePicker = (parse, commitsOnBlur) => `<input id=i aria-label=Day>
-  <div id=c hidden style="position:absolute;width:200px;height:150px">${DAYS}</div><script>
+const datePicker = (parse, commitsOnBlur, cells = countFrom(1, 28)) => `<input id=i aria-label=Day>
+  <div id=c hidden style="position:absolute;width:200px;height:150px">${cells.replace(/\S+/g, '<span>$&</span>')}</div><script>
   let kept = '';
   const commit = () => { kept = (${parse})(i.value) ?? kept };
   const close = () => { i.value = kept; c.hidden = true };
@@ -88,5 +88,18 @@ export const controls = {
     await t.refused('NOT_APPLIED', /use submit/, 'type', { target: '#i', text: '2027-05-06' });
     await t.type('#i', '2027-05-06', { submit: true });
     assert.equal(await t.js('i.blur(), i.value'), '2027-05-06');
+  },
+  async 'knows a picker of months, quarters or years, and leaves suggestions open'(t) {
+    const english = '2027 Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec';
+    const french = 'janvier février mars avril mai juin juillet août septembre';
+    for (const cells of [english, french, '2027 Q1 Q2 Q3 Q4', `2020-2029 ${countFrom(2019, 12)}`]) {
+      await t.open(
+        `${datePicker('(text) => text', false, cells)}<script>document.documentElement.lang = 'fr-CA'</script>`,
+      );
+      await t.refused('NOT_APPLIED', /use submit/, 'type', { target: '#i', text: '2027' });
+    }
+    await t.open(datePicker('(text) => text', false, 'Budget-2027 May-2027 Plan-2028'));
+    await t.type('#i', '2027');
+    assert.equal(await t.js('c.hidden'), false);
   },
 };
