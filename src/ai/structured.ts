@@ -3,6 +3,7 @@ import { findJson } from '../agent/plain-json.js';
 import { BrowserError, messageOf } from '../errors.js';
 import { clip } from '../text.js';
 import { z } from '../zod.js';
+import { describeFaults } from './schema-faults.js';
 
 const MAX_SCHEMA_DEPTH = 32;
 
@@ -46,7 +47,7 @@ export async function askForJson<Value = unknown>(
     const json = findJson(reply.text);
     const parsed = json === undefined ? undefined : validator.safeParse(json);
     if (parsed?.success) return parsed.data as Value;
-    const fault = parsed ? clip(z.prettifyError(parsed.error), 500) : 'It is not complete JSON.';
+    const fault = parsed ? describeFaults(parsed.error) : 'It is not complete JSON.';
     if (attempt > 1) {
       const said = JSON.stringify(clip(reply.text, 500));
       throw new BrowserError('FAILED', `The model's reply does not fit the schema. ${fault}\nIt said: ${said}`);

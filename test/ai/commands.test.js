@@ -132,7 +132,12 @@ describe('act, extract and observe on the command line', () => {
     rig.endpoint.script('{"outcome":"absent"}');
     await fails(['act', 'Buy a mug'], 1, /^Error performing action: element not found/);
     rig.endpoint.script(finding([{ _line: 1, _value: { price: 'cheap' } }]));
-    await fails(price, 1, /^Error extracting data: schema validation failed/);
+    await fails(
+      price,
+      1,
+      /^Error extracting data: schema validation failed.*expected number or null\s+→ at \S+price\n/,
+    );
+    assert.match(rig.endpoint.requests[1].messages.at(-1).content, /expected number or null\s+→ at \S+price/);
     rig.endpoint.script(finding(null));
     await fails(price, 1, /^Error extracting data: .*not found/);
     rig.endpoint.script(() => undefined);

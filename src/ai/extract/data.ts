@@ -2,8 +2,9 @@
 
 import type { JsonSchema } from '../../agent/model.js';
 import { BrowserError } from '../../errors.js';
-import { clip, isRecord } from '../../text.js';
+import { isRecord } from '../../text.js';
 import { z } from '../../zod.js';
+import { describeFaults } from '../schema-faults.js';
 import { isUrlSchema, referent, withNulls } from './schema.js';
 
 export const INVALID_DATA = 'schema validation failed';
@@ -103,7 +104,7 @@ export function complete(data: unknown, root: JsonSchema, sources: Sources): unk
 }
 
 function invalid(error: z.core.$ZodError, advice: string): BrowserError {
-  return new BrowserError('FAILED', `${INVALID_DATA}. ${advice}\n${clip(z.prettifyError(error), 500)}`);
+  return new BrowserError('FAILED', `${INVALID_DATA}. ${advice}\n${describeFaults(error)}`);
 }
 
 export function checkAgainst(schema: JsonSchema, data: unknown): void {
