@@ -13,6 +13,14 @@ export function unlessAborted<Value>(promise: Promise<Value>, signal: AbortSigna
   });
 }
 
+/** Aborts when the signal does, or with a `TimeoutError` after this long. */
+export function orTimeout(signal: AbortSignal, ms: number): AbortSignal {
+  const timeout = AbortSignal.timeout(ms);
+  // Node collects a timeout that only `AbortSignal.any` refers to, and it then never fires. A listener keeps it.
+  timeout.addEventListener('abort', () => {}, { once: true });
+  return AbortSignal.any([signal, timeout]);
+}
+
 /** Whether the promise settled, either way, in time. */
 export function settlesWithin(promise: Promise<unknown>, ms: number): Promise<boolean> {
   return new Promise((resolve) => {

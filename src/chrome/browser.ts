@@ -1,13 +1,13 @@
 import type { Protocol } from 'devtools-protocol';
 import { CdpBrowser, type CdpTransport } from '../cdp/index.js';
-import { settlesWithin, unlessAborted } from '../deadline.js';
+import { orTimeout, settlesWithin, unlessAborted } from '../deadline.js';
 import type { Browser, BrowserRequest, BrowserStatus, ConnectContext } from '../engine/engine.js';
 import { BrowserError, hasCode, messageOf } from '../errors.js';
 import { downloadsFolder, startsHeadless } from '../system/settings.js';
 import { HEADLESS_VIEWPORT, proxyServer } from './arguments.js';
 import { createDownloadStore } from './downloads.js';
 import { type ChromeProcess, startChromeProcess } from './process.js';
-import { isListening, socketTransport } from './socket.js';
+import { cannotAttach, isListening, socketTransport } from './socket.js';
 
 const READY_MS = 30_000;
 const ATTACH_MS = 15_000;
@@ -41,7 +41,7 @@ function extensionLoader(transport: CdpTransport): (request: BrowserRequest, con
     for (const path of extensions.filter((each) => reloadExtensions || !loaded.has(each))) {
       try {
         const loading = transport.send('Extensions.loadUnpacked', { path });
-        await unlessAborted(loading, AbortSignal.any([signal, AbortSignal.timeout(ATTACH_MS)]));
+        await unlessAborted(loading, orTimeout(signal, ATTACH_MS));
         loaded.add(path);
       } catch (error) {
         signal.throwIfAborted();
@@ -84,7 +84,7 @@ export async function launchChrome(request: BrowserRequest, context: ConnectCont
   try {
     const strayDir = headless ? downloadsFolder(request.home) : undefined;
     const ready = Promise.all([drive(transport, strayDir), headless && fitViewport(transport).catch(() => {})]);
-    const [driver] = await unlessAborted(ready, AbortSignal.any([context.signal, AbortSignal.timeout(READY_MS)]));
+    const [driver] = await unlessAborted(ready, orTimeout(context.signal, READY_MS));
     if (request.port && !(await isListening(request.port))) {
       throw new BrowserError(
         'ENVIRONMENT',
@@ -109,7 +109,7 @@ export async function launchChrome(request: BrowserRequest, context: ConnectCont
 
 /** A browser that someone else started, by its `ws://` URL or its debug port's `http://` URL. Closing only lets go. */
 export async function connectCdpUrl(cdpUrl: string, { signal }: Pick<ConnectContext, 'signal'>): Promise<Browser> {
-  const deadline = AbortSignal.any([signal, AbortSignal.timeout(ATTACH_MS)]);
+  const deadline = orTimeout(signal, ATTACH_MS);
   const transport = await socketTransport(cdpUrl, deadline);
   const close = async (): Promise<void> => void (await settlesWithin(transport.close(), DETACH_MS));
   try {
@@ -137,6 +137,6 @@ export async function connectCdpUrl(cdpUrl: string, { signal }: Pick<ConnectCont
     };
   } catch (error) {
     await close();
-    throw error;
+    throw (error as Error).name === 'TimeoutError' ? cannotAttach(new URL(cdpUrl), error) : error;
   }
 }

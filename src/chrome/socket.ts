@@ -33,6 +33,16 @@ async function findSocketUrl(address: URL, signal: AbortSignal): Promise<string>
   throw new Error(`what answers there is not a browser's debug port (HTTP ${response.status})`);
 }
 
+/** Only the origin is shown: the rest of a hosted browser's address is often its key. */
+export function cannotAttach({ origin }: URL, error: unknown): BrowserError {
+  const { name, cause } = error as Error;
+  const reason = name === 'TimeoutError' ? 'it did not answer in time' : messageOf(cause ?? error);
+  return new BrowserError(
+    'ENVIRONMENT',
+    `Cannot attach to a browser at ${origin}: ${reason}. Check the address, or start one with: praisonai browser chrome start`,
+  );
+}
+
 /** The DevTools protocol over a WebSocket. The address is the browser's `ws://` URL, or its debug port's `http://`. */
 export async function socketTransport(cdpUrl: string, signal: AbortSignal): Promise<SocketTransport> {
   const address = URL.parse(cdpUrl);
@@ -53,12 +63,7 @@ export async function socketTransport(cdpUrl: string, signal: AbortSignal): Prom
     });
   } catch (error) {
     if (error instanceof BrowserError) throw error;
-    // Only the origin is shown: the rest of a hosted browser's address is often its key.
-    throw new BrowserError(
-      'ENVIRONMENT',
-      `Cannot attach to a browser at ${address.origin}: ${messageOf((error as Error).cause ?? error)}. ` +
-        'Check the address, or start one with: praisonai browser chrome start',
-    );
+    throw cannotAttach(address, error);
   }
 
   let markClosed = (): void => {};

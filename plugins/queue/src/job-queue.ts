@@ -4,6 +4,7 @@ import {
   failedResult,
   interruptedResult,
   messageOf,
+  orTimeout,
   type ResultStatus,
   type RowResult,
   unlessAborted,
@@ -68,7 +69,7 @@ export class JobQueue {
       cause ??= error;
     });
     try {
-      const deadline = AbortSignal.any([signal, AbortSignal.timeout(CONNECT_MS)]);
+      const deadline = orTimeout(signal, CONNECT_MS);
       const redis = await unlessAborted(queue.getBackend().client, deadline);
       reconnects = patient;
       return new JobQueue(queue, redis, connection);
