@@ -5,6 +5,8 @@ import { Page } from './page.js';
 import type { Refs } from './refs.js';
 import type { PageInfo } from './results.js';
 
+const TARGET_ID = /^[0-9a-f]{32}$/;
+
 /** The pages of one `Tab`: which is current, and who opened whom. Each is attached when first needed. */
 export class Pages {
   /** Fires with the id of the page that became current. */
@@ -67,15 +69,17 @@ export class Pages {
     return pages.map((page) => ({ ...page, current: page.id === currentId }));
   }
 
-  /** The one page whose id or URL begins with this. */
+  /** The one page whose id or URL begins with this. Chrome's whole target id, which begins with ours, also does. */
   async withPrefix(prefix: string): Promise<string> {
+    const start = prefix.toLowerCase();
+    const fitsId = (id: string): boolean => id.startsWith(start) || (TARGET_ID.test(start) && start.startsWith(id));
     const pages = await this.context.list();
     const exact = pages.filter(({ id, url }) => id === prefix || url === prefix);
     const [match, ...others] =
       exact.length > 0
         ? exact
         : pages.filter(({ id, url }) =>
-            prefix.startsWith('http') ? url.startsWith(prefix) : id.toLowerCase().startsWith(prefix.toLowerCase()),
+            prefix.startsWith('http') ? url.startsWith(prefix) : fitsId(id.toLowerCase()),
           );
     if (match && others.length === 0) return match.id;
     const open = pages.map(({ id, url }) => `\n  ${id} ${url}`).join('');

@@ -43,6 +43,12 @@ describe('browsers', () => {
     assert.match((await owner.ok('content')).stdout, /Their page/);
   });
 
+  it("know a page by Chrome's whole id for it, but not by any longer text", async () => {
+    const { id } = (await CDP.List({ port: Number(port) })).find(({ url }) => url.endsWith('/theirs'));
+    assert.match((await owner.ok('content', id)).stdout, /Their page/);
+    assert.match((await owner.browser('content', `${id}0`)).stderr, /Page not found/);
+  });
+
   it('load a tab again that crashed before it was attached to', async () => {
     const other = createCli();
     try {
