@@ -268,10 +268,41 @@ describe('extract', () => {
       await assert.rejects(run(z.object({ name, price: z.number() })), { message: /validation failed[\s\S]*price/ });
     });
 
+    it('invents no value where zod would coerce a missing one', async () => {
+      rig.endpoint.script(finding({ name: 'Mug', price: null }));
+      const name = z.string();
+      for (const price of [z.coerce.number(), z.coerce.string(), z.coerce.boolean()]) {
+        assert.deepEqual((await run(z.object({ name, price: price.optional() }))).data, { name: 'Mug' });
+        assert.deepEqual((await run(z.object({ name, price: price.nullable() }))).data, { name: 'Mug', price: null });
+        await assert.rejects(run(z.object({ name, price })), { message: /No value was found for price/ });
+      }
+    });
+
+    it('leaves out what is optional and missing, in a union or as a whole record', async () => {
+      rig.endpoint.script(finding({ name: 'Mug', price: null, maker: { city: null } }));
+      const rest = { price: z.number().optional(), maker: z.object({ city: z.string() }).optional() };
+      const other = z.object({ name: z.literal('Cup'), price: z.number().nullable() });
+      const { data } = await run(z.union([other, z.object({ name: z.literal('Mug'), ...rest })]));
+      assert.deepEqual(data, { name: 'Mug' });
+      const long = z.string().refine((text) => text.length > 5);
+      await assert.rejects(run(z.object({ name: long, ...rest })), { message: /breaks the schema's rules[\s\S]*name/ });
+    });
+
     it('refuses one that is wrong or too large, without asking the model', async () => {
       const deep = range(5000).reduce((inner) => ({ inner }), 'string');
       const wide = Object.fromEntries(range(3000, (index) => [`field${index}`, 'string']));
-      for (const schema of [deep, wide, {}, [], null, 7, { a: 'text' }, { $ref: '#/nowhere' }, z.date()]) {
+      for (const schema of [
+        deep,
+        wide,
+        {},
+        [],
+        null,
+        7,
+        { a: 'text' },
+        { $ref: '#/nowhere' },
+        z.date(),
+        { a: z.string() },
+      ]) {
         await assert.rejects(run(schema), { code: 'INVALID_INPUT' });
       }
       assert.equal(rig.endpoint.requests.length, 0);

@@ -5,7 +5,7 @@ import { BrowserError } from '../../errors.js';
 import { isRecord } from '../../text.js';
 import { z } from '../../zod.js';
 import { describeFaults } from '../schema-faults.js';
-import { isUrlSchema, referent, withNulls } from './schema.js';
+import { branchesOf, isUrlSchema, withNulls } from './schema.js';
 
 export const INVALID_DATA = 'schema validation failed';
 
@@ -78,13 +78,8 @@ function addressFor(text: string, isUrlField: boolean, sources: Sources): string
 
 /** The value with every field of the schema, in its order, and with the page's own URLs in place of refs. */
 export function complete(data: unknown, root: JsonSchema, sources: Sources): unknown {
-  const branchesOf = (schema: unknown, depth = 0): JsonSchema[] => {
-    if (!isRecord(schema) || depth > 8) return [];
-    const inner = [referent(schema, root.$defs), schema.anyOf, schema.oneOf, schema.allOf].flat();
-    return [schema, ...inner.flatMap((each) => branchesOf(each, depth + 1))];
-  };
   const visit = (value: unknown, schema: unknown, field: string): unknown => {
-    const branches = branchesOf(schema);
+    const branches = branchesOf(schema, root);
     if (typeof value === 'string') {
       return addressFor(value, URL_FIELD.test(field) || branches.some(isUrlSchema), sources);
     }
@@ -103,25 +98,12 @@ export function complete(data: unknown, root: JsonSchema, sources: Sources): unk
   return visit(data, root, '');
 }
 
-function invalid(error: z.core.$ZodError, advice: string): BrowserError {
-  return new BrowserError('FAILED', `${INVALID_DATA}. ${advice}\n${describeFaults(error)}`);
+export function breaksRules(error: z.core.$ZodError): BrowserError {
+  const message = `${INVALID_DATA}. What is on the page breaks the schema's rules.`;
+  return new BrowserError('FAILED', `${message}\n${describeFaults(error)}`);
 }
 
 export function checkAgainst(schema: JsonSchema, data: unknown): void {
   const { error } = z.fromJSONSchema(withNulls(schema)).safeParse(data);
-  if (error) throw invalid(error, "What is on the page breaks the schema's rules.");
-}
-
-/** The inferred type has to hold, so a missing value is null or absent only where the schema allows that. */
-export async function parseWithZod<Data>(schema: z.ZodType<Data>, data: unknown): Promise<Data> {
-  const copy = { data: structuredClone(data) };
-  for (const { path } of (await schema.safeParseAsync(data)).error?.issues ?? []) {
-    const keys = ['data', ...path];
-    const holder = keys.slice(0, -1).reduce((inner: unknown, key) => Reflect.get(Object(inner), key), copy);
-    const key = keys.at(-1) as string;
-    if (isRecord(holder) && holder[key] === null) delete holder[key];
-  }
-  const parsed = await schema.safeParseAsync(copy.data);
-  if (parsed.success) return parsed.data;
-  throw invalid(parsed.error, 'Make a field nullable or optional if the page may lack it.');
+  if (error) throw breaksRules(error);
 }

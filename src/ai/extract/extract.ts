@@ -11,6 +11,7 @@ import { addedLines, findNext, turnPage } from './paging.js';
 import { askAboutChunk, askForFields, askToChoose, askToReconcile, type Finding, fieldsOf } from './questions.js';
 import { isZod, type Shape, shapeOf } from './schema.js';
 import { keyOf } from './transcript.js';
+import { parseWithZod } from './typed.js';
 
 const EXTRACT_TIMEOUT_MS = 60_000;
 export const DEFAULT_MAX_PAGES = 20;
@@ -162,7 +163,7 @@ class Extraction {
     const found = isList ? await this.list() : await this.record(schema);
     const data = this.run.redactor.redact(values.complete(found, schema, this.sources()));
     const given = this.options.schema;
-    if (isZod(given)) return values.parseWithZod(given, data);
+    if (isZod(given)) return parseWithZod(given, schema, data);
     values.checkAgainst(schema, data);
     return data;
   }

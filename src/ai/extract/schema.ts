@@ -8,6 +8,7 @@ import { isDeeperThan } from '../structured.js';
 
 const MAX_EXTRACT_SCHEMA_DEPTH = 20;
 const MAX_EXTRACT_SCHEMA_LENGTH = 20_000;
+const MAX_BRANCH_DEPTH = 8;
 
 const FIELD_TYPES: Record<string, JsonSchema> = {
   string: { type: 'string' },
@@ -84,9 +85,16 @@ function selfContained({ $schema: _, $id: __, definitions, ...rest }: JsonSchema
   return Object.keys(defs).length > 0 ? { ...(referent(root, defs) ?? root), $defs: defs } : root;
 }
 
-export function referent(schema: JsonSchema, defs: unknown): JsonSchema | undefined {
+function referent(schema: JsonSchema, defs: unknown): JsonSchema | undefined {
   const found = typeof schema.$ref === 'string' && isRecord(defs) && defs[schema.$ref.replace('#/$defs/', '')];
   return isRecord(found) ? found : undefined;
+}
+
+/** A schema, and each that it refers to or offers as an alternative. */
+export function branchesOf(schema: unknown, root: JsonSchema, depth = 0): JsonSchema[] {
+  if (!isRecord(schema) || depth > MAX_BRANCH_DEPTH) return [];
+  const inner = [referent(schema, root.$defs), ...BRANCHES.map((key) => schema[key])].flat();
+  return [schema, ...inner.flatMap((each) => branchesOf(each, root, depth + 1))];
 }
 
 function orNull(schema: JsonSchema): JsonSchema {
@@ -164,6 +172,8 @@ export function shapeOf(given: unknown, list: boolean): Shape {
     return { schema: { type: 'array', items: record }, either: !list, free: true };
   }
   if (isRecord(given) && '_def' in given && !isZod(given)) refuse('That is a zod 3 schema. Use zod 4.');
+  if (!isZod(given) && Object.values(given ?? {}).some(isZod))
+    refuse('Wrap the zod fields in z.object() or z.array().');
   const { $defs, ...schema } = checked(isZod(given) ? fromZod(given) : given);
   const either = !list && isRecord(given) && !isZod(given) && !isJsonSchema(given);
   const isWrapped = either || (list && schema.type !== 'array');
