@@ -34,7 +34,10 @@ class StepFailed extends BrowserError {
 function checkEnding(steps: Step[]): void {
   const dialog = steps.findLast(({ action }) => changesPage(action))?.effects.dialog;
   if (dialog) throw new BrowserError('DIALOG_OPEN', `The steps left a dialog open. ${describeDialog(dialog)}`);
-  const last = steps.findLast(({ action, effects }) => action.action === 'expect' || effects.status !== undefined);
+  // An error page lacks any text, so only finding some shows that it was wanted.
+  const last = steps.findLast(
+    ({ action, effects }) => (action.action === 'expect' && !action.gone) || effects.status !== undefined,
+  );
   if (last && (last.effects.status ?? 0) >= 400) {
     throw new BrowserError('NAVIGATION_FAILED', `The steps ended on HTTP ${last.effects.status} at ${last.url}`);
   }

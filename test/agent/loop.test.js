@@ -172,6 +172,8 @@ describe('the agent loop', () => {
   it('fails literal steps that end on an error page or an open dialog', async () => {
     site.route('/broken', ({ response }) => void response.writeHead(500, { 'content-type': 'text/html' }).end('Oops'));
     assert.match((await run([], { goal: 'go to /broken' })).error.error, /HTTP 500/);
+    assert.match((await run([], { goal: 'go to /broken; expect no "Error"' })).error.error, /HTTP 500/);
+    assert.equal((await run([], { goal: 'go to /broken; expect "Oops"; expect no "Error"' })).status, 'completed');
     assert.equal((await run([], { goal: 'click Ask' })).error.code, 'DIALOG_OPEN');
     await browser.tab.perform({ action: 'dialog', response: 'dismiss' });
     assert.equal((await run([], { goal: 'click Ask; accept dialog' })).status, 'completed');

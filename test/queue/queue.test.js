@@ -96,6 +96,16 @@ describe('the queue', function () {
     return readFileSync(join(cli.folder, 'dump.rdb'), 'latin1');
   }
 
+  it('does not call a queue with no jobs complete', async () => {
+    const { code, stderr } = await queue('results');
+    assert.deepEqual([code, /has no jobs/.test(stderr)], [1, true]);
+  });
+
+  it('says that a password is wrong, without repeating it', async () => {
+    const { code, stderr } = await queue('status', '--redis', `redis://nobody:hunter2@127.0.0.1:${port}`);
+    assert.deepEqual([code, /Give its user and password/.test(stderr), stderr.includes('hunter2')], [2, true, false]);
+  });
+
   it('accounts for every job when one of two workers is killed, and repeats its jobs only on request', async () => {
     const numbers = await addItems(10);
     let release;

@@ -77,7 +77,8 @@ export class JobQueue {
       await queue.close();
       signal.throwIfAborted();
       const why = messageOf(cause ?? error) || 'the connection was refused';
-      const advice = 'Start it, or name another with --redis or PRAISONAI_REDIS_URL.';
+      const remedy = /WRONGPASS|NOAUTH/.test(why) ? 'Give its user and password' : 'Start it, or name another';
+      const advice = `${remedy} with --redis or PRAISONAI_REDIS_URL.`;
       throw new BrowserError('ENVIRONMENT', `Cannot use Redis at ${url.host} (${why}). ${advice}`);
     }
   }

@@ -1,6 +1,7 @@
 import { Flags } from '@oclif/core';
 import {
   BaseCommand,
+  BrowserError,
   describeResult,
   describeTally,
   examplesOf,
@@ -26,6 +27,8 @@ export default class Results extends BaseCommand {
   override async run(): Promise<Reply> {
     const { flags } = await this.parse(Results);
     const states = await withQueue(this.caller, flags, (queue) => queue.states());
+    if (states.length === 0)
+      throw new BrowserError('NOT_FOUND', `The queue ${flags.queue} has no jobs. Check --queue and --redis.`);
     const results = states.flatMap(({ result }) => result ?? []);
     const pending = states.length - results.length;
     const output =
