@@ -151,14 +151,27 @@ export class Runner {
       flags.screenshots && claimFolder(join(resolve(caller.cwd, flags.screenshots), many ? sessionId : ''));
 
     const startedAt = Date.now();
-    const deadline = runDeadline(options.timeoutMs, startedAt);
-    const opening = this.openTab(run, AbortSignal.any([signal, deadline.signal]), notify);
+    // The loop keeps the time itself. What comes before it counts too, and fails with the reason for its ending.
+    const beforeLoop = async <Value>(work: (signal: AbortSignal) => Promise<Value>): Promise<Value> => {
+      const deadline = runDeadline(options.timeoutMs, startedAt);
+      const limited = AbortSignal.any([signal, deadline.signal]);
+      try {
+        return await work(limited);
+      } catch (error) {
+        throw limited.aborted ? limited.reason : error;
+      } finally {
+        deadline.dispose();
+      }
+    };
+    const opening = beforeLoop((limited) => this.openTab(run, limited, notify));
     // These load while the browser starts.
     if (model && steps.length === 0) preloadModelClient();
     if (flags.record !== false) import('../store/store.js').catch(() => {});
-    const tab = await opening.finally(() => deadline.dispose());
+    const tab = await opening;
     try {
-      if (loginState) await tab.perform({ action: 'loadState', state: loginState }, { signal });
+      if (loginState) {
+        await beforeLoop((limited) => tab.perform({ action: 'loadState', state: loginState }, { signal: limited }));
+      }
       const abort = (reason: BrowserError): void => ending.abort(reason);
       void tab.lost?.then(abort);
       const started = {
@@ -173,7 +186,7 @@ export class Runner {
       const observers = await observeRun(started);
       return await runSession({
         ...options,
-        ...(await this.startOf(tab, options, signal)),
+        ...(await beforeLoop((limited) => this.startOf(tab, options, limited))),
         subscribers: [...observers, ...(options.subscribers ?? [])],
         home: browser.home,
         engine: browser.engine,
@@ -226,12 +239,8 @@ export class Runner {
       allowedDomains: this.permissions.allowedDomains,
       run,
     };
-    try {
-      await this.preflight();
-      return await openTab(this.plan.browser, request, { signal, notify });
-    } catch (error) {
-      throw signal.aborted ? signal.reason : error;
-    }
+    await this.preflight();
+    return openTab(this.plan.browser, request, { signal, notify });
   }
 
   /** An engine that works in the open page stays there, unless that page is blank or belongs to the run before. */

@@ -17,6 +17,31 @@ describe("the bridge's own clients", () => {
   afterEach(() => server.stop());
   after(() => cli.dispose());
 
+  describe('in a run whose extension gives no first answer', () => {
+    async function startRun(...args) {
+      const extension = await openExtension(server.port);
+      const result = cli.browser('run', 'press Enter', '--url', 'http://127.0.0.1:1/', '--json', ...args);
+      await extension.acceptSession();
+      await extension.take({ type: 'action' });
+      return { extension, result };
+    }
+
+    it('say why the session ended', async () => {
+      const { extension, result } = await startRun();
+      extension.socket.close();
+      const { code, json } = await result;
+      assert.match(json.error, /extension/i);
+      assert.equal(code, 2);
+    });
+
+    it("keep the run's timeout, and do not tell the panel that it completed", async () => {
+      const { extension, result } = await startRun('--timeout', '3');
+      const { code, json } = await result;
+      assert.deepEqual([code, json.error], [3, 'Timeout after 3s. Give it longer with --timeout.']);
+      assert.equal((await extension.take({ type: 'status' })).status, 'cancelled');
+    });
+  });
+
   describe('on a clock that the test moves', () => {
     let extension;
     let bridge;

@@ -75,6 +75,7 @@ export class ClientSession {
     if (run.verbose) {
       notify(this.#confirmed ? 'start_automation delivered to extension' : 'Warning: start_automation not confirmed');
     }
+    this.#outcome = { status: 'cancelled', error: 'The run ended before its first step.' };
     const { signal } = this.#ending;
     const onEnded = (): void => abort(signal.reason);
     if (signal.aborted) onEnded();
