@@ -1,5 +1,6 @@
 import type { Protocol } from 'devtools-protocol';
 import { BrowserError } from '../errors.js';
+import { Backlog } from '../page/backlog.js';
 import {
   type ClickInput,
   DocumentGone,
@@ -43,6 +44,7 @@ export function pageCrashed(): BrowserError {
 
 export class CdpPage implements PageDriver {
   readonly id: string;
+  readonly backlog: Backlog = new Backlog();
   private readonly events = new Emitter<PageEvent>();
   private readonly tree = new Frames((event) => this.emit(event));
   private readonly session: Session;
@@ -76,6 +78,7 @@ export class CdpPage implements PageDriver {
   emit(event: PageEvent): void {
     if (this.isClosed) return;
     this.isClosed = event.type === 'closed';
+    this.backlog.note(event);
     this.events.emit(event);
     if (event.type === 'closed')
       for (const session of [...this.sessions.values(), ...this.workers.values()]) session.end(event.error);

@@ -1,3 +1,4 @@
+import type { Backlog } from './backlog.js';
 import type { Emulation } from './devices.js';
 import type { PageScript } from './injected/index.js';
 import type { ConsoleEntry, DialogInfo, PageInfo, Point } from './results.js';
@@ -76,6 +77,8 @@ export class DocumentGone extends Error {}
  */
 export interface PageDriver {
   readonly id: string;
+  /** Gets every event, for the page layer to catch up on when it begins to listen. */
+  readonly backlog?: Backlog;
   /** The main frame comes first, and a parent before its children. */
   frames(): FrameInfo[];
   on(listener: (event: PageEvent) => void): Unsubscribe;

@@ -1,5 +1,6 @@
 export * from './actions.js';
 export { parseAddress } from './address.js';
+export { Backlog } from './backlog.js';
 export * from './devices.js';
 export * from './domains.js';
 export * from './driver.js';

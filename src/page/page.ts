@@ -30,6 +30,7 @@ export class Page {
 
   constructor(readonly driver: PageDriver) {
     driver.on((event) => this.note(event));
+    for (const event of driver.backlog?.take() ?? []) this.note(event);
   }
 
   get id(): string {

@@ -43,6 +43,13 @@ describe('browsers', () => {
     assert.match((await owner.ok('content')).stdout, /Their page/);
   });
 
+  it('give what a page logged before it was attached to', async () => {
+    await owner.ok('js', 'console.warn("said early")');
+    const { stdout } = await cli.ok('console', '--port', port);
+    await cli.ok('close', '--all');
+    assert.equal(stdout.match(/said early/g)?.length, 1);
+  });
+
   it("know a page by Chrome's whole id for it, but not by any longer text", async () => {
     const { id } = (await CDP.List({ port: Number(port) })).find(({ url }) => url.endsWith('/theirs'));
     assert.match((await owner.ok('content', id)).stdout, /Their page/);

@@ -1,5 +1,6 @@
 import type { Dialog, Download, Frame, Page, Request, Response } from 'playwright';
 import {
+  Backlog,
   type DialogInfo,
   Emitter,
   type FrameInfo,
@@ -35,6 +36,7 @@ export class PageEvents {
   closedError: Error | undefined;
   /** Those that show the browser's error page. */
   readonly failedFrames: WeakSet<Frame> = new WeakSet();
+  readonly backlog: Backlog = new Backlog();
 
   private readonly emitter = new Emitter<PageEvent>();
   private readonly ids = new WeakMap<Frame | Request, string>();
@@ -43,7 +45,6 @@ export class PageEvents {
   private readonly lastNavigationNews = new WeakMap<Frame, number>();
   private readonly news = new Emitter<void>();
   private download: Download | undefined;
-  private isHeard = false;
   private lastPopup = 0;
   private lastId = 0;
 
@@ -53,6 +54,7 @@ export class PageEvents {
     private readonly allowedDomains: readonly string[] | undefined,
   ) {
     this.ids.set(page.mainFrame(), pageId);
+    this.emitter.on((event) => this.backlog.note(event));
     const watch = (frame: Frame): void => onNavigated(frame, (event) => this.navigated(frame, event));
     page.frames().forEach(watch);
     page.on('frameattached', watch);
@@ -84,9 +86,6 @@ export class PageEvents {
   }
 
   on(listener: (event: PageEvent) => void): Unsubscribe {
-    // A popup may have opened a dialog before anyone listened.
-    if (this.dialog && !this.isHeard) listener(dialogEvent(this.dialog));
-    this.isHeard = true;
     return this.emitter.on(listener);
   }
 

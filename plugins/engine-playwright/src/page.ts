@@ -1,5 +1,6 @@
 import type { CDPSession, ElementHandle, FileChooser, Frame, Page } from 'playwright';
 import {
+  type Backlog,
   BrowserError,
   type ClickInput,
   DocumentGone,
@@ -28,6 +29,7 @@ const FROZEN_AFTER_MS = 2000;
 /** A Playwright page as the page layer drives it. There is one for each `Tab` that uses the page. */
 export class PlaywrightPage implements PageDriver {
   readonly id: string;
+  readonly backlog: Backlog;
   private readonly input: PageInput;
   private readonly revealed = new WeakSet<Frame>();
   private readonly subscriptions = new Set<Unsubscribe>();
@@ -42,6 +44,7 @@ export class PlaywrightPage implements PageDriver {
     private readonly kind: BrowserKind,
   ) {
     this.id = events.pageId;
+    this.backlog = events.backlog;
     this.input = new PageInput(page, kind.isBidi);
     const session = kind.name === 'chromium' ? page.context().newCDPSession(page) : undefined;
     this.devTools = Promise.resolve(session).catch(() => undefined);
