@@ -53,8 +53,9 @@ function literalAnswer({ steps, url }: RunState): string {
 }
 
 async function followSteps(run: RunState, { steps, sources, model }: Plan): Promise<Verdict> {
+  // Numbered as in the progress lines and the history, which also count the start page and the model's steps.
   const failure = (step: Step, index: number): StepFailed =>
-    new StepFailed(step, `Step ${index + 1} of ${steps.length} failed (${sources[index]})`, index);
+    new StepFailed(step, `Step ${step.number} failed (${sources[index]})`, index);
   for (const [index, action] of steps.entries()) {
     const step = await takeLiteralStep(run, action);
     if (step.success) continue;

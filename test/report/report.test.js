@@ -66,7 +66,7 @@ describe('history --html', function () {
     const path = await openReport(await runGoal('click "Show"; expect a download'), '-o', 'a/b.html');
     assert.equal(path, join(cli.folder, 'a/b.html'));
     assert.deepEqual(await texts('.badge, .step.bad h3'), ['failed', 'expect a download']);
-    assert.match((await texts('.verdict.bad p')).join(), /Step 2 of 2 failed/);
+    assert.match((await texts('.verdict.bad p')).join(), /Step 3 failed \(expect a download\)/);
 
     writeFileSync(path, readFileSync(path, 'utf8').replace('<header>', hostile));
     await cli.ok('refresh');
