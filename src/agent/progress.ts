@@ -21,9 +21,11 @@ export class ProgressWatch {
     for (const outcome of [...outcomes, image?.base64 ?? '']) this.seen.add(outcome);
     this.idleTurns = this.seen.size > before ? 0 : this.idleTurns + 1;
     if (this.idleTurns >= IDLE_TURNS_TO_STOP) {
-      const what = steps.at(-1)?.description ?? 'calls that could not run';
+      const what = steps.at(-1)?.description;
       throw new RunStopped(
-        `The model is stuck: it keeps repeating ${what} with no progress. Try a more specific goal.`,
+        what
+          ? `The model is stuck: it keeps repeating ${what} with no progress. Try a more specific goal.`
+          : 'The model is stuck: it keeps making calls that cannot run. Pick another with --model.',
       );
     }
     if (this.idleTurns < IDLE_TURNS_TO_WARN) return undefined;

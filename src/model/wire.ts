@@ -73,12 +73,13 @@ export function toWire(
 }
 
 const toolCall = z.object({
-  id: z.string().nullish(),
+  // An id that is missing or is not text gets replaced.
+  id: z.string().catch(''),
   function: z.object({ name: z.string(), arguments: z.unknown().optional() }),
   extra_content: z.unknown().optional(),
 });
 const message = z.object({
-  content: z.union([z.string(), z.array(z.object({ text: z.string().optional() }))]).nullish(),
+  content: z.union([z.string(), z.array(z.object({ text: z.string().nullish() }))]).nullish(),
   refusal: z.string().nullish(),
   tool_calls: z.array(toolCall).nullish(),
   // DeepSeek, and Gemini behind OpenRouter, refuse a conversation that comes back without these.
@@ -95,6 +96,13 @@ const completion = z.object({
     .catch(undefined),
 });
 
+/** Arguments come as JSON text, as an object, or encoded twice. */
+function argumentsText(given: unknown): string {
+  if (typeof given !== 'string') return JSON.stringify(given ?? {});
+  const inner = parseJson(given);
+  return typeof inner === 'string' ? inner : given;
+}
+
 /** The reply in a response's body, the reason why it was held back, or `undefined` if the body is not a completion. */
 export function fromWire(body: unknown): ModelReply | { withheld: true; detail: string } | undefined {
   const { data } = completion.safeParse(body);
@@ -107,11 +115,12 @@ export function fromWire(body: unknown): ModelReply | { withheld: true; detail: 
   const wantedBack = Object.entries(reasoning).filter(([, value]) => value !== null);
   const ids = new Set<string>();
   return {
-    text: (Array.isArray(content) ? content.map(({ text = '' }) => text).join('') : content) || refusal || '',
+    text: (Array.isArray(content) ? content.map(({ text }) => text ?? '').join('') : content) || refusal || '',
     calls: (calls ?? []).map(({ id: given, function: { name, arguments: args }, extra_content: extra }) => {
       const id = given && !ids.has(given) ? given : newCallId();
       ids.add(id);
-      return { id, name, arguments: typeof args === 'string' ? args : JSON.stringify(args ?? {}), extra };
+      // GPT models know their tools as `functions.NAME`, and some servers pass that on.
+      return { id, name: name.replace(/^functions\./, ''), arguments: argumentsText(args), extra };
     }),
     ...(wantedBack.length > 0 && { extra: Object.fromEntries(wantedBack) }),
     cutOff: reason === 'length',

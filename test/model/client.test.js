@@ -118,6 +118,13 @@ describe('the model client', () => {
     assert.equal((await ask(completion(malformed), 'fine')).text, 'fine');
   });
 
+  it('reads a call whose id, name or arguments come in another form', async () => {
+    const call = { id: 0, function: { name: 'functions.back', arguments: JSON.stringify('{"a":1}') } };
+    const { text, calls } = await ask(completion({ message: { content: [{ text: null }], tool_calls: [call] } }));
+    assert.deepEqual([text, calls[0].name, calls[0].arguments], ['', 'back', '{"a":1}']);
+    assert.match(calls[0].id, /\w/);
+  });
+
   it('counts thinking that shows only in the total, even with no reply left', async () => {
     const reply = await ask(completion({ finish_reason: 'length' }, { prompt_tokens: 10, total_tokens: 510 }));
     assert.deepEqual(reply, { text: '', calls: [], cutOff: true, usage: { inputTokens: 10, outputTokens: 500 } });
