@@ -5,14 +5,20 @@ import { BaseCommand } from './base-command.js';
 import { type Bin, processCaller } from './caller.js';
 import { reportError } from './output.js';
 
+const QUEUE_ADVICE = `The queue is a plugin, and is not installed. In a built checkout of praisonai-browser, run:
+  npm pack ./plugins/queue
+  praisonai plugins install ./praisonai-browser-queue-0.1.0.tgz`;
+
 /** Errors from outside our commands: an unknown command, or a failure in one of oclif's own. */
-function fromOclif(bin: Bin, error: unknown): BrowserError {
+async function fromOclif(bin: Bin, error: unknown): Promise<BrowserError> {
   if (!(error instanceof Errors.CLIError)) return BrowserError.from(error);
   const [, id] = /^command (.+) not found\.?$/i.exec(error.message) ?? [];
   if (!id) return new BrowserError(error.oclif.exit === 1 ? 'FAILED' : 'INVALID_INPUT', error.message);
   const words = id.split(':').slice(bin === 'praisonai' ? 0 : 1);
   const topic = [bin, ...words.slice(0, bin === 'praisonai' && /^browser(-tool)?:/.test(id) ? 1 : 0)].join(' ');
-  return new BrowserError('INVALID_INPUT', `Unknown command: ${bin} ${words.join(' ')}\nSee: ${topic} --help`);
+  const lacksQueue = /^browser:queue(?::|$)/.test(id) && !(await loadHost()).findTopic('browser:queue');
+  const advice = lacksQueue ? QUEUE_ADVICE : `See: ${topic} --help`;
+  return new BrowserError('INVALID_INPUT', `Unknown command: ${bin} ${words.join(' ')}\n${advice}`);
 }
 
 /**
@@ -27,6 +33,6 @@ export async function main(bin: Bin, argv: string[], failure?: ErrorData): Promi
     await flush();
   } catch (error) {
     if (error instanceof Errors.ExitError) process.exitCode = error.oclif.exit;
-    else process.exitCode = reportError(processCaller(bin), argv, fromOclif(bin, error));
+    else process.exitCode = reportError(processCaller(bin), argv, await fromOclif(bin, error));
   }
 }

@@ -26,6 +26,7 @@ describe('bad input', () => {
 
   const cases = [
     [['clack'], /Unknown command: praisonai browser clack/],
+    [['queue', 'status'], /queue is a plugin.*praisonai plugins install/s],
     [['click', 'e1', '--nope'], /Nonexistent flag: --nope.*\nSee: praisonai browser click --help/],
     [['click'], /give a target, or x and y/],
     [['type', 'e1'], /Missing 1 required arg/],
