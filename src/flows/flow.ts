@@ -11,8 +11,8 @@ export const FLOW_FORMAT = 1;
 const MAX_FLOW_LENGTH = 1_000_000;
 const MAX_FLOW_STEPS = 2000;
 
-const FORMAT_LINE = /^flow format (\d+)$/i;
-const SECRET_LINE = /^secret ([a-z_]\w*)$/i;
+const FORMAT_LINE = /^flow\s+format\s+(\d+)$/i;
+const SECRET_LINE = /^secret\s+([a-z_]\w*)$/i;
 
 export interface FlowStep {
   /** It may hold `{{name}}`. */
@@ -89,6 +89,15 @@ export function parseFlow(text: string, name: string): Flow {
   const used = [...new Set(steps.flatMap(({ source }) => placeholdersIn(source)))];
   const secrets = used.filter((each) => declared.includes(each) || isSecretName(each));
   return { name, text, steps, secrets, variables: used.filter((each) => !secrets.includes(each)) };
+}
+
+/** A flow with a faulty line still counts, if it declares its format. */
+export function isFlow(text: string): boolean {
+  try {
+    return linesOf(text).some((line) => FORMAT_LINE.test(line.trim())) || Boolean(parseFlow(text, ''));
+  } catch {
+    return false;
+  }
 }
 
 export async function loadFlow(path: string, cwd: string): Promise<Flow> {

@@ -1,4 +1,5 @@
 // What `--var`, `--save` and `--heal` add to a run.
+import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { Flags } from '@oclif/core';
 import type { RunOutcome } from '../agent/events.js';
@@ -6,11 +7,11 @@ import { parseLiteralGoal } from '../agent/literal/parse.js';
 import { placeholdersIn } from '../agent/redactor.js';
 import { BrowserError } from '../errors.js';
 import type { RunRequest } from '../run/runner.js';
-import { decodeText } from '../system/files.js';
-import { type Flow, isSecretName, parseFlow } from './flow.js';
+import { decodeText, prepareOutputPath, readTextFile } from '../system/files.js';
+import { type Flow, isFlow, isSecretName, parseFlow } from './flow.js';
 import { FlowRecorder, failedStepIndex } from './recorder.js';
 import { checkAllUsed, fillGoal, fillStep, readVariables, type Variables } from './variables.js';
-import { prepareFlowPath, writeFlowFile } from './write.js';
+import { writeFlowFile } from './write.js';
 
 export const flowFlags = {
   var: Flags.string({
@@ -67,12 +68,20 @@ function checkDistinct(variables: Variables): void {
   );
 }
 
+/** A slip in the name must not cost the user another file. */
+async function checkReplaceable(file: string): Promise<void> {
+  if (!existsSync(file)) return;
+  const text = await readTextFile(file, '.').catch(() => undefined);
+  if (text !== undefined && (!text.trim() || isFlow(text))) return;
+  throw new BrowserError('INVALID_INPUT', `${file} exists and is not a flow. Give --save another name, or delete it.`);
+}
+
 /** A goal with its variables filled in, to be saved as a flow if `save` names a file. */
-export function prepareGoal(
+export async function prepareGoal(
   goal: string,
   flags: { var?: string[]; save?: string },
   { cwd, secrets = {}, tell }: Surroundings,
-): FlowRun {
+): Promise<FlowRun> {
   const asItIs = { request: { goal }, finish: async (outcome: RunOutcome) => outcome };
   if (flags.var === undefined && flags.save === undefined) return asItIs;
   const variables = readVariables(flags.var);
@@ -85,7 +94,8 @@ export function prepareGoal(
   if (flags.save === undefined) return { ...asItIs, request };
 
   if (!parsed.literal) checkDistinct(variables);
-  const file = prepareFlowPath(flags.save, cwd);
+  const file = prepareOutputPath(flags.save, cwd);
+  await checkReplaceable(file);
   const recorder = new FlowRecorder(written, variables, secrets);
   const finish = afterSuccess(async (outcome) => {
     const { text, notes } = recorder.compose(outcome);
@@ -109,7 +119,7 @@ export function prepareHealing(
   variables: Variables,
   { cwd, secrets, tell }: Surroundings,
 ): FlowRun {
-  const file = prepareFlowPath(flow.name, cwd);
+  const file = prepareOutputPath(flow.name, cwd);
   const recorder = new FlowRecorder(
     flow.steps.map(({ step }) => step),
     variables,

@@ -1,5 +1,5 @@
 import { isUtf8 } from 'node:buffer';
-import { accessSync, constants, statSync } from 'node:fs';
+import { accessSync, constants, mkdirSync, realpathSync, statSync } from 'node:fs';
 import { chmod, mkdir, readFile, writeFile } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
 import { BrowserError, messageOf } from '../errors.js';
@@ -60,6 +60,25 @@ export async function readTextFile(path: string, cwd: string): Promise<string> {
   return decodeText(await readFile(file), file);
 }
 
+export function cannotWrite(file: string, cause: unknown): BrowserError {
+  return new BrowserError('ENVIRONMENT', `Cannot write ${file} (${messageOf(cause)}). Choose another path.`);
+}
+
+/** Where a file will go, behind any link. It is checked before a run, whose work a bad path would waste. */
+export function prepareOutputPath(path: string, cwd: string): string {
+  const named = resolve(cwd, path);
+  try {
+    const existing = statSync(named, { throwIfNoEntry: false });
+    if (existing && !existing.isFile()) throw new Error('it is not a plain file');
+    const file = existing ? realpathSync(named) : named;
+    mkdirSync(dirname(file), { recursive: true });
+    for (const each of existing ? [dirname(file), file] : [dirname(file)]) accessSync(each, constants.W_OK);
+    return file;
+  } catch (error) {
+    throw cannotWrite(named, error);
+  }
+}
+
 /** Writes a file that the user named, creating its folder. A `secret` one is readable by the user alone. */
 export async function writeOutputFile(
   path: string,
@@ -74,6 +93,6 @@ export async function writeOutputFile(
     await writeFile(file, content, { mode: secret ? 0o600 : 0o666 });
     return file;
   } catch (error) {
-    throw new BrowserError('ENVIRONMENT', `Cannot write ${file} (${messageOf(error)}). Choose another path.`);
+    throw cannotWrite(file, error);
   }
 }

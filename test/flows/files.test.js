@@ -22,6 +22,7 @@ describe('flow files', () => {
       clean.replaceAll('\n', ' \n\n  # It\'s a "comment\n\t'),
       clean.replace(/"(.*?)"/g, '“$1”'),
       clean.replace('flow format 1\n', '').trim(),
+      clean.replace(/(".*?")| /g, (_, quoted) => quoted ?? '\u00a0'),
     ];
     assert.equal(stepsOf(clean)[1].text, 'Ada; #1');
     for (const variant of variants) assert.deepEqual(stepsOf(variant), stepsOf(clean));
@@ -51,7 +52,7 @@ describe('flow files', () => {
 
   it('name the line of the step that failed, and no line for any other error', () => {
     const flow = parseFlow('go to https://a.test/in\nexpect url "/in"\n\nclick A\nclick B', 'a.flow');
-    const error = { error: 'Step 1 of 4 failed', code: 'FAILED' };
+    const error = { error: 'Step 1 failed', code: 'FAILED' };
     const said = (failedAt, startUrl) =>
       errorWithLine(flow, replayOptions(flow, {}, { startUrl }), { error, failedAt }).error;
     assert.match(said(2), /^a\.flow, line 4: /);

@@ -195,6 +195,23 @@ describe('run --save and replay', () => {
     assert.deepEqual(model.requests, []);
   });
 
+  it('replaces a flow, even a faulty one, and refuses any other file before the run', async () => {
+    const url = site.route('/plain', '<p>Plain');
+    const file = join(cli.folder, 'kept.txt');
+    for (const [content, code] of [
+      ['Buy milk\n', 2],
+      ['\0\x01', 2],
+      ['', 0],
+      ['click "Old"\n', 0],
+      ['flow format 1\nnonsense\n', 0],
+    ]) {
+      writeFileSync(file, content);
+      const result = await cli.browser('run', 'expect "Plain"', '--url', url, '--save', 'kept.txt');
+      assert.deepEqual([result.code, readFileSync(file, 'utf8') === content], [code, code === 2], result.output);
+      if (code === 2) assert.match(result.output, /^Error: .*kept.txt exists and is not a flow/);
+    }
+  });
+
   describe('--heal', () => {
     let flow;
     const page = (button, outcome) =>

@@ -33,7 +33,9 @@ export function splitSteps(goal: string): MaskedStep[] {
   );
   const quoteAt = (mark: string): string => quotes[Number(mark.slice(1, -1))] ?? '';
   const unquote = (part: string): string | undefined => (ONE_QUOTED.test(part) ? contentOf(quoteAt(part)) : undefined);
+  // Text copied from a web page or a document has no-break spaces between its words.
   return masked
+    .replace(/[\u00a0\u202f]/g, ' ')
     .split(/[;\r\n]/)
     .map((step) => step.trim())
     .filter(Boolean)

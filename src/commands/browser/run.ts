@@ -32,7 +32,7 @@ export default class Run extends RunCommand {
     const { goal = '' } = args;
     const runner = await this.runnerFor(flags, goal);
     const { secrets } = runner.permissions;
-    const { request, finish } = prepareGoal(goal, flags, {
+    const { request, finish } = await prepareGoal(goal, flags, {
       cwd: this.caller.cwd,
       secrets,
       tell: (text) => this.warn(text),
