@@ -1,3 +1,4 @@
+import { realpathSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { Args, Flags } from '@oclif/core';
 import type { Reply } from '../cli/base-command.js';
@@ -13,7 +14,7 @@ import { atLineOf } from '../many/tasks.js';
 import { RunCommand } from '../run/command.js';
 import { type RunFlags, unattendedFlags } from '../run/flags.js';
 import type { Runner } from '../run/runner.js';
-import { writeOutputFile } from '../system/files.js';
+import { prepareOutputPath, resolveInputFile, writeOutputFile } from '../system/files.js';
 import { makePrivateFolder } from '../system/settings.js';
 import { plainJson } from '../system/terminal-text.js';
 import { counted } from '../text.js';
@@ -49,6 +50,13 @@ export abstract class BenchmarkCommand extends RunCommand {
     const { cwd } = this.caller;
     const all = file ? await readTrials(file, cwd, (text) => this.warn(text)) : builtInTrials();
     const trials = all.filter((trial) => trial.quick || !quick);
+    const output = flags.output && prepareOutputPath(flags.output, cwd);
+    if (file && output === realpathSync(resolveInputFile(file, cwd))) {
+      throw new BrowserError(
+        'INVALID_INPUT',
+        `The scores would replace the tasks in ${file}. Give --output another name.`,
+      );
+    }
     const runner = await this.runnerForMany(flags, 'Benchmark');
     const { concurrency = 1 } = flags;
     if (concurrency > 1) requireIsolation(runner);

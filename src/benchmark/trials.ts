@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { RunOutcome } from '../agent/events.js';
+import { refuseLine } from '../many/table.js';
 import { countIn, readGoals, type Task, type Work } from '../many/tasks.js';
 import type { Tab } from '../page/tab.js';
 import { clip } from '../text.js';
@@ -64,8 +65,9 @@ export function builtInTrials(): Trial[] {
 const loosely = (text: string): string => text.replace(/\s+/g, ' ').trim().toLowerCase();
 
 /** `expect` is text on the last page or, with `url:` or `answer:` before it, in that. */
-function judgeByText(expect: string): Judge {
+function judgeByText(expect: string, { path, line }: Task['source']): Judge {
   const [, place = 'page', text = ''] = /^(?:(page|url|answer):)?(.*)$/is.exec(expect) ?? [];
+  if (!text.trim()) refuseLine(path, line, `expect has no text after "${place}:", so anything would pass. Add some.`);
   const where = place.toLowerCase();
   return async ({ answer, url }, tab) => {
     const seen =
@@ -79,8 +81,8 @@ export async function readTrials(path: string, cwd: string, warn: (text: string)
   const tasks = await readGoals(path, cwd, warn, ['ideal_steps', 'category', 'expect']);
   return tasks.map((task): Trial => {
     const { cells } = task.source;
-    const expect = cells.get('expect');
-    const judge: Judge = expect ? judgeByText(expect) : async () => undefined;
+    const expect = cells.get('expect')?.trim();
+    const judge: Judge = expect ? judgeByText(expect, task.source) : async () => undefined;
     return {
       name: task.id ?? `row ${task.row}`,
       category: cells.get('category') || 'other',

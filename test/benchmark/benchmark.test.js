@@ -75,6 +75,20 @@ describe('benchmark', function () {
     assert.equal(json.summary.unverified, 1);
   });
 
+  it('refuses a check that cannot fail, and an output that would be lost or replace the tasks', async () => {
+    const tasks = (expect) => `goal,url,expect\nIs it open?,about:blank,${expect}\n`;
+    model.script(done('Yes'));
+    for (const [expect, output, cause] of [
+      ['answer:', 'scores.json', /line 2: expect has no text/],
+      ['answer: yes', './bad.csv', /would replace the tasks/],
+      ['answer: yes', 'bad.csv/scores.json', /Cannot write/],
+    ]) {
+      writeFileSync(join(cli.folder, 'bad.csv'), tasks(expect));
+      const { code, stderr } = await benchmark('run', 'bad.csv', '--output', output);
+      assert.deepEqual([code, cause.test(stderr), model.requests.length], [2, true, 0], stderr);
+    }
+  });
+
   it('writes a template that it can read, and never over a file', async () => {
     await cli.ok('benchmark', 'template');
     const { json, stderr } = await benchmark('list', 'benchmark.csv', '--json');
