@@ -1,6 +1,7 @@
 import { Errors, flush, run } from '@oclif/core';
 import { loadHost } from '../engine/host.js';
 import { BrowserError, type ErrorData } from '../errors.js';
+import guardOutput from '../system/output-faults.cjs';
 import { BaseCommand } from './base-command.js';
 import { type Bin, processCaller } from './caller.js';
 import { reportError } from './output.js';
@@ -27,6 +28,8 @@ async function fromOclif(bin: Bin, error: unknown): Promise<BrowserError> {
  */
 export async function main(bin: Bin, argv: string[], failure?: ErrorData): Promise<void> {
   BaseCommand.processBin = bin;
+  guardOutput('stdout');
+  guardOutput('stderr');
   try {
     if (failure) throw new BrowserError(failure.code, failure.error);
     await run(argv, await loadHost());

@@ -32,7 +32,7 @@ function writerFor(name: 'stdout' | 'stderr', descriptor: number): (text: string
     } catch (error) {
       if ((error as NodeJS.ErrnoException).code === 'EPIPE') return;
       streaming = true;
-      process[name].on('error', () => {});
+      (require('../system/output-faults.cjs') as typeof import('../system/output-faults.cjs'))(name);
     }
     if (streaming) process[name].write(rest);
   };
