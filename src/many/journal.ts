@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
-import { appendFileSync, existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { appendFileSync, existsSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { BrowserError, messageOf } from '../errors.js';
+import { prepareOutputPath } from '../system/files.js';
 import { isRunning, type Owner, thisOwner } from '../system/owner.js';
 import { formatFor, formatResults } from './result-file.js';
 import { interruptedResult, type ResultStatus, type RowResult } from './results.js';
@@ -94,8 +94,8 @@ export class Journal {
     this.keys = keysOf(tasks);
     this.path = `${output}.journal`;
     this.lockPath = `${output}.lock`;
+    prepareOutputPath(output, '.');
     this.onDisk(() => {
-      mkdirSync(dirname(output), { recursive: true });
       takeLock(this.lockPath, output);
       try {
         this.recover(options);

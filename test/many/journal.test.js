@@ -1,5 +1,14 @@
 import assert from 'node:assert/strict';
-import { appendFileSync, mkdtempSync, readFileSync, rmSync, statSync, truncateSync, writeFileSync } from 'node:fs';
+import {
+  appendFileSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  truncateSync,
+  writeFileSync,
+} from 'node:fs';
 import { hostname, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parse } from 'csv-parse/sync';
@@ -95,6 +104,11 @@ describe('the results journal', () => {
     rmSync(`${output}.journal`);
     assert.throws(() => resume(), /already exists, and has no journal/);
     assert.equal(readFileSync(output, 'utf8'), before);
+  });
+
+  it('refuses an output that is not a plain file', () => {
+    mkdirSync(output, { recursive: true });
+    assert.throws(() => resume(), /not a plain file/);
   });
 
   it('refuses a damaged journal, and a file that a live process is writing', () => {
