@@ -1,3 +1,5 @@
+import { readFile } from 'node:fs/promises';
+import { basename } from 'node:path';
 import type { CDPSession, ElementHandle, FileChooser, Frame, Page } from 'playwright';
 import {
   type Backlog,
@@ -154,7 +156,16 @@ export class PlaywrightPage implements PageDriver {
   setFiles(frameId: string, elementId: number, paths: string[]): Promise<void> {
     return this.inFrame(frameId, async (frame) => {
       const input = await frame.evaluateHandle((id) => __praisonaiCompanion.script.element(id), elementId);
-      await (input as ElementHandle).setInputFiles(paths);
+      await (input as ElementHandle).setInputFiles(paths).catch(async (error: Error) => {
+        // In Firefox, Playwright looks for a frame's input in the top document. Content takes another way than paths do.
+        if (!frame.parentFrame() || !error.message.includes('no such element')) throw error;
+        const read = async (path: string): Promise<{ name: string; mimeType: string; buffer: Buffer }> => ({
+          name: basename(path),
+          mimeType: '',
+          buffer: await readFile(path),
+        });
+        await (input as ElementHandle).setInputFiles(await Promise.all(paths.map(read)));
+      });
       await input.dispose();
     });
   }
