@@ -23,8 +23,8 @@ export interface Verdict {
 }
 
 /** An address means the same on any page, and a ref is refused once its element has gone or changed. */
-function outlastsPage(next: StepAction, { url, newTab, returnedTo }: Step['effects']): boolean {
-  const isSameDocument = !url && !newTab && !returnedTo;
+function outlastsPage(next: StepAction, { url, newTab, returnedTo, askingTab }: Step['effects']): boolean {
+  const isSameDocument = !url && !newTab && !returnedTo && !askingTab;
   const target = 'target' in next ? next.target : undefined;
   return next.action === 'navigate' || (isSameDocument && target !== undefined && parseTarget(target).kind === 'ref');
 }

@@ -4,7 +4,7 @@ import { shorten } from '../text.js';
 import { type Capture, capture, isPartial } from './capture.js';
 import { compare, renderDifference } from './diff.js';
 import type { ReadOptions } from './injected/read.js';
-import type { Page } from './page.js';
+import { finished, type Page } from './page.js';
 import { headerOf, renderInOrder, renderView } from './render.js';
 import type { Effects, PageInfo } from './results.js';
 import { DialogOpened, Turn } from './turn.js';
@@ -80,8 +80,7 @@ async function takeNotices({ page, deadline, watch }: Turn): Promise<Effects> {
   const errors = [...(watch?.errors ?? [])];
   const downloads: string[] = [];
   for (const download of page.downloads.splice(0)) {
-    deadline.waitingFor = `downloading ${download.name}. It goes on, and will be put in the downloads folder.`;
-    const saved = await deadline.run(() => download.saved);
+    const saved = await finished(download, deadline);
     if (typeof saved === 'string') downloads.push(saved);
     else errors.push(`Download failed: ${download.name} (${saved.message})`);
   }
@@ -113,8 +112,13 @@ export async function gatherEffects(turn: Turn, look: 'changes' | 'screen' | 'no
     page.baseline = undefined;
     throw navigationFailure(commit.url, commit.status ? `HTTP ${commit.status}` : commit.failure);
   }
+  if (turn.askingOpener?.dialog) {
+    const { tab, effects } = await enter(turn, turn.askingOpener);
+    return { ...effects, askingTab: tab };
+  }
   const effects: Effects = {};
-  const popup = watch?.popups.at(-1);
+  const popup = watch?.popups.at(-1) ?? (commit ? undefined : page.heldPopup);
+  page.heldPopup = page.dialog && popup;
   const inPopup = popup && !page.dialog ? await followPopup(turn, popup) : undefined;
   const isFrozen = watch?.pending.some((what) => what.includes('does not respond'));
   if (look !== 'none' && !page.dialog && !isFrozen && !inPopup) {

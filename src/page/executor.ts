@@ -186,7 +186,12 @@ class Executor implements Tab {
     }
     const isQuiet = UNCHECKED.includes(action.action) && Object.keys(effects).length === 0;
     const message = (outcome?.message ?? turn.done ?? '') + (isQuiet ? ' Nothing on the page changed.' : '');
-    return { message, effects, data: outcome?.data, url: (effects.newTab ?? effects.returnedTo ?? page).url };
+    return {
+      message,
+      effects,
+      data: outcome?.data,
+      url: (effects.newTab ?? effects.returnedTo ?? effects.askingTab ?? page).url,
+    };
   }
 
   /** A dialog after input is a result and not a failure. A failure after input says what else came of it. */
@@ -201,9 +206,10 @@ class Executor implements Tab {
     }
     if (error instanceof DocumentGone && turn.done !== undefined) {
       await turn.settle();
+      const what = turn.watch?.commit ? `The page navigated to ${turn.page.url}` : 'The frame navigated or was removed';
       throw new BrowserError(
         'NOT_APPLIED',
-        `The page navigated to ${turn.page.url} in the middle of the action. Take a snapshot to see how far it got.`,
+        `${what} in the middle of the action. Take a snapshot to see how far it got.`,
       );
     }
     if (hasCode(error, ...REFUSALS) && turn.done !== undefined) {

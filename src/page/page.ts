@@ -1,3 +1,4 @@
+import type { Deadline } from '../deadline.js';
 import { BrowserError } from '../errors.js';
 import type { Capture } from './capture.js';
 import type { PageDriver, PageEvent } from './driver.js';
@@ -12,6 +13,11 @@ export interface Download {
   saved: Promise<string | Error>;
 }
 
+export function finished({ name, saved }: Download, deadline: Deadline): Download['saved'] {
+  deadline.waitingFor = `downloading ${name}. It goes on, and will be put in the downloads folder.`;
+  return deadline.run(() => saved);
+}
+
 /** One attached page, and what is remembered of it between actions. */
 export class Page {
   readonly logs = new Logs();
@@ -24,6 +30,8 @@ export class Page {
   /** These can come between actions, and wait for the next result. */
   readonly alerts: string[] = [];
   readonly downloads: Download[] = [];
+  /** A tab that it opened, kept until its own dialog is answered. */
+  heldPopup: string | undefined;
   /** Where the latest action wants downloads. */
   downloadDir: string | undefined;
   private queue: Promise<unknown> = Promise.resolve();

@@ -94,7 +94,9 @@ export interface Effects {
   returnedTo?: PageInfo;
   /** Paths of finished downloads. */
   downloads?: string[];
-  /** Script errors, and requests that failed or were blocked. */
+  /** The opener, which became the current tab because the dialog is there. */
+  askingTab?: PageInfo;
+  /** Script errors, requests that failed or were blocked, and forms that the browser did not send. */
   errors?: string[];
   /** What was still going on when the wait ended. */
   pending?: string[];
@@ -136,12 +138,14 @@ export interface ActionResult<Name extends ActionName = ActionName> {
 
 /** A result as people and models read it. */
 export function renderResult({ message, effects }: Pick<ActionResult, 'message' | 'effects'>): string {
-  const { url, status, page, changes, alerts, dialog, newTab, returnedTo, downloads, errors, pending } = effects;
+  const { url, status, page, changes, alerts, dialog, newTab, returnedTo, askingTab, downloads, errors, pending } =
+    effects;
   const http = status === undefined ? '' : ` (HTTP ${status})`;
   const lines = [
     message,
     newTab && `Opened and switched to tab ${newTab.id}: ${newTab.url}`,
     returnedTo && `The tab closed. Now in tab ${returnedTo.id}: ${returnedTo.url}`,
+    askingTab && `Switched to tab ${askingTab.id}, which opened this one and has a dialog: ${askingTab.url}`,
     // The page view's first line repeats the URL, so it is spelled out only when there is more to say.
     url && !message.includes(url + http) && (!page || (status ?? 0) >= 300) && `Now at ${url}${http}`,
     ...(alerts ?? []).map((text) => `Alert (dismissed): ${JSON.stringify(text)}`),

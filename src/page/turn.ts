@@ -1,7 +1,7 @@
 import type { Deadline } from '../deadline.js';
 import { hasCode } from '../errors.js';
 import { capture } from './capture.js';
-import { DocumentGone, type PageDriver, type Unsubscribe } from './driver.js';
+import { DocumentGone, type PageDriver, type PageEvent, type Unsubscribe } from './driver.js';
 import type { PageScript } from './injected/index.js';
 import type { Page } from './page.js';
 import type { Pages } from './pages.js';
@@ -30,9 +30,11 @@ export class Turn {
   watch: Watch | undefined;
   /** What was done, set once input has gone out. From then on nothing is tried again. */
   done: string | undefined;
+  /** The tab that opened this one, if the action led to a dialog there. */
+  askingOpener: Page | undefined;
   /** Elements whose new state the message gives, so that the changes need not. */
   readonly stated: ElementAddress[] = [];
-  private readonly stopListening: Unsubscribe;
+  private readonly subscriptions: Unsubscribe[] = [];
   private readonly waiters = new Set<(error: Error) => void>();
   private isInterrupted = false;
 
@@ -45,13 +47,13 @@ export class Turn {
     this.driver = page.driver;
     this.startUrl = page.url;
     page.downloadDir = options.downloadDir;
-    this.stopListening = page.driver.on((event) => {
+    const stopListening = page.driver.on((event) => {
       if (event.type === 'closed') this.interrupt(event.error);
-      else if (event.type === 'dialog' && event.dialog.type !== 'alert') {
-        this.isInterrupted = true;
-        this.interrupt(new DialogOpened());
-      }
+      else if (event.type === 'dialog' && event.dialog.type !== 'alert') this.stopForDialog();
+      // A failure to attach reaches whoever goes on to the new tab.
+      else if (event.type === 'popup') this.mindPopup(event.pageId).catch(() => {});
     });
+    this.subscriptions.push(stopListening);
   }
 
   get patienceMs(): number {
@@ -126,6 +128,7 @@ export class Turn {
   /** Comes right before input: from here on, what the frame and its ancestors do counts as caused by the action. */
   async begin(frameId: string): Promise<void> {
     await this.remember();
+    if (!this.watch) await this.mindOpener();
     const frames = this.page.chainOf(frameId);
     await Promise.all(frames.map((each) => this.call(each, 'begin')));
     this.follow().include(frames);
@@ -144,9 +147,41 @@ export class Turn {
   }
 
   dispose(): void {
-    this.stopListening();
+    for (const stop of this.subscriptions.splice(0)) stop();
     // An open dialog leaves the action unfinished, and answering it goes on from there.
     if (!this.page.closedBy) this.watch?.dispose(!this.page.dialog);
+  }
+
+  /** A new tab may share this page's process, so its dialogs stop this page too. Attaching dismisses its alerts. */
+  private async mindPopup(pageId: string): Promise<void> {
+    const popup = await this.pages.get(pageId);
+    const isOver = this.subscriptions.length === 0;
+    if (isOver) return;
+    const check = (): void => {
+      // One that closes itself is never entered, so its opener reports what it said.
+      if (popup.closedBy) this.page.alerts.push(...popup.alerts.splice(0));
+      else if (popup.dialog) this.stopForDialog();
+    };
+    this.subscriptions.push(popup.driver.on(check));
+    check();
+  }
+
+  /** A popup's call into its opener may open a dialog there, which stops both. */
+  private async mindOpener(): Promise<void> {
+    const openerId = this.pages.openerOf(this.page.id);
+    if (!openerId) return;
+    const opener = await this.ask(() => this.pages.get(openerId));
+    const check = (event: PageEvent): void => {
+      if (event.type !== 'dialog' || !opener.dialog || this.done === undefined) return;
+      this.askingOpener = opener;
+      this.stopForDialog();
+    };
+    this.subscriptions.push(opener.driver.on(check));
+  }
+
+  private stopForDialog(): void {
+    this.isInterrupted = true;
+    this.interrupt(new DialogOpened());
   }
 
   private interrupt(error: Error): void {

@@ -3,6 +3,7 @@ import { BrowserError } from '../errors.js';
 import { shorten } from '../text.js';
 import { DocumentGone, type PageEvent, type RequestInfo, type Unsubscribe } from './driver.js';
 import { Emitter } from './events.js';
+import { defuse } from './render.js';
 import type { Turn } from './turn.js';
 
 export const SETTLE_CAP_MS = 5000;
@@ -26,6 +27,7 @@ export class Watch {
   /** Whether the DOM changed. */
   changed = false;
   private readonly frames = new Set<string>();
+  private readonly replaced = new Set<string>();
   private readonly navigating = new Map<string, string>();
   private readonly requests = new Map<string, RequestInfo & { answered?: boolean }>();
   private readonly progress = new Emitter<true>();
@@ -48,7 +50,16 @@ export class Watch {
 
   /** Settling will wait on these frames too. */
   include(frameIds: string[]): void {
-    for (const frameId of frameIds) this.frames.add(frameId);
+    for (const frameId of frameIds) {
+      this.frames.add(frameId);
+      this.replaced.delete(frameId);
+    }
+  }
+
+  /** Whether the frame's document is gone, and with it the meaning of its ids. */
+  hasLeft(frameId: string): boolean {
+    const isThere = this.turn.driver.frames().some(({ id }) => id === frameId);
+    return this.commit !== undefined || this.replaced.has(frameId) || !isThere;
   }
 
   async settle(drawn = false): Promise<void> {
@@ -100,6 +111,7 @@ export class Watch {
         );
         if (!settled) return this.navigating.has(frameId) ? [] : ['the page, which does not respond'];
         this.changed ||= settled.changed;
+        if (settled.unsentForm) this.noteError(defuse(settled.unsentForm));
         this.hookIsLate ||= settled.late;
         this.downloadsRequested = Math.max(this.downloadsRequested, settled.downloads);
         return settled.loading && frameId === turn.page.mainFrame ? ['the page load'] : settled.pending;
@@ -180,6 +192,7 @@ export class Watch {
   private noteCommit(commit: Commit): void {
     this.endings++;
     this.navigating.delete(commit.frameId);
+    this.replaced.add(commit.frameId);
     if (commit.frameId === this.turn.page.mainFrame) {
       this.commit = commit;
       this.navigating.clear();

@@ -29,5 +29,27 @@ describe('a new tab that speaks before it is looked at', () => {
         await tab.close();
       }
     });
+
+    it(`does not hold up the opener whose process it shares, on ${engine}`, async () => {
+      const opening = (path, script) =>
+        `<button id=${path} onclick="window.open('${site.route(`/${path}`, `<script>${script}</script>`)}')">${path}</button>`;
+      const opener = site.route(
+        '/',
+        opening('tells', "alert('Saved'); close()") + opening('asks', "report(confirm('Sure?'))"),
+      );
+      const tab = await openTab({ engine, home: cli.home, headless: true });
+      try {
+        await tab.navigate(opener);
+        const { effects } = await tab.click('#asks');
+        assert.deepEqual([effects.dialog.message, effects.pending], ['Sure?', undefined]);
+        await tab.perform({ action: 'dialog', response: 'accept' });
+        assert.deepEqual(site.takeReports(), ['true']);
+        await tab.perform({ action: 'tabs', close: effects.newTab.id });
+        const told = (await tab.click('#tells')).effects;
+        assert.deepEqual([told.alerts, told.pending], [['Saved'], undefined]);
+      } finally {
+        await tab.close();
+      }
+    });
   }
 });

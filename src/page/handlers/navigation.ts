@@ -2,7 +2,9 @@ import { BrowserError } from '../../errors.js';
 import { parseAddress } from '../address.js';
 import { matchesDomain } from '../domains.js';
 import { DocumentGone } from '../driver.js';
+import { finished } from '../page.js';
 import type { Turn } from '../turn.js';
+import { navigationFailure } from '../watch.js';
 import type { Handler } from './handler.js';
 
 /** A page that does not answer within this is stuck in a script, and would never let go. */
@@ -47,7 +49,13 @@ export const navigate: Handler<'navigate'> = async (turn, args) => {
   await leave(turn, url, () => turn.driver.navigate(url));
   const stayed = !turn.watch?.commit && turn.page.url !== url && turn.page.url === turn.startUrl;
   if (!stayed) return arrival(turn, 'Navigated to');
-  if (turn.page.downloads.length > 0) return { message: `${url} is a file.`, look: 'none' };
+  const download = turn.page.downloads.at(-1);
+  if (download) {
+    const saved = await finished(download, turn.deadline);
+    if (typeof saved === 'string') return { message: `${url} is a file.`, look: 'none' };
+    turn.page.downloads.pop();
+    throw navigationFailure(url, `its download failed (${saved.message})`);
+  }
   throw new BrowserError('NAVIGATION_FAILED', `${url} gave no page to show, so the tab is still at ${turn.page.url}.`);
 };
 

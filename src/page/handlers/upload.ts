@@ -44,7 +44,7 @@ export const upload: Handler<'upload'> = async (turn, { target, files }) => {
   await turn.begin(frameId);
   await turn.send(message, () => turn.driver.setFiles(frameId, id, files));
   await turn.settle();
-  if (!turn.watch?.commit && (await turn.call(frameId, 'countFiles', id)) === 0) {
+  if (!turn.watch?.hasLeft(frameId) && (await turn.call(frameId, 'countFiles', id)) === 0) {
     throw new BrowserError(
       'NOT_APPLIED',
       `${element.label} did not take the files. Check that the browser can read them.`,

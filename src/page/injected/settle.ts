@@ -1,6 +1,7 @@
 // Waits, within one frame, for what an action started.
 import { changeCount, observe, observedRoots, onChange } from './changes.js';
 import { ACTIVITY_REPORT, ACTIVITY_REQUEST, type ActivityReport, type ActivityRequest } from './protocol.js';
+import { watchForms, whyNotSent } from './validation.js';
 
 // Taken before the activity hook wraps them, for drivers that have no isolated world.
 const startTimer = setTimeout.bind(window);
@@ -24,6 +25,7 @@ export interface Settled extends ActivityReport {
   changed: boolean;
   /** How many links with a `download` attribute were followed since `begin`. */
   downloads: number;
+  unsentForm: string | undefined;
 }
 
 let earlierAnimations = new WeakSet<Animation>();
@@ -129,6 +131,7 @@ export function begin(): void {
   earlierAnimations = new WeakSet(allAnimations());
   awaitedLoad = true;
   downloads = 0;
+  watchForms();
   tell('begin');
 }
 
@@ -172,5 +175,6 @@ export async function settle(capMs: number, drawn: boolean): Promise<Settled> {
     loading: isLoading(),
     changed: changeCount() !== countAtBegin,
     downloads,
+    unsentForm: whyNotSent(),
   };
 }

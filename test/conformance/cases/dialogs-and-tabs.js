@@ -95,4 +95,20 @@ export const dialogsAndTabs = {
     assert.match(await t.do('content'), /First/);
     await t.refused('NOT_FOUND', /Page not found/, 'tabs', { focus: 'nope' });
   },
+  async 'goes to a dialog that a popup opens in its opener'(t) {
+    const popup = t.serve('<button onclick="opener.ask(); window.close()">Pick</button>');
+    await t.open(
+      `<button onclick="window.open('${popup}')">Open</button><script>ask = () => report(confirm('Replace?'))</script>`,
+    );
+    await t.click('button');
+    assert.match(await t.click('text=Pick'), /Switched to tab[\s\S]*Replace\?/);
+    await t.do('dialog', { response: 'accept' });
+    t.happened('true');
+  },
+  async 'follows a new tab once its opener has its answer'(t) {
+    await t.open(`<button onclick="window.open('${t.serve('<p>Label')}'); confirm('Printed?')">Print</button>`);
+    assert.match(await t.click('button'), /Printed\?/);
+    assert.match(await t.do('dialog', { response: 'accept' }), /switched to tab[\s\S]*Label/);
+    await closeCurrent(t);
+  },
 };

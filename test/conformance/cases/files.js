@@ -73,4 +73,22 @@ export const files = {
     await t.open('<h1>Invoice</h1>');
     assert.match(atob((await t.perform('pdf')).data.base64), /^%PDF/);
   },
+  async 'uploads in a frame that sends its form at once'(t) {
+    const path = join(t.folder, 'sent.txt');
+    writeFileSync(path, 'hello');
+    const form = t.serve(`<form action="${t.serve('<p>Received')}"><input type=file onchange="form.submit()"></form>`);
+    await t.open(`<iframe src="${form}"></iframe>`);
+    assert.match(await t.do('upload', { target: 'input', files: [path] }), /Received/);
+  },
+  async 'fails to go to a file whose download breaks off'(t) {
+    const url = t.site.route('/broken', ({ response }) => {
+      response.writeHead(200, {
+        'content-type': 'application/zip',
+        'content-disposition': 'attachment; filename=a.zip',
+        'content-length': 99_999,
+      });
+      response.write('a'.repeat(5000), () => response.socket.end());
+    });
+    await t.refused('NAVIGATION_FAILED', /Could not load/, 'navigate', { url });
+  },
 };
