@@ -2,6 +2,8 @@ const SEPARATORS = /[\s().,/_-]/g;
 
 const tidy = (text: string): string =>
   text
+    // East Asian forms often change the width of what is typed.
+    .replace(/[\uff01-\uff9f]+/g, (wide) => wide.normalize('NFKC'))
     .normalize('NFC')
     .replace(/[\u200b\ufeff]/g, '')
     .replace(/\s+/g, ' ')

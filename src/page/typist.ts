@@ -17,7 +17,7 @@ const charactersOf = (text: string): string[] => [...new Intl.Segmenter().segmen
 
 /** What the field holds; absent if the page has removed it or moved on. */
 export async function readField(turn: Turn, frameId: string, id: number): Promise<FieldState | undefined> {
-  if (turn.watch?.commit) return undefined;
+  if (turn.watch?.hasLeft(frameId)) return undefined;
   return turn
     .call(frameId, 'readField', id)
     .catch((error) => (error instanceof DocumentGone ? undefined : Promise.reject(error)));
@@ -48,7 +48,7 @@ export class Typist {
     else {
       await this.insert();
       const state = await this.settled();
-      if (!state || this.isTaken(state) || !mayBeKeyed) return state;
+      if (!state || this.isTaken(state) || !mayBeKeyed || state.hasPassedFocus) return state;
       // The page turned the inserted text down, so it wants keys.
       await this.typeKeys();
     }
@@ -135,11 +135,15 @@ export class Typist {
     const [more, less] = this.element.role === 'slider' ? ['ArrowRight', 'ArrowLeft'] : ['ArrowUp', 'ArrowDown'];
     let value = await valueNow();
     const way = Math.sign(wanted - value);
+    let [key, opposite] = way > 0 ? [more, less] : [less, more];
     for (let step = 0; step < MAX_SLIDER_STEPS && way !== 0 && Math.sign(wanted - value) === way; step++) {
-      await this.sendKey(way > 0 ? more : less);
+      await this.sendKey(key);
       const before = value;
       value = await valueNow();
-      if (value === before) return;
+      if (Math.sign(value - before) === way) continue;
+      if (step > 0) return;
+      // A slider that runs from right to left has its keys the other way round.
+      [key, opposite] = [opposite, key];
     }
   }
 }

@@ -7,12 +7,14 @@ import { clickOn } from './pointer.js';
 
 async function setChecked(turn: Turn, target: string, wanted: boolean): Promise<Outcome<'check'>> {
   const word = wanted ? 'checked' : 'unchecked';
+  let before: boolean | 'mixed' | undefined;
   const clickIfNeeded = async (given: Located): Promise<{ toggle: Located; clicked: boolean }> => {
     const id = await turn.call(given.frameId, 'toggleFor', given.id);
     if (id === undefined)
       throw new BrowserError('NOT_APPLIED', `${given.label} is not a checkbox, radio or switch. Use click.`);
     const toggle = id === given.id ? given : await find(turn, turn.pages.refs.of({ ...given, id }));
-    if ((await turn.call(toggle.frameId, 'readField', id))?.checked === wanted) return { toggle, clicked: false };
+    before = (await turn.call(toggle.frameId, 'readField', id))?.checked;
+    if (before === wanted) return { toggle, clicked: false };
     if (!wanted && toggle.role.endsWith('radio'))
       throw new BrowserError('NOT_APPLIED', `${toggle.label} cannot be unchecked. Check another in its group.`);
     await clickOn(
@@ -25,7 +27,13 @@ async function setChecked(turn: Turn, target: string, wanted: boolean): Promise<
   const { toggle, clicked } = await whenReady(turn, target, 'check', clickIfNeeded);
   if (!clicked) return { message: `${toggle.label} was already ${word}.`, look: 'none' };
   await turn.settle();
-  const state = await readField(turn, toggle.frameId, toggle.id);
+  let state = await readField(turn, toggle.frameId, toggle.id);
+  // From mixed, the way to one state leads through the other.
+  if (before === 'mixed' && state?.checked === !wanted) {
+    await whenReady(turn, turn.pages.refs.of(toggle), 'check', clickIfNeeded);
+    await turn.settle();
+    state = await readField(turn, toggle.frameId, toggle.id);
+  }
   if (!state) return { message: turn.done as string };
   if (state.checked !== wanted) {
     const now = state.checked === 'mixed' ? 'mixed' : state.checked ? 'checked' : 'unchecked';

@@ -42,10 +42,11 @@ export const type: Handler<'type'> = async (turn, { target, text, submit }) => {
   turn.stated.push(...field.ids.map((id) => ({ ...element, id })));
   if (!typist.isTaken(state)) {
     const holds = isSecret ? 'something else' : quote(state.value);
-    throw new BrowserError(
-      'NOT_APPLIED',
-      `${element.label} did not take the text: it holds ${holds}. The page may want another format.`,
-    );
+    const cause =
+      state.hasPassedFocus && field.kind !== 'boxes'
+        ? 'The page moved the focus to another field, which may have got the text.'
+        : 'The page may want another format.';
+    throw new BrowserError('NOT_APPLIED', `${element.label} did not take the text: it holds ${holds}. ${cause}`);
   }
   const id = field.ids[0] as number;
   const done = `${text ? 'Typed into' : 'Cleared'} ${element.label}${submit ? ' and pressed Enter' : ''}.`;

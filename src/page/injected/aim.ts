@@ -58,7 +58,8 @@ export function aim(id: number, { offset, evenDisabled, evenCovered, guard }: Ai
   const element = elementOf(id);
   if (evenCovered) return { point: middleOf(element) };
   if (!isShown(element)) return { blocked: 'is not visible. Open the menu, tab or section that holds it.' };
-  if (!evenDisabled && isDisabled(element))
+  const control = element instanceof HTMLLabelElement ? element.control : null;
+  if (!evenDisabled && (isDisabled(element) || control?.matches(':disabled')))
     return { blocked: 'is disabled. The page may want something else done first.' };
   if (isMoving(element)) return { blocked: 'is still moving. Try again when it has come to rest.' };
   const reached = reach(element);

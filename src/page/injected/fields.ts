@@ -4,7 +4,7 @@ import { frameIdOf, listensTo } from './revealed.js';
 import { controlRole, isFieldRole } from './roles.js';
 import { checkedState, fieldValue, isPassword, isReadOnly } from './states.js';
 import { focusedElement, holds, lineage, queryAll } from './tree.js';
-import { isRendered } from './visibility.js';
+import { isRendered, oneLine } from './visibility.js';
 
 const FORMATS: Record<string, string> = {
   date: '2027-05-06',
@@ -63,22 +63,38 @@ function whyInputRefuses(input: HTMLInputElement, text: string): string | undefi
   return isValid ? undefined : `takes a ${input.type === 'range' ? 'number' : input.type} such as ${format}.`;
 }
 
+/** The editor that an element is, or is a part of. An island that cannot be edited may hold an editor of its own. */
+function editorOf(element: Element): HTMLElement | undefined {
+  if (!(element instanceof HTMLElement) || !element.isContentEditable || element.matches('input, textarea, select'))
+    return undefined;
+  return (element.parentElement && element.localName !== 'body' && editorOf(element.parentElement)) || element;
+}
+
 export function focus(id: number): boolean {
   const element = elementOf(id) as HTMLElement;
-  const host = element.isContentEditable
-    ? lineage(element).findLast((each) => (each as HTMLElement).isContentEditable)
-    : element;
-  (host as HTMLElement).focus({ preventScroll: true });
-  return holds(host as Element, focusedElement());
+  const host = editorOf(element) ?? element;
+  host.focus({ preventScroll: true });
+  return holds(host, focusedElement());
 }
 
 export function leaveField(id: number): void {
   (elementOf(id) as HTMLElement).blur();
 }
 
+export function dropFocus(): void {
+  (focusedElement() as HTMLElement | undefined)?.blur();
+}
+
 /** Focuses the field and selects its content, or says why it cannot take this text. */
 export function prepareField(id: number, text: string): Field | { refused: string; forNow?: boolean } {
-  const field = fieldFor(elementOf(id)) as HTMLElement;
+  const given = fieldFor(elementOf(id)) as HTMLElement;
+  const field = editorOf(given) ?? given;
+  if (field !== given && oneLine(fieldValue(field)) !== oneLine(fieldValue(given))) {
+    return {
+      refused:
+        'is only a part of an editor, and typing replaces all of it. Type the whole text into the editor, or click here and use press.',
+    };
+  }
   const role = controlRole(field) ?? '';
   const isNative = field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement;
   const isSlider = !isNative && !field.isContentEditable && field.hasAttribute('aria-valuenow');
@@ -147,6 +163,8 @@ export interface FieldState {
   checked: boolean | 'mixed' | undefined;
   /** The browser's own complaint about the value. */
   complaint: string;
+  /** Another field has the focus, and gets what is typed. */
+  hasPassedFocus: boolean;
 }
 
 /** What the field holds now, following a re-render. Absent if the page has removed it. */
@@ -155,11 +173,13 @@ export function readField(id: number): FieldState | undefined {
   const field = own.isConnected ? own : resolve(id);
   if (typeof field === 'string') return undefined;
   const now = field.getAttribute('aria-valuenow');
+  const focused = focusedElement();
   return {
     value: fieldValue(field),
     number: now === null ? undefined : Number(now),
     checked: checkedState(field),
     complaint: field instanceof HTMLInputElement ? field.validationMessage : '',
+    hasPassedFocus: Boolean(focused?.matches(EDITABLE)) && !holds(field, focused),
   };
 }
 

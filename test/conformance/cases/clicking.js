@@ -155,4 +155,38 @@ export const clicking = {
     const { data } = await t.perform('scroll', { direction: 'bottom' });
     assert(data.moved > 1000 && data.more);
   },
+  async 'refuses the label of a disabled field'(t) {
+    await t.open(
+      '<fieldset disabled><label id=a>Name <input></label><label id=b><input type=checkbox> Gift</label></fieldset>',
+    );
+    await t.refused('NOT_OPERABLE', /is disabled/, 'type', { target: '#a', text: 'Ada' });
+    await t.refused('NOT_OPERABLE', /is disabled/, 'click', { target: '#b' });
+  },
+  async 'unchecks a box that is mixed'(t) {
+    await t.open('<input id=all type=checkbox><script>all.indeterminate = true</script>');
+    await t.do('uncheck', { target: '#all' });
+    assert.deepEqual(await t.js('[all.checked, all.indeterminate]'), [false, false]);
+  },
+  async 'checks a box that sends its frame to another page'(t) {
+    const form = t.serve(
+      `<form action="${t.serve('<p>Filtered')}"><input type=checkbox aria-label=New onchange="form.submit()"></form>`,
+    );
+    await t.open(`<iframe src="${form}"></iframe>`);
+    assert.match(await t.do('check', { target: t.ref('New') }), /Filtered/);
+  },
+  async 'says why the browser did not send a form'(t) {
+    await t.open(`<form onsubmit="report('sent'); return false"><input id=m aria-label=Mail type=email required>
+      <input id=k name=token required hidden><button>Send</button></form>`);
+    assert.match(await t.click('button'), /form was not sent, because of the field "Mail": \w/);
+    assert.match(
+      await t.type('#m', 'ada@example.com', { submit: true }),
+      /not sent, because of the hidden field "token"/,
+    );
+    t.happened();
+    await t.js(
+      'm.form.noValidate = true; m.form.addEventListener("submit", () => setTimeout(() => k.checkValidity())); 0',
+    );
+    assert.doesNotMatch(await t.click('button'), /not sent/);
+    t.happened('sent');
+  },
 };

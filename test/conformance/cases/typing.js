@@ -170,4 +170,29 @@ export const typing = {
     );
     await t.refused('NOT_APPLIED', /does not show as chosen/, 'select', { target: 'button', option: 'Large' });
   },
+  async 'does not wipe an editor for the sake of one paragraph'(t) {
+    await t.open(
+      '<div id=a contenteditable><h2>Title</h2><p>Body</p></div><div id=b contenteditable><p><br></p></div>',
+    );
+    await t.refused('NOT_APPLIED', /only a part of an editor/, 'type', { target: '#a p', text: 'New' });
+    assert.match(await t.type('#b p', 'New'), /^Typed into/);
+    assert.deepEqual(await t.js('[a.textContent, b.textContent]'), ['TitleBody', 'New']);
+  },
+  async 'does not type again once the page has moved the focus to another field'(t) {
+    await t.open('<input id=a oninput="b.value += value; value = \'\'; b.focus()"><input id=b>');
+    await t.refused('NOT_APPLIED', /moved the focus/, 'type', { target: '#a', text: 'abc' });
+    assert.equal(await t.js('b.value'), 'abc');
+  },
+  async 'allows for a change of character width'(t) {
+    await t.open(`<input oninput="value = value.normalize('NFKC')">`);
+    assert.match(await t.type('input', '０９０ｶﾞ'), /It reads "090ガ"/);
+  },
+  async 'moves a slider that runs from right to left'(t) {
+    await t.open(`<div id=s dir=rtl role=slider tabindex=0 aria-valuenow=0
+      onkeydown="this.ariaValueNow = Math.max(0, +this.ariaValueNow + (event.key === 'ArrowLeft' ? 1 : -1))">Level</div>`);
+    for (const value of ['4', '2']) {
+      await t.type('#s', value);
+      assert.equal(await t.js('s.ariaValueNow'), value);
+    }
+  },
 };
