@@ -1,9 +1,9 @@
 import { BrowserError, hasCode } from '../../errors.js';
-import type { NativeChoice } from '../injected/options.js';
+import type { AfterChoice, NativeChoice } from '../injected/options.js';
 import { type Located, operable, refuse, whenReady } from '../locate.js';
 import { quote } from '../render.js';
 import type { Turn } from '../turn.js';
-import { readField } from '../typist.js';
+import { plainKey, readField } from '../typist.js';
 import type { Handler } from './handler.js';
 import { OptionList } from './option-list.js';
 import { clickOn } from './pointer.js';
@@ -70,13 +70,39 @@ async function selectCustom(turn: Turn, element: Located, wanted: string): Promi
     throw error;
   }
   await turn.settle();
-  if (turn.watch?.commit || (await turn.call(element.frameId, 'tookOption', element.id, option.id, option.label)))
+  if (
+    turn.watch?.hasLeft(element.frameId) ||
+    (await turn.call(element.frameId, 'tookOption', element.id, option.id, option.label, [...list.seen]))
+  )
     return option.label;
   await list.putAway();
   throw new BrowserError(
     'NOT_APPLIED',
     `${picked} It does not show as chosen; take a snapshot to see what the page did.`,
   );
+}
+
+/** A list that takes several stays open, over the next control. Says whether it is out of the way. */
+async function closeList(turn: Turn, element: Located, labels: string[], done: string): Promise<boolean> {
+  const { frameId, id } = element;
+  const look = async (): Promise<AfterChoice | undefined> =>
+    turn.watch?.hasLeft(frameId) ? undefined : turn.call(frameId, 'afterChoice', id, labels);
+  const before = await look();
+  if (!before?.isOpen) return true;
+  // A choice that shows only in the list may wait for an Apply button, and closing would drop it.
+  if (!before.showsChoice) return false;
+  // Escape might close the dialog too.
+  await turn.send(done, () =>
+    before.isInDialog ? turn.driver.call(frameId, 'dropFocus') : turn.driver.press([plainKey('Escape')]),
+  );
+  await turn.settle();
+  const after = await look();
+  if (after && !after.showsChoice)
+    throw new BrowserError(
+      'NOT_APPLIED',
+      `${element.label} dropped the choice when its list was closed. Click it, then the options, then what confirms them.`,
+    );
+  return !after?.isOpen;
 }
 
 export const select: Handler<'select'> = async (turn, { target, option }) => {
@@ -88,5 +114,7 @@ export const select: Handler<'select'> = async (turn, { target, option }) => {
   await turn.begin(element.frameId);
   const labels = kind === 'native' ? await selectNative(turn, element, wanted) : [];
   if (kind === 'custom') for (const each of wanted) labels.push(await selectCustom(turn, element, each));
-  return { message: `Selected ${labels.map(quote).join(', ')} in ${element.label}.` };
+  const message = `Selected ${labels.map(quote).join(', ')} in ${element.label}.`;
+  const isLeftOpen = kind === 'custom' && !(await closeList(turn, element, labels, message));
+  return { message: isLeftOpen ? `${message} Its list is still open.` : message };
 };

@@ -167,21 +167,59 @@ export function scrollOptions(id: number, direction: 'top' | 'down'): Move {
 }
 
 /** Whether the dropdown took the option: it shows it, or marks it as chosen. */
-export function tookOption(id: number, optionId: number, label: string): boolean {
+export function tookOption(id: number, optionId: number, label: string, offered: string[]): boolean {
   const option = resolve(optionId);
   const isListed = typeof option !== 'string' && isSeen(option);
   if (isListed && isChosen(option)) return true;
   const dropdown = elementOf(id);
   const value = dropdown.isConnected ? simplify(shownValue(dropdown)) : '';
+  const wanted = simplify(label);
+  const others = offered.map(simplify).filter((other) => other !== wanted);
+  // "Female" is no sign of "Male".
+  const longer = others.filter((other) => other.includes(wanted)).sort((a, b) => b.length - a.length);
+  const says = (text: string): boolean =>
+    longer.reduce((rest, other) => rest.replace(other, ' '), text).includes(wanted);
   // Text typed to filter the list proves nothing while the list is still open.
   if (
     !isListed &&
     value &&
-    (value.includes(simplify(label)) || (dropdown instanceof HTMLInputElement && simplify(label).includes(value)))
+    (says(value) || (dropdown instanceof HTMLInputElement && wanted.includes(value) && !others.includes(value)))
   )
     return true;
   const around = widget.filter((each) => each.isConnected && !(isListed && holds(each, option)));
-  if (around.some((each) => simplify(spokenText(each, { decorations: true })).includes(simplify(label)))) return true;
+  if (around.some((each) => says(simplify(spokenText(each, { decorations: true }))))) return true;
   // A menu of commands shows nothing of the choice, and a dropdown may go away with it.
   return !isListed && (!dropdown.isConnected || /^menuitem/.test(elementOf(optionId).role ?? ''));
+}
+
+export interface AfterChoice {
+  isOpen: boolean;
+  /** The dropdown shows every label outside its list. */
+  showsChoice: boolean;
+  isInDialog: boolean;
+}
+
+/** Absent if the dropdown went away with the choice. */
+export function afterChoice(id: number, labels: string[]): AfterChoice | undefined {
+  const dropdown = elementOf(id);
+  if (!dropdown.isConnected) return undefined;
+  const options = shownOptions(dropdown).filter(isSeen);
+  // A list that is always there, or a menu that the choice led to, is not one to close.
+  const hasOpened = dropdown.ariaExpanded
+    ? dropdown.ariaExpanded === 'true'
+    : options.some((option) => !alreadyThere.has(option));
+  const isOpen =
+    hasOpened &&
+    dropdown.role !== 'listbox' &&
+    options.some((option) => labels.includes(spokenText(option)) || !option.matches('[role^=menuitem]'));
+  const outside = widget.filter((each) => each.isConnected && !options.some((option) => holds(each, option)));
+  const shown = [
+    dropdown.contains(options[0] ?? null) ? '' : shownValue(dropdown),
+    ...outside.map((each) => spokenText(each, { decorations: true })),
+  ];
+  return {
+    isOpen,
+    showsChoice: labels.every((label) => shown.some((text) => simplify(text).includes(simplify(label)))),
+    isInDialog: lineage(dropdown).some((each) => each.matches('dialog, [role=dialog], [role=alertdialog], [popover]')),
+  };
 }

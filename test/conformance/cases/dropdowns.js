@@ -115,4 +115,25 @@ export const dropdowns = {
     assert.match(await t.look(), /dialog "Edit Ada"/);
     assert.doesNotMatch(t.seen, /Behind/);
   },
+  async 'takes no other option for the one whose name it contains'(t) {
+    await t.open(`<div><button id=b role=combobox onclick="l.hidden = false">Female</button></div>
+      <ul id=l hidden onclick="hidden = true"><li role=option>Female<li role=option>Male</ul>`);
+    await t.refused('NOT_APPLIED', /does not show as chosen/, 'select', { target: '#b', option: 'Male' });
+    await t.select('#b', 'Female');
+  },
+  async 'closes a list that takes several, and not the dialog around it'(t) {
+    const dialog = `<div role=dialog style="height:300px" onkeydown="if (event.key === 'Escape') report('closed')"></div>`;
+    for (const html of ['<h1>Form</h1>', dialog]) {
+      await open(t, { several: true }, html);
+      await t.select(t.ref('Team'), ['Team A', 'Team B']);
+      assert.equal(await t.js('team.ariaExpanded'), 'false');
+      t.happened('Team A', 'Team A+Team B');
+    }
+  },
+  async 'leaves a list open while its choice waits to be applied, and says so'(t) {
+    await t.open(`<button id=b onclick="l.hidden = false" onkeydown="report('cancelled')">Towns</button>
+      <div id=l hidden role=listbox aria-multiselectable=true><p role=option onclick="this.ariaSelected = true">Oslo</p>${button('Apply')}</div>`);
+    assert.match(await t.select('#b', 'Oslo'), /still open/);
+    t.happened();
+  },
 };
