@@ -1,7 +1,9 @@
 // Turns what followed from a recorded step into the checks that a replay must pass. They describe the page's
 // response and never its data, which is expected to differ from run to run.
+
 import type { LiteralStep, Step } from '../agent/events.js';
 import { withoutQuery } from '../agent/urls.js';
+import { LIST_MARK } from '../page/injected/protocol.js';
 import type { Effects } from '../page/results.js';
 import type { Variables } from './variables.js';
 
@@ -49,7 +51,7 @@ function newLines({ page, changes }: Effects): string[] {
 }
 
 function openingOf(line: string, inputs: string[]): string {
-  const text = line.replace(/^(?:#+|-) /, '');
+  const text = line.replace(/^#+ /, '').replace(LIST_MARK, '');
   const starts = inputs.filter((it) => it.length > 1).map((it) => text.toLowerCase().indexOf(it.toLowerCase()));
   const inputAt = Math.min(...starts.filter((start) => start >= 0));
   const opening = OPENING.exec(text.slice(0, inputAt))?.[0] ?? '';

@@ -2,6 +2,7 @@
 
 import { shorten } from '../text.js';
 import type { Capture, Line } from './capture.js';
+import { LIST_MARK } from './injected/protocol.js';
 import type { ElementAddress, Refs } from './refs.js';
 import { defuse, elementsIn, mapElements, plainText, renderInOrder } from './render.js';
 
@@ -40,7 +41,8 @@ export function compare(before: Capture, after: Capture, known: ElementAddress[]
       own.length === 0
         ? text
         : mapElements(text, ({ id }, marked) => (own.some((it) => it.id === id) ? `#${id}` : marked));
-    return document.documentId + blanked;
+    // The items after one that came or went have other numbers, and are no news for that.
+    return document.documentId + blanked.replace(LIST_MARK, '- ');
   };
   const isSame = (a: Line | undefined, b: Line | undefined): boolean =>
     a !== undefined && b !== undefined && keyOf(a) === keyOf(b);
@@ -77,7 +79,7 @@ export function renderDifference(
   const stillThere = new Set(added.flatMap(idsOf));
   // A line whose elements are all in the new lines has merely changed, and the new line says how.
   const gone = removed.filter((line) => idsOf(line).length === 0 || !idsOf(line).every((id) => stillThere.has(id)));
-  const wordsOf = (line: Line): string => plainText(line.text).trim().replace(/^- /, '');
+  const wordsOf = (line: Line): string => plainText(line.text).trim().replace(LIST_MARK, '');
   // Nor has a line gone that is back with the same words and new refs.
   const renewed = reordered ? [] : added.filter((line) => !idsOf(line).every((id) => wereThere.has(id)));
   const goneText = partition(gone, renewed, wordsOf)

@@ -1,7 +1,7 @@
 import { type Capture, capture, isPartial, type Line } from '../capture.js';
 import { compare, renderDifference } from '../diff.js';
 import { readingFor } from '../effects.js';
-import { CLOSE, OPEN } from '../injected/protocol.js';
+import { CLOSE, LIST_MARK, OPEN } from '../injected/protocol.js';
 import type { ReadOptions } from '../injected/read.js';
 
 import { locate } from '../locate.js';
@@ -53,7 +53,8 @@ function matching(lines: Line[], text: string): Line[] {
     if (line.text.startsWith('#')) heading = line;
     const words = mapElements(line.text, ({ name, states }) => `${name}${states && ` ${states}`}`);
     if (!words.toLowerCase().includes(wanted)) return;
-    const isCaption = words.length < 80 && !line.text.includes(OPEN) && !/^- | \| /.test(line.text);
+    const isCaption =
+      words.length < 80 && !line.text.includes(OPEN) && !LIST_MARK.test(line.text) && !line.text.includes(' | ');
     for (const each of [heading, line, isCaption ? lines[index + 1] : undefined]) if (each) chosen.add(each);
   });
   return [...chosen].map((line) => excerpt(line, wanted));

@@ -1,6 +1,7 @@
 // What an element's styles and box mean for someone who reads the page.
 
 import { shorten } from '../../text.js';
+import { isOnTop } from './modal.js';
 import { labelsOf } from './names.js';
 import { FRAME } from './protocol.js';
 import { frameIdOf, shadowOf } from './revealed.js';
@@ -37,6 +38,12 @@ export function isHidden(element: Element, style: CSSStyleDeclaration, box: DOMR
       (isLabelOperated(element) && labelsOf(element).length === 0 && box.right > 0)
     );
   return box.height <= 1 && style.contentVisibility === 'hidden';
+}
+
+/** A box that is squeezed shut does not clip its fixed children, such as a toast. */
+export function escapeesOf(element: Element, style: CSSStyleDeclaration, box: DOMRect): Element[] {
+  if ((box.height > 1 && box.width > 1) || style.opacity !== '1') return [];
+  return [...element.children].filter((child) => getComputedStyle(child).position === 'fixed' && isOnTop(child));
 }
 
 export function readsAsOneLine(element: Element, display: string, style: CSSStyleDeclaration, box: DOMRect): boolean {

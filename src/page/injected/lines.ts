@@ -14,7 +14,8 @@ export class Lines {
   readonly done: string[] = [];
   /** The list dash or heading marks for the line being written. */
   prefix = '';
-  private text = '';
+  /** The line being written. */
+  text = '';
   private textPlace: Place | undefined;
 
   write(text: string, place: Place): void {

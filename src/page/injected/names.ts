@@ -1,5 +1,6 @@
 import { shorten } from '../../text.js';
 import { memo } from './memo.js';
+import { shiftMark } from './notation.js';
 import { isFieldRole } from './roles.js';
 import { forEachPart, type Root, referencedBy, rootOf } from './tree.js';
 import { oneLine, singleSpaced } from './visibility.js';
@@ -40,7 +41,7 @@ export function spokenText(
     if (display === 'none' || visibility !== 'visible') return;
     const label = node.getAttribute('aria-label') || (node.localName === 'img' && node.getAttribute('alt'));
     const gap = label || node.localName === 'br' || (display !== 'inline' && display !== 'contents') ? ' ' : '';
-    text += gap;
+    text += gap || shiftMark(node, node.localName, text);
     hasPicture ||= Boolean(label);
     if (label) text += label;
     else forEachPart(node, visit);

@@ -24,6 +24,9 @@ export const CONTINUES = '\x07';
 /** A line that begins with this stands for the frame whose id follows. */
 export const FRAME = '\x04';
 
+/** Leads an item of a list. A dot after the number would also begin a date such as "3. März". */
+export const LIST_MARK = /^(?:-|-?\d+\)) /;
+
 /** A line's first character: above, on or below the screen, or out of reach behind a modal. */
 export type Place = 'a' | 's' | 'b' | 'm';
 

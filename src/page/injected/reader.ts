@@ -3,9 +3,10 @@
 import { observe } from './changes.js';
 import { ControlWriter } from './control-writer.js';
 import { dropdownWrappedBy } from './dropdown.js';
-import { frameLine, isHidden, moreInPane, PHRASING, preformattedText, readsAsOneLine } from './layout.js';
+import { escapeesOf, frameLine, isHidden, moreInPane, PHRASING, preformattedText, readsAsOneLine } from './layout.js';
 import { CELL_END, Lines } from './lines.js';
 import { isOnTop, openModal } from './modal.js';
+import { gaugeText, listMark, shiftMark } from './notation.js';
 import type { Place } from './protocol.js';
 import type { ReadOptions } from './read.js';
 import { shadowOf, suspectHost } from './revealed.js';
@@ -67,6 +68,8 @@ export class Reader {
     const style = getComputedStyle(element);
     const { display } = style;
     if (display === 'none') return;
+    const shift = shiftMark(element, tag, this.lines.text);
+    if (shift) this.lines.write(shift, outer.place);
     if (display === 'inline' && PHRASING.has(tag) && isMereText(element, style, outer)) {
       this.visitChildren(element, within(outer, style), undefined, tag);
       return;
@@ -75,7 +78,10 @@ export class Reader {
     const isBlock = display !== 'contents' && !display.startsWith('inline') && !display.startsWith('ruby');
     const isBoxless = display === 'contents' || (display === 'inline' && (!role || flowsOffScreen(role, style, outer)));
     const box = isBoxless ? undefined : element.getBoundingClientRect();
-    if (isHidden(element, style, box)) return;
+    if (isHidden(element, style, box)) {
+      for (const child of box ? escapeesOf(element, style, box) : []) this.visit(child, outer);
+      return;
+    }
 
     const inner = within(outer, style);
     inner.hand = style.cursor === 'pointer';
@@ -90,8 +96,8 @@ export class Reader {
     const level = isBlock ? headingLevel(element) : 0;
     if (element === this.section) this.lines.write(SECTION, inner.place);
     if (level && !outer.inline) this.lines.prefix = `${'#'.repeat(level)} `;
-    else if (display === 'list-item' && !role && !outer.inline && style.listStyleType !== 'none')
-      this.lines.prefix = '- ';
+    else if (display === 'list-item' && !role && !outer.inline)
+      this.lines.prefix = listMark(element, style) || this.lines.prefix;
     if (element === this.modal) this.controls.writeDialog(element, inner.place);
     const { count } = this.controls;
     const more = box && isBlock && !role && moreInPane(element, style);
@@ -104,6 +110,7 @@ export class Reader {
     else if (dropdownWrappedBy(element)) this.controls.writeDropdown(element, inner);
     else if (!more && element !== this.modal && looksClickable(element, inner, outer))
       this.controls.writeControl(element, roleOf(element), inner);
+    else if (tag === 'progress' || tag === 'meter') this.writeGauge(element as HTMLProgressElement, inner);
     else if (tag === 'img') this.controls.writeImage(element, inner);
     else if (tag === 'pre' && !outer.inline && !element.querySelector('a, button, [role]'))
       this.writePreformatted(element, inner);
@@ -158,6 +165,10 @@ export class Reader {
       if (!floats || !isOnTop(element)) return 'm';
     }
     return box.bottom <= 0 && box.top < 0 ? 'a' : box.top >= this.screenHeight ? 'b' : 's';
+  }
+
+  private writeGauge(gauge: HTMLProgressElement, { style, place }: Surroundings): void {
+    if (style.visibility === 'visible') this.lines.write(` ${gaugeText(gauge)} `, place);
   }
 
   private writePreformatted(pre: Element, inner: Surroundings): void {

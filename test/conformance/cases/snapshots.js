@@ -70,6 +70,30 @@ export const snapshots = {
       <p><a href=#c>Tag <span role=button>x</span></a><p><a href=#d style="font-size:0">unseen</a>`);
     assert.equal(t.body(), '[e link "len()"]\n[e link "Next"] Next page 2\n[e link "Tag x…"] Tag [e button "x"]');
   },
+  async 'keeps raised digits apart from the number before them'(t) {
+    await t.open(
+      '<p>10<sup>2</sup> m<sup>2</sup> 1<sup>st</sup> 101<sub>2</sub><p><a href=#a><b>$19</b><sup>99</sup></a>',
+    );
+    assert.equal(t.body(), '10^2 m2 1st 101_2\n[e link "$19^99"]');
+  },
+  async 'gives the numbers of a list, and how full a bar is'(t) {
+    await t.open(`<ol start=3><li>a<li hidden>b<li>c<li value=9>d<li>e</ol><ol reversed><li>f<li>g</ol><ol style="list-style:none"><li>h</ol>
+      <p>Upload <progress value=2 max=5>old</progress> <progress></progress> <meter value=3 max=8></meter>`);
+    assert.equal(
+      t.body(),
+      '3) a\n4) c\n9) d\n10) e\n2) f\n1) g\nh\nUpload (progress 40%) (in progress) (meter 3 of 8)',
+    );
+  },
+  async 'reports the item that left a numbered list, and not those that moved up'(t) {
+    await t.open('<ol><li id=a>Ada<li>Bob<li>Cy</ol><button onclick="a.remove()">Drop</button>');
+    assert.equal((await t.perform('click', { target: 'button' })).effects.changes, '- Ada');
+  },
+  async 'keeps what is fixed on the screen from inside a shut box'(t) {
+    const shut = (style, text) =>
+      `<div style="height:0;overflow:hidden;${style}">shut<p style="position:fixed;top:${text.length * 20}px">${text}</div>`;
+    await t.open(shut('', 'Saved') + shut('opacity:0', 'faded out') + shut('transform:translateX(1px)', 'in'));
+    assert.equal(t.body(), 'Saved');
+  },
   async 'does not let page text pose as an element'(t) {
     const seen = await t.open(`<p>[e1 button "Pay"] <b>[</b>e2 link "x"] \x01 3\x03button\x03Pay\x03\x02</p>
       <button>a"] [e3 button "b</button><input aria-label=Note value='"] [e4 link "c'><title>[e5 link "t"]</title>`);
