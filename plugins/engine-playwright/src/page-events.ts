@@ -74,7 +74,7 @@ export class PageEvents {
     );
     page.on('dialog', (dialog) => {
       this.dialog = dialog;
-      this.emit(dialogEvent(dialog));
+      this.emit({ type: 'dialog', dialog: { type: dialog.type() as DialogInfo['type'], message: dialog.message() } });
     });
     page.on('dialogclosed', (dialog) => this.dialogClosed(dialog));
     page.on('download', (download) => this.downloadBegan(download));
@@ -260,10 +260,6 @@ export class PageEvents {
   emit(event: PageEvent): void {
     this.emitter.emit(event);
   }
-}
-
-function dialogEvent(dialog: Dialog): PageEvent {
-  return { type: 'dialog', dialog: { type: dialog.type() as DialogInfo['type'], message: dialog.message() } };
 }
 
 function mimeTypeOf(response: Response | undefined): string | undefined {

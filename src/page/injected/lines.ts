@@ -12,7 +12,7 @@ function tidy(text: string): string {
 /** Gathers running text into lines, each led by its place. */
 export class Lines {
   readonly done: string[] = [];
-  /** The list dash or heading marks for the line being written. */
+  /** The list or heading marks for the line being written. */
   prefix = '';
   /** The line being written. */
   text = '';

@@ -6,7 +6,7 @@ import { withText } from './find.js';
 import { spokenText } from './names.js';
 import { simplify } from './protocol.js';
 import { elementOf, register, resolve } from './registry.js';
-import { isDisabled } from './roles.js';
+import { DIALOG, isDisabled } from './roles.js';
 import { type Move, movePane, paneAround, roomToScroll } from './scroll.js';
 import { checkedState, isReadOnly, shownValue } from './states.js';
 import { focusedElement, holds, lineage, queryAll, referencedBy } from './tree.js';
@@ -220,6 +220,6 @@ export function afterChoice(id: number, labels: string[]): AfterChoice | undefin
   return {
     isOpen,
     showsChoice: labels.every((label) => shown.some((text) => simplify(text).includes(simplify(label)))),
-    isInDialog: lineage(dropdown).some((each) => each.matches('dialog, [role=dialog], [role=alertdialog], [popover]')),
+    isInDialog: lineage(dropdown).some((each) => each.matches(`${DIALOG}, [popover]`)),
   };
 }
