@@ -55,7 +55,7 @@ function writeBuildInfo(folders, commands) {
     for (const file of files.sort()) digest.update(readFileSync(`${folder}/dist/${file}`));
   }
   const served = commands.filter(({ runsInDaemon }) => runsInDaemon).map(({ id }) => id);
-  writeFileSync('dist/ipc/build.json', JSON.stringify({ build: digest.digest('hex'), commands: served }));
+  writeFileSync('dist/daemon/ipc/build.json', JSON.stringify({ build: digest.digest('hex'), commands: served }));
 }
 
 bundlePageScripts();

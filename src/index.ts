@@ -10,4 +10,4 @@ export type { Snapshot as BrowserObservation } from './page/results.js';
 export { renderResult } from './page/results.js';
 export type { Cookie, StorageState } from './page/storage-state.js';
 export type { CallOptions, ScreenFrame, Tab } from './page/tab.js';
-export type { StoredSession as BrowserSession } from './store/records.js';
+export type { StoredSession as BrowserSession } from './runs/store/records.js';

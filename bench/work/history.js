@@ -1,6 +1,6 @@
 import { promisify } from 'node:util';
 import sqlite3 from 'sqlite3';
-import { databasePath, withStore } from '../../dist/store/records.js';
+import { databasePath, withStore } from '../../dist/runs/store/records.js';
 
 const STEPS_PER_SESSION = 10;
 export const STORED_SESSION = 'session-1-stored';

@@ -1,4 +1,4 @@
-import type { FinalStatus } from '../../src/agent/events.js';
+import type { FinalStatus } from '../../src/agent/loop/events.js';
 import type { Answer, Question, StepView } from '../../src/bridge/protocol.js';
 
 export interface Settings {

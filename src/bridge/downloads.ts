@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { basename, dirname, relative } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { moveToNewFile } from '../chrome/downloads.js';
+import { moveToNewFile } from '../browser/chrome/downloads.js';
 import { mapStrings } from '../text.js';
 import type { DownloadedFile } from './protocol.js';
 

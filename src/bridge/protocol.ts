@@ -1,4 +1,4 @@
-import { FINAL_STATUSES, type FinalStatus } from '../agent/events.js';
+import { FINAL_STATUSES, type FinalStatus } from '../agent/loop/events.js';
 import { BrowserError, type ErrorCode } from '../errors.js';
 import type { ScreenFrame } from '../page/tab.js';
 import { z } from '../zod.js';

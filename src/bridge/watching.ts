@@ -1,5 +1,5 @@
-import type { PendingStep, RunOutcome, RunSubscriber } from '../agent/events.js';
-import { type Person, RunStopped } from '../agent/options.js';
+import type { PendingStep, RunOutcome, RunSubscriber } from '../agent/loop/events.js';
+import { type Person, RunStopped } from '../agent/loop/options.js';
 import type { BrowserError } from '../errors.js';
 import { type Answer, errorFrom, type Outcome, type Progress, type Question, type StepView } from './protocol.js';
 

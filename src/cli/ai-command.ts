@@ -1,8 +1,8 @@
 import { Flags, type Interfaces } from '@oclif/core';
-import type { Model } from '../agent/model.js';
-import type { AiOptions } from '../ai/session.js';
+import { findModel } from '../agent/model/client.js';
+import type { Model } from '../agent/model/model.js';
+import type { AiOptions } from '../agent/questions/session.js';
 import { BrowserError } from '../errors.js';
-import { findModel } from '../model/client.js';
 import { varyFlag } from './browser-command.js';
 import type { Caller } from './caller.js';
 import { PageCommand, type PageFlags, type SharedPage } from './page-command.js';

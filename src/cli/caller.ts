@@ -1,6 +1,6 @@
-import type { Env } from '../engine/engine.js';
+import type { Bin } from '../daemon/ipc/protocol.js';
 import { BrowserError } from '../errors.js';
-import type { Bin } from '../ipc/protocol.js';
+import type { Env } from '../host/engines/engine.js';
 import input from '../system/stdin.cjs';
 
 export type { Bin };

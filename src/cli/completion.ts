@@ -1,5 +1,5 @@
 import type { Command, Config } from '@oclif/core';
-import { listEngines } from '../engine/registry.js';
+import { listEngines } from '../host/engines/registry.js';
 import { engineFlags } from './browser-command.js';
 
 export interface Candidate {

@@ -1,4 +1,4 @@
-import type { RunningBrowser } from '../ipc/protocol.js';
+import type { RunningBrowser } from '../daemon/ipc/protocol.js';
 
 export function describeBrowser({ version, profile, engine, headless, owned, pid, port }: RunningBrowser): string {
   const facts = [

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { writeNewFile } from '../chrome/downloads.js';
+import { writeNewFile } from '../browser/chrome/downloads.js';
 import { BrowserError, messageOf } from '../errors.js';
 import type { ActionData } from '../page/results.js';
 import { readSettings } from '../system/settings.js';

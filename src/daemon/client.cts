@@ -3,12 +3,12 @@ import fs = require('node:fs');
 import tty = require('node:tty');
 import frames = require('../system/frames.cjs');
 import stateFolder = require('../system/home.cjs');
-import address = require('../ipc/address.cjs');
+import address = require('./ipc/address.cjs');
 
 import type { Socket } from 'node:net';
 import type { Bin } from '../cli/caller.js' with { 'resolution-mode': 'import' };
 import type { ErrorData } from '../errors.js' with { 'resolution-mode': 'import' };
-import type { CommandCall, Message } from '../ipc/protocol.js' with { 'resolution-mode': 'import' };
+import type { CommandCall, Message } from './ipc/protocol.js' with { 'resolution-mode': 'import' };
 
 /** A daemon that is on its way out hangs up without accepting, and the next attempt starts another. */
 const ATTEMPTS = 3;
@@ -93,7 +93,7 @@ async function askDaemon(bin: Bin, words: string[]): Promise<Outcome> {
   for (let attempt = 0; attempt < ATTEMPTS; attempt += 1) {
     const socket =
       (await address.connectToDaemon(home)) ??
-      (await (require('../ipc/spawn.cjs') as typeof import('../ipc/spawn.cjs'))(home, env));
+      (await (require('./ipc/spawn.cjs') as typeof import('./ipc/spawn.cjs'))(home, env));
     const outcome = await converse(socket, call);
     if (outcome !== undefined) return outcome;
   }

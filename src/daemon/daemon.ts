@@ -1,12 +1,12 @@
 import type { Server, Socket } from 'node:net';
-import { startChromeEarly } from '../chrome/early-start.js';
+import { startChromeEarly } from '../browser/chrome/early-start.js';
 import { settlesWithin } from '../deadline.js';
-import type { BrowserRequest } from '../engine/engine.js';
 import { BrowserError } from '../errors.js';
-import address from '../ipc/address.cjs';
-import { Channel } from '../ipc/channel.js';
-import type { ClientApi, CommandCall, DaemonApi } from '../ipc/protocol.js';
+import type { BrowserRequest } from '../host/engines/engine.js';
 import { readSettings } from '../system/settings.js';
+import address from './ipc/address.cjs';
+import { Channel } from './ipc/channel.js';
+import type { ClientApi, CommandCall, DaemonApi } from './ipc/protocol.js';
 import { BrowserPool } from './pool.js';
 import { serveBrowser } from './serve-browser.js';
 

@@ -3,8 +3,8 @@ import { once } from 'node:events';
 import { chmodSync, mkdirSync, rmSync, writeFileSync, writeSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { dirname, join } from 'node:path';
-import address from '../ipc/address.cjs';
 import { Daemon } from './daemon.js';
+import address from './ipc/address.cjs';
 
 const [, , home = ''] = process.argv;
 

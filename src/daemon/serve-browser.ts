@@ -1,10 +1,10 @@
 import type { Writable } from 'node:stream';
-import type { BrowserRequest, ConnectContext } from '../engine/engine.js';
-import type { BrowserHandle } from '../engine/handle.js';
 import { BrowserError } from '../errors.js';
-import type { Channel, Handlers } from '../ipc/channel.js';
-import type { ClientApi, DaemonApi } from '../ipc/protocol.js';
+import type { BrowserRequest, ConnectContext } from '../host/engines/engine.js';
+import type { BrowserHandle } from '../host/engines/handle.js';
 import type { Tab } from '../page/tab.js';
+import type { Channel, Handlers } from './ipc/channel.js';
+import type { ClientApi, DaemonApi } from './ipc/protocol.js';
 
 /** A client that does not read misses frames, instead of filling the daemon's memory. */
 const MAX_UNREAD_BYTES = 8_000_000;

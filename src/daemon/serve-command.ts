@@ -1,12 +1,12 @@
 import { statSync } from 'node:fs';
 import type { BaseCommand } from '../cli/base-command.js';
 import type { Caller } from '../cli/caller.js';
-import { forgetHost, loadCommand, loadHost } from '../engine/host.js';
-import { useBrowsersOf } from '../engine/open.js';
 import { BrowserError } from '../errors.js';
-import { listPath } from '../hosting/installed.js';
-import type { Channel } from '../ipc/channel.js';
-import type { ClientApi, CommandCall, DaemonApi } from '../ipc/protocol.js';
+import { forgetHost, loadCommand, loadHost } from '../host/engines/host.js';
+import { useBrowsersOf } from '../host/engines/open.js';
+import { listPath } from '../host/installed/installed.js';
+import type { Channel } from './ipc/channel.js';
+import type { ClientApi, CommandCall, DaemonApi } from './ipc/protocol.js';
 import type { BrowserPool } from './pool.js';
 
 let knownPlugins: number | undefined;

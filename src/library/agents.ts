@@ -1,15 +1,15 @@
 import { randomUUID } from 'node:crypto';
-import type { JsonSchema, Model } from '../agent/model.js';
-import type { AgentOptions, Exchange } from '../agent/options.js';
+import type { AgentOptions, Exchange } from '../agent/loop/options.js';
+import type { JsonSchema, Model } from '../agent/model/model.js';
 import { processCaller } from '../cli/caller.js';
 import { BrowserError } from '../errors.js';
-import { type RunResult, runResultOf } from '../run/result.js';
+import { type RunResult, runResultOf } from '../runs/runner/result.js';
 import { type BrowserOptions, libraryRequest } from './options.js';
 
-export type { RunOutcome, RunSubscriber, Step } from '../agent/events.js';
-export type { Model } from '../agent/model.js';
-export type { Person } from '../agent/options.js';
-export type { RunResult } from '../run/result.js';
+export type { RunOutcome, RunSubscriber, Step } from '../agent/loop/events.js';
+export type { Person } from '../agent/loop/options.js';
+export type { Model } from '../agent/model/model.js';
+export type { RunResult } from '../runs/runner/result.js';
 
 type LoopSettings = 'maxSteps' | 'maxRetries' | 'vision' | 'confirm' | 'allowScripts' | 'allowedDomains';
 type RunSettings = 'timeoutMs' | 'sessionId' | 'secrets' | 'untrustedGoal' | 'person' | 'subscribers';
@@ -69,7 +69,7 @@ export class BrowserAgent {
     const earlier = this.#earlier;
     const sessionId = `${this.#sessionId}-${shortId()}`;
     const defaultUrl = this.#lastUrl ?? 'about:blank';
-    const { Runner } = await import('../run/runner.js');
+    const { Runner } = await import('../runs/runner/runner.js');
     const runner = await Runner.prepare({
       goal,
       caller: processCaller('praisonai', signal),

@@ -1,20 +1,20 @@
 import { resolve } from 'node:path';
 import type { z } from 'zod';
-import type { Model } from '../agent/model.js';
-import { type ActResult, act as actOn } from '../ai/act/act.js';
-import { fileCache } from '../ai/act/cache-files.js';
-import { type ExtractResult, extract as extractFrom } from '../ai/extract/extract.js';
-import { type ObserveResult, observe as observeIn } from '../ai/observe.js';
-import type { AiOptions } from '../ai/session.js';
+import { type ActResult, act as actOn } from '../agent/act/act.js';
+import { fileCache } from '../agent/act/cache-files.js';
+import { type ExtractResult, extract as extractFrom } from '../agent/extract/extract.js';
+import { findModel } from '../agent/model/client.js';
+import type { Model } from '../agent/model/model.js';
+import { type ObserveResult, observe as observeIn } from '../agent/observe/observe.js';
+import type { AiOptions } from '../agent/questions/session.js';
 import { readPermissions } from '../cli/permissions.js';
-import { findModel } from '../model/client.js';
 import type { Tab } from '../page/tab.js';
 import { resolveInputFile } from '../system/files.js';
 import { readSettings } from '../system/settings.js';
 
-export type { ActResult, ActStep } from '../ai/act/act.js';
-export type { ExtractResult } from '../ai/extract/extract.js';
-export type { ObservedElement, ObserveResult } from '../ai/observe.js';
+export type { ActResult, ActStep } from '../agent/act/act.js';
+export type { ExtractResult } from '../agent/extract/extract.js';
+export type { ObservedElement, ObserveResult } from '../agent/observe/observe.js';
 
 export interface AskOptions
   extends Pick<AiOptions, 'secrets' | 'allowedDomains' | 'signal' | 'timeoutMs' | 'onNotice'> {

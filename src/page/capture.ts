@@ -1,7 +1,7 @@
 // Reads a page's frames and merges them into one list of lines.
 import { DocumentGone } from './driver.js';
 import { FRAME, type Place } from './injected/protocol.js';
-import type { Reading, ReadOptions } from './injected/read.js';
+import type { Reading, ReadOptions } from './injected/read/read.js';
 import type { DocumentAddress } from './refs.js';
 import type { Turn } from './turn.js';
 

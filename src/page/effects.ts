@@ -3,7 +3,7 @@ import { BrowserError } from '../errors.js';
 import { shorten } from '../text.js';
 import { type Capture, capture, isPartial } from './capture.js';
 import { compare, renderDifference } from './diff.js';
-import type { ReadOptions } from './injected/read.js';
+import type { ReadOptions } from './injected/read/read.js';
 import { finished, type Page } from './page.js';
 import { headerOf, renderInOrder, renderView } from './render.js';
 import type { Effects, PageInfo } from './results.js';

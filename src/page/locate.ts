@@ -2,9 +2,9 @@
 import { BrowserError, hasCode } from '../errors.js';
 import { capture } from './capture.js';
 import { DocumentGone } from './driver.js';
-import type { AimOptions } from './injected/aim.js';
-import type { Purpose } from './injected/find.js';
-import type { Found } from './injected/locate.js';
+import type { AimOptions } from './injected/act/aim.js';
+import type { Purpose } from './injected/dom/find.js';
+import type { Found } from './injected/dom/locate.js';
 import { type ElementAddress, staleRef } from './refs.js';
 import { defuse, formatElement } from './render.js';
 import type { Point } from './results.js';

@@ -1,6 +1,6 @@
 // Gets text into a field in the way that the field needs.
 import { DocumentGone, type KeyInput } from './driver.js';
-import type { Field, FieldState } from './injected/fields.js';
+import type { Field, FieldState } from './injected/act/fields.js';
 import { parseChord } from './keys.js';
 import type { Located } from './locate.js';
 import { holdsTyped } from './read-back.js';

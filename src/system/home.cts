@@ -1,6 +1,6 @@
 import path = require('node:path');
 
-import type { Env } from '../engine/engine.js' with { 'resolution-mode': 'import' };
+import type { Env } from '../host/engines/engine.js' with { 'resolution-mode': 'import' };
 
 function stateFolder(env: Env, cwd: string): string {
   if (env.PRAISONAI_HOME) return path.resolve(cwd, env.PRAISONAI_HOME);

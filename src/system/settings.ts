@@ -1,7 +1,7 @@
 import { accessSync, constants, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import type { BrowserRequest, Env } from '../engine/engine.js';
 import { BrowserError, messageOf } from '../errors.js';
+import type { BrowserRequest, Env } from '../host/engines/engine.js';
 import stateFolder from './home.cjs';
 
 export const DEFAULT_PROFILE = 'default';

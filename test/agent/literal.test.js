@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { formatStep } from '../../dist/agent/literal/format.js';
 import { parseLiteralGoal } from '../../dist/agent/literal/parse.js';
 import { formatTarget } from '../../dist/page/target.js';

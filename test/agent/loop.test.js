@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
-import { runAgent } from '../../dist/agent/loop.js';
-import { textModel } from '../../dist/agent/plain-json.js';
-import { findModel } from '../../dist/model/client.js';
+import { runAgent } from '../../dist/agent/loop/loop.js';
+import { findModel } from '../../dist/agent/model/client.js';
+import { textModel } from '../../dist/agent/model/plain-json.js';
 import { withRunClock } from '../cli/rig.js';
 import { done, newIn, refIn, shownIn, startModel } from '../support/model.js';
 import { addSignupForm, startSite } from '../support/site.js';

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
-import fc from 'fast-check';
-import { Redactor } from '../../dist/agent/redactor.js';
+import * as fc from 'fast-check';
+import { Redactor } from '../../dist/guard/redactor.js';
 
 describe('the redactor', () => {
   it('hides a value as text, JSON and URLs spell it', () => {

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
-import fc from 'fast-check';
-import { RunState } from '../../dist/agent/run-state.js';
-import { gather } from '../../dist/ai/extract/gather.js';
+import * as fc from 'fast-check';
+import { gather } from '../../dist/agent/extract/gather.js';
+import { RunState } from '../../dist/agent/loop/run-state.js';
 
 const ROW_HEIGHT = 40;
 

@@ -1,4 +1,4 @@
-import { SUITE } from '../../dist/benchmark/suite.js';
+import { SUITE } from '../../dist/runs/benchmark/suite.js';
 import { done, shownIn } from '../support/model.js';
 
 const click = (target) => ['click', { target }];

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { parseIncoming, Refusal } from '../../dist/bridge/protocol.js';
 import { Hub } from '../../plugins/bridge/dist/hub.js';
 import { TOKEN } from './support.js';

@@ -4,7 +4,7 @@ import { createServer } from 'node:net';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
-import { socketTransport } from '../../dist/chrome/socket.js';
+import { socketTransport } from '../../dist/browser/chrome/socket.js';
 import { orTimeout } from '../../dist/deadline.js';
 
 describe('the time limit on reaching a browser', () => {

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { MAX_BATCH_STEPS, readBatch } from '../../dist/cli/batch-reader.js';
 
 const seeded = { seed: 20_270_102, numRuns: 1000 };

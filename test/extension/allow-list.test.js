@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import { build } from 'esbuild';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { matchesDomain } from '../../dist/page/domains.js';
 import { ROOT } from '../support/cli.js';
 

@@ -2,8 +2,8 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import CDP from 'chrome-remote-interface';
 import { EXTENSION_ORIGIN } from '../../dist/bridge/handshake.js';
-import { findChrome } from '../../dist/chrome/index.js';
-import { withStore } from '../../dist/store/records.js';
+import { findChrome } from '../../dist/browser/chrome/index.js';
+import { withStore } from '../../dist/runs/store/records.js';
 import { freePort } from '../support/cli.js';
 import { eventually } from '../support/processes.js';
 

@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { requireChrome } from '../../dist/chrome/find.js';
-import { daemonStatus } from '../../dist/ipc/remote.js';
+import { requireChrome } from '../../dist/browser/chrome/find.js';
+import { daemonStatus } from '../../dist/daemon/ipc/remote.js';
 import { createCli } from '../support/cli.js';
 import { descendantsOf, eventually, processesWith } from '../support/processes.js';
 import { startSite } from '../support/site.js';

@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
-import fc from 'fast-check';
-import { generalise } from '../../dist/flows/generalise.js';
-import { flowSteps, parseFlow, readVariables, replayOptions } from '../../dist/flows/index.js';
-import { errorWithLine } from '../../dist/flows/replay.js';
+import * as fc from 'fast-check';
 import { parseTarget } from '../../dist/plugin.js';
+import { generalise } from '../../dist/runs/flows/generalise.js';
+import { flowSteps, parseFlow, readVariables, replayOptions } from '../../dist/runs/flows/index.js';
+import { errorWithLine } from '../../dist/runs/flows/replay.js';
 import { decodeText } from '../../dist/system/files.js';
 
 const stepsOf = (text, variables = {}) => flowSteps(parseFlow(text, 'a.flow'), variables);

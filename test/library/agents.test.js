@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { pathToFileURL } from 'node:url';
+import { findModel } from '../../dist/agent/model/client.js';
 import { browserSubagent, CDPBrowserAgent } from '../../dist/index.js';
-import { findModel } from '../../dist/model/client.js';
 import { createCli } from '../support/cli.js';
 import { done, shownIn, startModel } from '../support/model.js';
 import { addSignupForm, startSite } from '../support/site.js';

@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
-import { ContextOverflow } from '../../dist/agent/model.js';
-import { toolsFor } from '../../dist/agent/tools.js';
-import { askForJson } from '../../dist/ai/structured.js';
-import { findModel } from '../../dist/model/client.js';
-import { resolveModel } from '../../dist/model/providers.js';
+import { toolsFor } from '../../dist/agent/loop/tools.js';
+import { findModel } from '../../dist/agent/model/client.js';
+import { ContextOverflow } from '../../dist/agent/model/model.js';
+import { resolveModel } from '../../dist/agent/model/providers.js';
+import { askForJson } from '../../dist/agent/questions/structured.js';
 import { shownIn, startModel } from '../support/model.js';
 
 const failure = (status, message, headers) => ({ status, headers, body: { error: { message } } });

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { formatTarget, matchesDomain, parseAddress, parseTarget } from '../../dist/page/index.js';
 import { parseChord } from '../../dist/page/keys.js';
 import { holdsTyped } from '../../dist/page/read-back.js';

@@ -4,7 +4,7 @@ import { mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:f
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import sqlite3 from 'sqlite3';
-import { databasePath, withStore } from '../../dist/store/records.js';
+import { databasePath, withStore } from '../../dist/runs/store/records.js';
 import { createQuickCli } from '../cli/rig.js';
 import { ROOT } from '../support/cli.js';
 

@@ -5,8 +5,8 @@ import { createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { stopPluginServices } from '../../dist/engine/hooks.js';
-import { closeBrowsers } from '../../dist/ipc/remote.js';
+import { closeBrowsers } from '../../dist/daemon/ipc/remote.js';
+import { stopPluginServices } from '../../dist/host/engines/hooks.js';
 
 export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 

@@ -1,5 +1,5 @@
-import { ContextOverflow, type Model } from '../../../src/agent/model.js';
-import { type TextMessage, textModel } from '../../../src/agent/plain-json.js';
+import { ContextOverflow, type Model } from '../../../src/agent/model/model.js';
+import { type TextMessage, textModel } from '../../../src/agent/model/plain-json.js';
 import { BrowserError, messageOf } from '../../../src/errors.js';
 import { builtInModel, LANGUAGES, type PromptApi } from '../prompt-api.js';
 

@@ -1,4 +1,4 @@
-import { runAgent } from '../../../src/agent/loop.js';
+import { runAgent } from '../../../src/agent/loop/loop.js';
 import {
   type Answer,
   EXTENSION_BUSY,

@@ -5,7 +5,7 @@ import {
   readLocalStorage,
   toCdpCookie,
   writeLocalStorage,
-} from '../../../src/cdp/index.js';
+} from '../../../src/browser/cdp/index.js';
 import type { Cookie, StorageState } from '../../../src/page/storage-state.js';
 import { TabDebugger } from './debugger.js';
 

@@ -1,5 +1,5 @@
 import type { Protocol } from 'devtools-protocol';
-import { CdpPage, CdpSession } from '../../../src/cdp/index.js';
+import { CdpPage, CdpSession } from '../../../src/browser/cdp/index.js';
 import type { BrowserError } from '../../../src/errors.js';
 import type { ContextDriver } from '../../../src/page/driver.js';
 import type { PageInfo } from '../../../src/page/results.js';

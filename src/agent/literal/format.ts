@@ -1,5 +1,5 @@
 import { parseTarget } from '../../page/target.js';
-import type { StepAction } from '../events.js';
+import type { StepAction } from '../loop/events.js';
 
 type Word = string | number | false | undefined;
 

@@ -1,5 +1,5 @@
 import { definitionOf, isActionName } from '../../page/actions.js';
-import type { LiteralStep } from '../events.js';
+import type { LiteralStep } from '../loop/events.js';
 import { NotLiteral, Operands } from './operands.js';
 import { type MaskedStep, QUOTED, splitSteps } from './quoting.js';
 

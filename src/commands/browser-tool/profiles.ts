@@ -1,7 +1,7 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { BaseCommand, examplesOf, type Reply } from '../../cli/base-command.js';
-import { daemonStatus } from '../../ipc/remote.js';
+import { daemonStatus } from '../../daemon/ipc/remote.js';
 import { DEFAULT_PROFILE, profilesFolder } from '../../system/settings.js';
 
 function foldersIn(folder: string): string[] {

@@ -1,8 +1,8 @@
-import { findChrome } from '../../chrome/find.js';
+import { findChrome } from '../../browser/chrome/find.js';
 import { BaseCommand, examplesOf, type Reply } from '../../cli/base-command.js';
 import { toolFlags } from '../../cli/page-command.js';
 import { describeBrowser } from '../../cli/running-browsers.js';
-import { daemonStatus } from '../../ipc/remote.js';
+import { daemonStatus } from '../../daemon/ipc/remote.js';
 import { checkProfileName, DEFAULT_PROFILE } from '../../system/settings.js';
 
 export default class ToolStatus extends BaseCommand {

@@ -1,12 +1,12 @@
 import { Args, Flags } from '@oclif/core';
-import { type ActOptions, act, namesFit, namesIn, planAct } from '../../ai/act/act.js';
-import { fileCache } from '../../ai/act/cache-files.js';
+import { type ActOptions, act, namesFit, namesIn, planAct } from '../../agent/act/act.js';
+import { fileCache } from '../../agent/act/cache-files.js';
+import { preloadModelClient } from '../../agent/model/client.js';
 import { AiCommand, aiFlags, onPage } from '../../cli/ai-command.js';
 import { examplesOf, type Reply } from '../../cli/base-command.js';
 import type { PageFlags } from '../../cli/page-command.js';
 import { readPermissions } from '../../cli/permissions.js';
 import { saveScreenshot, withScreenshot } from '../../cli/screenshots.js';
-import { preloadModelClient } from '../../model/client.js';
 import { renderResult } from '../../page/results.js';
 import { resolveInputFile } from '../../system/files.js';
 

@@ -2,7 +2,7 @@ import { Flags } from '@oclif/core';
 import { askYesOrNo } from '../../cli/ask.js';
 import { BaseCommand, examplesOf, type Reply } from '../../cli/base-command.js';
 import { BrowserError } from '../../errors.js';
-import { SESSION_STATUSES, withStore } from '../../store/records.js';
+import { SESSION_STATUSES, withStore } from '../../runs/store/records.js';
 import { counted } from '../../text.js';
 
 export default class Clear extends BaseCommand {

@@ -2,8 +2,8 @@ import { Flags } from '@oclif/core';
 import { BaseCommand, examplesOf, type Reply } from '../../cli/base-command.js';
 import { browserFlags, varyFlag } from '../../cli/browser-command.js';
 import { describeClosed } from '../../cli/running-browsers.js';
-import { stopPluginServices } from '../../engine/hooks.js';
-import { closeBrowsers } from '../../ipc/remote.js';
+import { closeBrowsers } from '../../daemon/ipc/remote.js';
+import { stopPluginServices } from '../../host/engines/hooks.js';
 import { DEFAULT_PROFILE } from '../../system/settings.js';
 
 const selectors = ['engine', 'profile', 'port', 'cdp-url'];

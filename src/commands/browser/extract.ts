@@ -1,11 +1,11 @@
 import { Args, Flags } from '@oclif/core';
-import { DEFAULT_MAX_PAGES, type ExtractOptions, extract, planExtract } from '../../ai/extract/extract.js';
+import { DEFAULT_MAX_PAGES, type ExtractOptions, extract, planExtract } from '../../agent/extract/extract.js';
+import { preloadModelClient } from '../../agent/model/client.js';
 import { AiCommand, aiFlags, onPage, scopeFlag } from '../../cli/ai-command.js';
 import { examplesOf, type Reply } from '../../cli/base-command.js';
 import { secondsFlag } from '../../cli/browser-command.js';
 import { toCsv } from '../../cli/csv.js';
 import { BrowserError, messageOf } from '../../errors.js';
-import { preloadModelClient } from '../../model/client.js';
 import { readTextFile, writeOutputFile } from '../../system/files.js';
 import { plainJson } from '../../system/terminal-text.js';
 import { isRecord } from '../../text.js';

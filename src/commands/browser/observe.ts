@@ -1,5 +1,5 @@
 import { Args } from '@oclif/core';
-import { checkObserve, mayNeedModel, type ObservedElement, observe } from '../../ai/observe.js';
+import { checkObserve, mayNeedModel, type ObservedElement, observe } from '../../agent/observe/observe.js';
 import { AiCommand, aiFlags, onPage, scopeFlag } from '../../cli/ai-command.js';
 import { examplesOf, type Reply } from '../../cli/base-command.js';
 import { secondsFlag } from '../../cli/browser-command.js';

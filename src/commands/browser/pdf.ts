@@ -1,5 +1,5 @@
 import { Flags } from '@oclif/core';
-import { writeNewFile } from '../../chrome/downloads.js';
+import { writeNewFile } from '../../browser/chrome/downloads.js';
 import { actionCommand, type Given } from '../../cli/action-command.js';
 import type { Reply } from '../../cli/base-command.js';
 import type { SharedPage } from '../../cli/page-command.js';

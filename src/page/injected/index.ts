@@ -1,19 +1,19 @@
 // The page layer's script inside each frame.
-import { aim, aimThrough, liftPoint } from './aim.js';
-import * as calendar from './calendar.js';
-import { describe, domTree } from './describe.js';
-import * as fields from './fields.js';
-import { listenForClicks, takeDropped, takeVerdict } from './guard.js';
-import { firstStale, follow, search, suggest } from './locate.js';
-import { forget } from './memo.js';
-import * as options from './options.js';
-import * as picture from './picture.js';
+import { aim, aimThrough, liftPoint } from './act/aim.js';
+import * as fields from './act/fields.js';
+import * as options from './act/options.js';
+import { listenForClicks, takeDropped, takeVerdict } from './act/press-check.js';
+import { movedSince, roomLeft, scroll, tryWheel, undoWheel } from './act/scroll.js';
+import * as settling from './act/settle.js';
+import { firstStale, follow, search, suggest } from './dom/locate.js';
+import { forget } from './dom/memo.js';
+import { elementOf, register } from './dom/registry.js';
+import { noteFrame, noteListeners, noteShadowRoot, takeSuspectedHosts } from './dom/revealed.js';
 import { PAGE_SCRIPT_GLOBAL } from './protocol.js';
-import { read } from './read.js';
-import { elementOf, register } from './registry.js';
-import { noteFrame, noteListeners, noteShadowRoot, takeSuspectedHosts } from './revealed.js';
-import { movedSince, roomLeft, scroll, tryWheel, undoWheel } from './scroll.js';
-import * as settling from './settle.js';
+import { describe, domTree } from './read/describe.js';
+import * as picture from './read/picture.js';
+import { read } from './read/read.js';
+import * as calendar from './widgets/calendar.js';
 
 const script = {
   ...calendar,

@@ -1,7 +1,7 @@
 import { Args } from '@oclif/core';
-import { builtInTrials, readTrials } from '../../../benchmark/trials.js';
 import { BaseCommand, examplesOf, type Reply } from '../../../cli/base-command.js';
 import { formatColumns } from '../../../cli/columns.js';
+import { builtInTrials, readTrials } from '../../../runs/benchmark/trials.js';
 
 export default class List extends BaseCommand {
   static override description = "List the built-in suite's tasks, or a file's";

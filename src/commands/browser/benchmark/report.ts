@@ -1,13 +1,13 @@
 import { Args } from '@oclif/core';
+import { BaseCommand, examplesOf, type Reply } from '../../../cli/base-command.js';
+import { formatColumns } from '../../../cli/columns.js';
 import {
   readBenchmark,
   SUMMARY_HEADINGS,
   savedBenchmarks,
   summarize,
   summaryCells,
-} from '../../../benchmark/scores.js';
-import { BaseCommand, examplesOf, type Reply } from '../../../cli/base-command.js';
-import { formatColumns } from '../../../cli/columns.js';
+} from '../../../runs/benchmark/scores.js';
 
 export default class Report extends BaseCommand {
   static override description = 'Compare earlier benchmark runs. Steps, tokens and time are means for a task';

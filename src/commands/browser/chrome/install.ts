@@ -1,4 +1,4 @@
-import { installChrome } from '../../../chrome/install.js';
+import { installChrome } from '../../../browser/chrome/install.js';
 import { BaseCommand, examplesOf, type Reply } from '../../../cli/base-command.js';
 
 export default class Install extends BaseCommand {

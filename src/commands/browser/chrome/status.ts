@@ -1,9 +1,9 @@
-import { findChrome } from '../../../chrome/find.js';
-import { debugPortVersion } from '../../../chrome/socket.js';
+import { findChrome } from '../../../browser/chrome/find.js';
+import { debugPortVersion } from '../../../browser/chrome/socket.js';
 import { BaseCommand, examplesOf, type Reply } from '../../../cli/base-command.js';
 import { browserFlags, varyFlag } from '../../../cli/browser-command.js';
 import { describeBrowser } from '../../../cli/running-browsers.js';
-import { daemonStatus } from '../../../ipc/remote.js';
+import { daemonStatus } from '../../../daemon/ipc/remote.js';
 import { DEFAULT_DEBUG_PORT, defaultHome } from '../../../system/settings.js';
 
 export default class Status extends BaseCommand {

@@ -1,7 +1,7 @@
 import { BaseCommand, examplesOf, type Reply } from '../../../cli/base-command.js';
 import { browserFlags, varyFlag } from '../../../cli/browser-command.js';
 import { describeClosed } from '../../../cli/running-browsers.js';
-import { closeBrowsers } from '../../../ipc/remote.js';
+import { closeBrowsers } from '../../../daemon/ipc/remote.js';
 import { DEFAULT_PAGE_ENGINE } from '../../../system/settings.js';
 
 export default class Stop extends BaseCommand {

@@ -1,0 +1,231 @@
+import { BrowserError, hasCode } from '../../errors.js';
+import { renderResult } from '../../page/results.js';
+import { parseTarget } from '../../page/target.js';
+import { clip, counted } from '../../text.js';
+import {
+  ContextOverflow,
+  type Image,
+  type Model,
+  type ModelReply,
+  type ToolCall,
+  type ToolSpec,
+} from '../model/model.js';
+import { callsInText, withoutThinking } from '../model/plain-json.js';
+import { Conversation } from './conversation.js';
+import type { Step, StepAction } from './events.js';
+import { RUN_DEFAULTS, RunStopped } from './options.js';
+import { ProgressWatch } from './progress.js';
+import type { RunState } from './run-state.js';
+import { changesPage, takeStep } from './step.js';
+import { actionOf, toolsFor } from './tools.js';
+
+const MAX_CALLS_PER_REPLY = 50;
+const MAX_REASON_LENGTH = 2000;
+const EARLIER_FAILURE = 'an earlier call failed';
+const NAVIGATIONS = ['navigate', 'back', 'forward', 'refresh', 'tabs'];
+
+export interface Verdict {
+  success: boolean;
+  answer: string;
+}
+
+/** An address means the same on any page, and a ref is refused once its element has gone or changed. */
+function outlastsPage(next: StepAction, { url, newTab, returnedTo, askingTab }: Step['effects']): boolean {
+  const isSameDocument = !url && !newTab && !returnedTo && !askingTab;
+  const target = 'target' in next ? next.target : undefined;
+  return next.action === 'navigate' || (isSameDocument && target !== undefined && parseTarget(target).kind === 'ref');
+}
+
+function surpriseIn({ action, effects }: Step, next: StepAction): string | undefined {
+  if (action.action === 'handover') return 'the person may have changed the page';
+  if (effects.alerts) return 'the page showed an alert';
+  if ((effects.status ?? 0) >= 400) return 'the page gave an HTTP error';
+  const isNewPage = effects.page && !NAVIGATIONS.includes(action.action);
+  return isNewPage && !outlastsPage(next, effects) ? 'a new page opened' : undefined;
+}
+
+/** Why the next call of a reply must wait until the model has seen the results so far, if it must. */
+function reasonToHalt(steps: Step[], next: StepAction): string | undefined {
+  const last = steps.at(-1);
+  if (last?.success === false) return EARLIER_FAILURE;
+  if (last?.effects.dialog && next.action !== 'dialog') return 'a dialog opened';
+  return changesPage(next) ? steps.map((step) => surpriseIn(step, next)).find(Boolean) : undefined;
+}
+
+/** Asks the model what to do and does it, turn by turn, until it says that it is done. */
+export class ModelRun {
+  private readonly conversation: Conversation;
+  private readonly tools: ToolSpec[];
+  private readonly progress = new ProgressWatch();
+  private image?: Image;
+
+  constructor(
+    private readonly run: RunState,
+    private readonly model: Model,
+  ) {
+    this.conversation = new Conversation(model, run.redactor.hideSecrets);
+    this.tools = toolsFor(run.options);
+  }
+
+  /** `lastResult` is what the model should know of the step before it takes over. */
+  async pursue(task: string, lastResult?: string): Promise<Verdict> {
+    const { run, conversation } = this;
+    const { maxSteps = RUN_DEFAULTS.maxSteps } = run.options;
+    conversation.add({ role: 'user', text: task }, [lastResult, await this.look()].filter(Boolean).join('\n\n'));
+    await this.refreshImage();
+    for (let turn = 1; turn <= maxSteps; turn++) {
+      await run.publish((subscriber) => subscriber.onThinking?.(turn));
+      const reply = await this.askForCalls();
+      const firstStep = run.steps.length;
+      this.image = undefined;
+      const verdict = await this.carryOut(reply);
+      if (verdict) return verdict;
+      const steps = run.steps.slice(firstStep);
+      await this.refreshImage();
+      const warning = this.progress.review(steps, this.image);
+      if (warning) conversation.add({ role: 'user', text: warning });
+      if (turn === maxSteps - 1)
+        conversation.add({ role: 'user', text: 'One reply is left. Call done with what you have.' });
+      if (conversation.isFull) {
+        conversation.dropOldPages();
+        if (!steps.some(({ effects }) => effects.page)) await this.showPage();
+      }
+    }
+    throw new RunStopped(`The goal was not reached in ${counted(maxSteps, 'step')}. Allow more with --max-steps.`);
+  }
+
+  /** What cannot be read is said to the model, which may still navigate away or answer a dialog. */
+  private async look(): Promise<string> {
+    try {
+      return (await this.run.perform({ action: 'snapshot', budget: this.conversation.pageTokens })).data.text;
+    } catch (error) {
+      if (this.run.signal.aborted || hasCode(error, 'TAB_CLOSED', 'BROWSER_LOST')) throw error;
+      return BrowserError.from(error).message;
+    }
+  }
+
+  private async showPage(): Promise<void> {
+    this.conversation.add({ role: 'user', text: 'The page now:' }, await this.look());
+  }
+
+  private async refreshImage(): Promise<void> {
+    const { run } = this;
+    if (run.options.vision && !this.image && !run.steps.at(-1)?.effects.dialog) {
+      this.image = await run.capture(run.redactor.hideSecrets, { forModel: true }).catch((error: unknown) => {
+        if (run.signal.aborted || hasCode(error, 'TAB_CLOSED', 'BROWSER_LOST')) throw error;
+        return undefined;
+      });
+    }
+    this.conversation.show(this.image);
+  }
+
+  private async complete(): Promise<ModelReply> {
+    const { run, conversation, tools } = this;
+    try {
+      return await run.complete(this.model, { messages: conversation.toMessages(), tools });
+    } catch (error) {
+      if (!(error instanceof ContextOverflow) || !conversation.shrink()) throw error;
+      run.notice('The request was too long for the model. Sending less of the page.');
+      await this.showPage();
+      return this.complete();
+    }
+  }
+
+  private async askForCalls(): Promise<ModelReply> {
+    for (let attempt = 1; ; attempt++) {
+      const raw = await this.complete();
+      const reply = raw.calls.length > 0 ? raw : (callsInText(raw.text) ?? raw);
+      const text = clip(this.run.redactor.hideSecrets(withoutThinking(reply.text)), MAX_REASON_LENGTH);
+      // A server may close the arguments of a call that was cut off, which then pass for whole.
+      const whole = raw.cutOff ? reply.calls.slice(0, -1) : reply.calls;
+      const calls = whole.slice(0, MAX_CALLS_PER_REPLY);
+      const { extra } = raw;
+      if (calls.length > 0) {
+        this.conversation.add({ role: 'assistant', text, calls, extra });
+        if (calls.length < reply.calls.length) this.run.notice(`Only a reply's first ${calls.length} actions are run.`);
+        return { text, calls };
+      }
+      if (attempt > 1 && raw.cutOff) {
+        throw new BrowserError(
+          'FAILED',
+          `The reply of ${this.model.name} was cut off at its limit on length. Pick another model with --model.`,
+        );
+      }
+      if (attempt > 1) {
+        const said = raw.text.trim() ? `It said: ${clip(raw.text.trim(), MAX_REASON_LENGTH)}` : 'Its reply was empty.';
+        throw new BrowserError('FAILED', `The model ${this.model.name} twice replied with no action. ${said}`);
+      }
+      this.conversation.add({ role: 'assistant', text: text || '(nothing)', extra });
+      this.conversation.add({
+        role: 'user',
+        text: `${raw.cutOff ? 'That was cut off. Be brief. ' : ''}Reply with a tool call. To finish, call done.`,
+      });
+    }
+  }
+
+  private async carryOut({ text, calls }: ModelReply): Promise<Verdict | undefined> {
+    const { run, conversation } = this;
+    const steps: Step[] = [];
+    let halt: string | undefined;
+    for (const call of calls) {
+      const tell = (result: string, page?: string): void =>
+        conversation.add({ role: 'tool', callId: call.id, text: result }, page);
+      const action = halt ? undefined : this.read(call, tell);
+      if (action) halt = reasonToHalt(steps, action);
+      if (halt) tell(`Not run: ${halt}.`);
+      else if (!action) halt = EARLIER_FAILURE;
+      else if (action.action === 'done' && calls.length > 1)
+        tell('Not accepted. Look at these results, then call done alone.');
+      else {
+        const reason = (steps.length === 0 && text) || undefined;
+        const step = await takeStep(run, {
+          source: 'model',
+          action: this.limited(action),
+          reason,
+          budget: conversation.pageTokens,
+        });
+        if (action.action === 'done') return action;
+        steps.push(step);
+        await this.report(step, action, tell);
+      }
+    }
+    return undefined;
+  }
+
+  private read(call: ToolCall, tell: (result: string) => void): StepAction | undefined {
+    try {
+      return actionOf(call);
+    } catch (error) {
+      const { message } = BrowserError.from(error);
+      this.run.notice(`The model's call was refused. ${message}`);
+      tell(`Error: ${message}`);
+      return undefined;
+    }
+  }
+
+  private limited(action: StepAction): StepAction {
+    // The text is cut into pages here, after redaction, so that a secret cannot be read in pieces.
+    if (action.action === 'content') return { action: 'content', target: action.target };
+    if (action.action === 'snapshot') return { ...action, full: undefined, budget: this.conversation.pageTokens };
+    return action;
+  }
+
+  private async report(step: Step, asked: StepAction, tell: (result: string, page?: string) => void): Promise<void> {
+    const { run, conversation } = this;
+    if (!step.success) {
+      tell('Error:', step.error?.code === 'STALE_REF' ? `${step.message}\n${await this.look()}` : step.message);
+    } else if (asked.action === 'handover') {
+      tell(`${step.message}.${run.personSaid && ` They say: ${run.personSaid}`}`, await this.look());
+    } else if (asked.action === 'content') {
+      const text = run.redactor.hideSecrets(step.message);
+      const start = asked.offset ?? 0;
+      const end = start + Math.min(asked.limit ?? Number.POSITIVE_INFINITY, conversation.readCharacters);
+      const more = end < text.length ? `This is part of ${text.length} characters. Go on with offset ${end}.` : '';
+      tell(more, text.slice(start, end).toWellFormed() || '(No text.)');
+    } else {
+      if (asked.action === 'screenshot') this.image = step.screenshot;
+      else if (changesPage(asked)) this.image = undefined;
+      tell('', renderResult(step));
+    }
+  }
+}

@@ -1,0 +1,77 @@
+import { BrowserError } from '../../errors.js';
+import { placeholdersIn } from '../../guard/redactor.js';
+import { matchesDomain } from '../../page/domains.js';
+import { clip } from '../../text.js';
+import { formatStep } from '../literal/format.js';
+import { parseLiteralGoal } from '../literal/parse.js';
+import type { Model } from '../model/model.js';
+import type { LiteralStep } from './events.js';
+import type { AgentOptions } from './options.js';
+import { resolveUrl } from './urls.js';
+
+export const MAX_GOAL_LENGTH = 100_000;
+
+export interface Plan {
+  /** Empty for a goal that is the model's to work out. */
+  steps: LiteralStep[];
+  /** The steps as they were written. */
+  sources: string[];
+  model?: Model;
+  /** The page to open first. */
+  firstUrl?: string;
+  /** The start pages that the user chose. */
+  namedUrls: string[];
+}
+
+function refuse(message: string): never {
+  throw new BrowserError('INVALID_INPUT', message);
+}
+
+function checkGoal(goal: string, secrets: Record<string, string>): void {
+  if (!goal.trim()) refuse('The goal is empty. Say what to do, such as "Find the price of the blue mug".');
+  if (goal.length > MAX_GOAL_LENGTH) refuse(`The goal is longer than ${MAX_GOAL_LENGTH} characters. Split it up.`);
+  const missing = placeholdersIn(goal).find((name) => name === name.toUpperCase() && !Object.hasOwn(secrets, name));
+  if (missing) refuse(`The goal uses {{${missing}}}. Set that environment variable and pass --secret ${missing}.`);
+}
+
+function absolute(url: string): string {
+  const resolved = resolveUrl(url);
+  if (resolved && /^(?:https?|file|about|data):$/.test(resolved.protocol)) return resolved.href;
+  return refuse(`The start URL ${JSON.stringify(url)} is not a web address. Write it like https://example.com.`);
+}
+
+function stepsOf({ goal, steps, model }: Omit<AgentOptions, 'tab'>): Pick<Plan, 'steps' | 'sources'> {
+  if (steps?.length) return { steps, sources: steps.map(formatStep) };
+  const parsed = parseLiteralGoal(goal);
+  if (parsed.literal) return { steps: parsed.steps, sources: parsed.sources };
+  if (model && !(model instanceof BrowserError)) return { steps: [], sources: [] };
+  const why =
+    parsed.index > 0
+      ? `This goal needs a model, because ${JSON.stringify(clip(parsed.unclear, 80))} is not a literal step.`
+      : 'This goal needs a model.';
+  const literal = `Literal steps need none, such as: go to example.com; click "Learn more"`;
+  throw new BrowserError(model?.code ?? 'NO_MODEL', [why, model?.message, literal].filter(Boolean).join('\n'));
+}
+
+/** Decides how a goal will be run. It touches nothing, so a caller can find bad input before a browser starts. */
+export function planRun(options: Omit<AgentOptions, 'tab'>): Plan {
+  const { goal, secrets = {}, defaultUrl, untrustedGoal } = options;
+  checkGoal(goal, secrets);
+  const [startUrl, contextUrl] = [options.startUrl, options.contextUrl].map((url) =>
+    url === undefined ? url : absolute(url),
+  );
+  const { steps, sources } = stepsOf(options);
+  const [first] = steps;
+  const goesTo = first?.action === 'navigate' ? resolveUrl(first.url)?.href : undefined;
+  const { allowedDomains = [] } = options;
+  const isFenced = defaultUrl && allowedDomains.length > 0 && !matchesDomain(defaultUrl, allowedDomains);
+  const fallback = isFenced ? 'about:blank' : defaultUrl;
+  const named = untrustedGoal ? undefined : (startUrl ?? contextUrl ?? goesTo);
+  return {
+    steps,
+    sources,
+    model: options.model instanceof BrowserError ? undefined : options.model,
+    firstUrl: startUrl ?? (goesTo ? undefined : fallback),
+    namedUrls: named ? [named] : [],
+  };
+}

@@ -1,0 +1,85 @@
+import { BrowserError } from '../../errors.js';
+import type { BrowserRequest } from '../../host/engines/engine.js';
+import { startsHeadless } from '../../system/settings.js';
+
+export const HEADLESS_VIEWPORT = { width: 1280, height: 720 };
+/** A headless window still reserves room for the tab strip and the toolbar. */
+const TOOLBAR_HEIGHT = 87;
+
+const DISABLED_FEATURES = [
+  'Translate',
+  'MediaRouter',
+  'OptimizationHints',
+  'AutofillServerCommunication',
+  // Each of these starts a renderer for the address bar before the first page.
+  'WebUIOmniboxPopup',
+  'WebUIOmniboxAimPopup',
+  // A spare serves one set of cookies, so each isolated run would start a renderer and throw it away.
+  'SpareRendererForSitePerProcess',
+  // A new frame and compositor for each document make a navigation take half as long again.
+  'RenderDocument',
+  // These hold back the page's tasks, and its input, until the next paint.
+  'DeferRendererTasksAfterInput',
+  'PaintHolding',
+];
+
+/** No calls home, no first-run prompts, and no throttling of tabs that are being driven out of sight. */
+export const QUIET_ARGUMENTS: readonly string[] = [
+  '--no-first-run',
+  '--no-default-browser-check',
+  '--disable-background-networking',
+  '--disable-component-update',
+  '--disable-sync',
+  '--disable-default-apps',
+  '--disable-search-engine-choice-screen',
+  '--disable-breakpad',
+  '--disable-infobars',
+  '--hide-crash-restore-bubble',
+  '--disable-background-timer-throttling',
+  '--disable-backgrounding-occluded-windows',
+  '--disable-renderer-backgrounding',
+  '--disable-ipc-flooding-protection',
+  // It keeps pages that were left alive and frozen, with our scripts in them.
+  '--disable-back-forward-cache',
+  `--disable-features=${DISABLED_FEATURES.join(',')}`,
+];
+
+/** A proxy as Chrome takes it. Chrome ignores one that it cannot parse, and would then connect directly. */
+export function proxyServer(proxy: string): string {
+  const url = URL.parse(proxy.includes('://') ? proxy : `http://${proxy}`);
+  if (!url?.hostname || !/^(https?|socks[45]):$/.test(url.protocol)) {
+    throw new BrowserError('INVALID_INPUT', 'The proxy must look like http://HOST:PORT or socks5://HOST:PORT.');
+  }
+  if (url.username || url.password) {
+    throw new BrowserError(
+      'UNSUPPORTED',
+      'Chrome takes no user name or password in a proxy address. Use a local proxy that adds them.',
+    );
+  }
+  return `${url.protocol}//${url.host}`;
+}
+
+export function chromeArguments(request: BrowserRequest, profileDir: string): string[] {
+  const { width, height } = HEADLESS_VIEWPORT;
+  const headless = [
+    '--headless',
+    `--window-size=${width},${height + TOOLBAR_HEIGHT}`,
+    '--screen-info={1920x1080}',
+    // In a window, the "started debugging" bar lets a person stop the extension. Here it only slows each action.
+    '--silent-debugger-extension-api',
+  ];
+  return [
+    ...QUIET_ARGUMENTS,
+    `--user-data-dir=${profileDir}`,
+    '--remote-debugging-pipe',
+    '--enable-unsafe-extension-debugging',
+    ...(request.port ? [`--remote-debugging-port=${request.port}`] : []),
+    ...(request.proxy ? [`--proxy-server=${proxyServer(request.proxy)}`] : []),
+    ...(startsHeadless(request) ? headless : []),
+    // The system's key store prompts, or hangs without a desktop. A profile that the user brings is encrypted with it,
+    // though, and Chrome discards the cookies that it cannot decrypt.
+    ...(request.profileDir ? [] : ['--password-store=basic', '--use-mock-keychain']),
+    ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []),
+    'about:blank',
+  ];
+}

@@ -1,0 +1,148 @@
+import { spawn } from 'node:child_process';
+import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import type { Readable, Writable } from 'node:stream';
+import { settlesWithin } from '../../deadline.js';
+import type { BrowserRequest } from '../../host/engines/engine.js';
+import { profileFolder } from '../../system/settings.js';
+import type { CdpTransport } from '../cdp/index.js';
+import { chromeArguments } from './arguments.js';
+import { requireChrome } from './find.js';
+import { pipeTransport } from './pipe.js';
+import { awaitFreeProfile } from './profile-lock.js';
+import { makeTemporaryFolder } from './temporary.js';
+
+/** Cookies reach the disk on a graceful exit, so that gets time before force is used. */
+const GRACE_MS = 5000;
+const NEVER_PRELOAD = 2;
+const KEPT_LOG_LENGTH = 2000;
+
+export interface ChromeProcess {
+  readonly pid: number | undefined;
+  readonly transport: CdpTransport;
+  /** Settles once the process has ended and its temporary profile is deleted. */
+  readonly exited: Promise<void>;
+  /** The end of what it wrote to standard error. */
+  log(): string;
+  stop(): Promise<void>;
+  kill(): Promise<void>;
+}
+
+let offered: { commandLine: string; chrome: ChromeProcess } | undefined;
+
+function commandLineFor(request: BrowserRequest): string {
+  return JSON.stringify([requireChrome(request.env), chromeArguments(request, profileFolder(request))]);
+}
+
+/** Starts Chrome ahead of a `startChromeProcess` that is expected to ask for the same. It never waits for a profile. */
+export async function offerChromeProcess(request: BrowserRequest): Promise<{ stopIfUnclaimed(): Promise<void> }> {
+  const offer = { commandLine: commandLineFor(request), chrome: await spawnOnProfile(request, AbortSignal.abort()) };
+  offered = offer;
+  return { stopIfUnclaimed: async () => (offered === offer ? withdrawOffer() : undefined) };
+}
+
+async function withdrawOffer(): Promise<void> {
+  const chrome = offered?.chrome;
+  offered = undefined;
+  await chrome?.stop();
+}
+
+/** Starts Chrome on a pipe. It exits when the pipe closes, so it cannot outlive this process. */
+export async function startChromeProcess(request: BrowserRequest, signal: AbortSignal): Promise<ChromeProcess> {
+  if (request.temporary) {
+    const profileDir = makeTemporaryFolder('profile');
+    try {
+      return spawnChrome(request, profileDir);
+    } catch (error) {
+      rmSync(profileDir, { recursive: true });
+      throw error;
+    }
+  }
+  if (offered && offered.commandLine === commandLineFor(request)) {
+    const { chrome } = offered;
+    offered = undefined;
+    return chrome;
+  }
+  await withdrawOffer();
+  return spawnOnProfile(request, signal);
+}
+
+async function spawnOnProfile(request: BrowserRequest, signal: AbortSignal): Promise<ChromeProcess> {
+  const profileDir = profileFolder(request);
+  await awaitFreeProfile(profileDir, !request.profileDir, signal);
+  return spawnChrome(request, profileDir);
+}
+
+/** A new profile of ours does not preload pages: those requests cannot be held to the allowed domains. */
+function seedPreferences(profileDir: string): void {
+  const path = join(profileDir, 'Default', 'Preferences');
+  if (existsSync(path)) return;
+  mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+  writeFileSync(path, JSON.stringify({ net: { network_prediction_options: NEVER_PRELOAD } }));
+}
+
+function spawnChrome(request: BrowserRequest, profileDir: string): ChromeProcess {
+  if (!request.profileDir) seedPreferences(profileDir);
+  // In a group of its own, Ctrl+C in the terminal does not reach it, and its helpers can be ended with it.
+  const ownGroup = process.platform !== 'win32';
+  const child = spawn(requireChrome(request.env), chromeArguments(request, profileDir), {
+    env: request.env,
+    detached: ownGroup,
+    stdio: ['ignore', 'ignore', 'pipe', 'pipe', 'pipe'],
+  });
+  const [, , stderr, toChrome, fromChrome] = child.stdio as unknown as [null, null, Readable, Writable, Readable];
+  const transport = pipeTransport(toChrome, fromChrome);
+  let log = '';
+  stderr.setEncoding('utf8').on('data', (text: string) => {
+    log = (log + text).slice(-KEPT_LOG_LENGTH);
+  });
+
+  let ended = false;
+  const killGroup = (): void => {
+    try {
+      if (child.pid && !ended) process.kill(ownGroup ? -child.pid : child.pid, 'SIGKILL');
+    } catch {
+      // Nothing of it is left.
+    }
+  };
+  const cleanUp = (): void => {
+    killGroup();
+    ended = true;
+    process.off('exit', cleanUp);
+    if (request.temporary) rmSync(profileDir, { recursive: true, force: true, maxRetries: 10 });
+  };
+  if (request.temporary) process.on('exit', cleanUp);
+  const exited = new Promise<void>((resolve) => {
+    child.once('exit', () => resolve());
+    child.once('error', (error) => {
+      log += error.message;
+      resolve();
+    });
+  })
+    .then(cleanUp)
+    .catch(() => {})
+    .finally(() => {
+      // A crash handler in another group may hold these open.
+      fromChrome.destroy();
+      setImmediate(() => stderr.destroy());
+    });
+
+  const kill = (): Promise<void> => {
+    killGroup();
+    return exited;
+  };
+  return {
+    pid: child.pid,
+    transport,
+    exited,
+    log: () => log,
+    kill,
+    async stop() {
+      if (!request.temporary) {
+        transport.send('Browser.close').catch(() => {});
+        await settlesWithin(exited, GRACE_MS);
+      }
+      await kill();
+    },
+  };
+}

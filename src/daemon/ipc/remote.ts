@@ -1,0 +1,150 @@
+import type { Socket } from 'node:net';
+import { BrowserError, messageOf } from '../../errors.js';
+import type { BrowserRequest, ConnectContext } from '../../host/engines/engine.js';
+import type { BrowserHandle } from '../../host/engines/handle.js';
+import type { Action } from '../../page/actions.js';
+import type { ScreenFrame, Tab } from '../../page/tab.js';
+import { makePrivateFolder } from '../../system/settings.js';
+import address from './address.cjs';
+import { Channel } from './channel.js';
+import type { BrowserFilter, ClientApi, DaemonApi, RunningBrowser } from './protocol.js';
+
+/** A daemon that is on its way out hangs up, and the next attempt starts another. */
+const ATTEMPTS = 3;
+/** For calls that the daemon bounds itself: this ends the wait if the daemon is what hangs. */
+const ANSWER_MS = 20_000;
+
+type DaemonChannel = Channel<DaemonApi, ClientApi>;
+
+function daemonLost(): BrowserError {
+  return new BrowserError(
+    'BROWSER_LOST',
+    'The daemon stopped, and the browser with it. The next command starts both again.',
+  );
+}
+
+function channelOver(socket: Socket): DaemonChannel {
+  return new Channel(socket, daemonLost);
+}
+
+async function connectOrSpawn({ home, env }: BrowserRequest): Promise<Socket> {
+  const running = await address.connectToDaemon(home);
+  if (running) return running;
+  makePrivateFolder(address.daemonFolder(home));
+  const { default: spawnDaemon } = await import('./spawn.cjs');
+  return spawnDaemon(home, env).catch((error: unknown) => {
+    throw new BrowserError('ENVIRONMENT', `The browser daemon did not start: ${messageOf(error)}`);
+  });
+}
+
+/** A browser in the daemon, which is started if need be. */
+export async function openRemoteBrowser(
+  request: BrowserRequest,
+  { signal, notify }: ConnectContext,
+  keep: boolean,
+): Promise<BrowserHandle> {
+  const { build } = address.readBuildInfo();
+  for (let attempt = 1; ; attempt += 1) {
+    const socket = await connectOrSpawn(request);
+    const channel = channelOver(socket);
+    channel.handlers.notify = notify;
+    try {
+      return remoteHandle(socket, channel, await channel.call('openBrowser', { build, request, keep }, signal));
+    } catch (error) {
+      if (socket.destroyed && attempt < ATTEMPTS) continue;
+      socket.destroy();
+      throw error;
+    }
+  }
+}
+
+function remoteHandle(
+  socket: Socket,
+  channel: DaemonChannel,
+  opened: ReturnType<DaemonApi['openBrowser']>,
+): BrowserHandle {
+  const viewers = new Map<number, (frame: ScreenFrame) => void>();
+  channel.handlers.frame = ({ cast, frame }) => viewers.get(cast)?.(frame);
+  let lastCast = 0;
+  const lossListeners = new Map<number, (error: BrowserError) => void>();
+  channel.handlers.tabLost = ({ tab, error }) => lossListeners.get(tab)?.(new BrowserError(error.code, error.error));
+  void channel.closed.then(() => {
+    for (const tell of lossListeners.values()) tell(daemonLost());
+  });
+
+  // An idle tab does not keep the process alive; when the process ends, the daemon closes the tab.
+  let callsUnderWay = 0;
+  socket.unref();
+  const ask: DaemonChannel['call'] = async (method, params, signal) => {
+    if (++callsUnderWay === 1) socket.ref();
+    try {
+      return await channel.call(method, params, signal);
+    } finally {
+      if (--callsUnderWay === 0) socket.unref();
+    }
+  };
+  const soon = (): AbortSignal => AbortSignal.timeout(ANSWER_MS);
+  /** With the daemon gone, what was to be closed is closed. */
+  const unlessGone = (error: unknown): void => {
+    if (!socket.destroyed) throw error;
+  };
+
+  const remoteTab = (tab: number): Tab => ({
+    lost: new Promise((resolve) => lossListeners.set(tab, resolve)),
+    observe: (options, { signal, ...call } = {}) => ask('observe', { tab, options, call }, signal),
+    perform: (action, { signal, ...call } = {}) =>
+      ask('perform', { tab, action: action as Action, call }, signal) as Promise<never>,
+    async screencast(onFrame) {
+      const cast = ++lastCast;
+      viewers.set(cast, onFrame);
+      await ask('startScreencast', { tab, cast }, soon());
+      return async () => {
+        await ask('stopScreencast', { cast }, soon()).catch(unlessGone);
+        viewers.delete(cast);
+      };
+    },
+    close() {
+      lossListeners.delete(tab);
+      return ask('closeTab', { tab }, soon()).catch(unlessGone);
+    },
+  });
+  const endWith = (method: 'releaseBrowser' | 'closeBrowser'): Promise<void> =>
+    ask(method, {}, soon())
+      .catch(unlessGone)
+      .finally(() => socket.destroy());
+  return {
+    ...opened,
+    openTab: async (request) => remoteTab(await ask('openTab', request, soon())),
+    release: () => endWith('releaseBrowser'),
+    close: () => endWith('closeBrowser'),
+  };
+}
+
+async function askIfRunning<Result>(
+  home: string,
+  question: (channel: DaemonChannel, signal: AbortSignal) => Promise<Result>,
+): Promise<Result | undefined> {
+  const socket = await address.connectToDaemon(home);
+  if (!socket) return undefined;
+  const signal = AbortSignal.timeout(ANSWER_MS);
+  try {
+    return await question(channelOver(socket), signal);
+  } catch (error) {
+    if (socket.destroyed) return undefined;
+    if (!signal.aborted) throw error;
+    const remedy = `End the Node process whose arguments are "…/daemon/main.js ${home}"; its browsers end with it.`;
+    throw new BrowserError('TIMEOUT', `The daemon does not answer. ${remedy}`);
+  } finally {
+    socket.destroy();
+  }
+}
+
+/** The daemon's process id and browsers, or nothing if it is not running. It starts nothing. */
+export function daemonStatus(home: string): Promise<ReturnType<DaemonApi['listBrowsers']> | undefined> {
+  return askIfRunning(home, (channel, signal) => channel.call('listBrowsers', {}, signal));
+}
+
+/** Closes the daemon's browsers that match, and gives them. With `exit`, the daemon ends too. */
+export async function closeBrowsers(home: string, filter: BrowserFilter, exit = false): Promise<RunningBrowser[]> {
+  return (await askIfRunning(home, (channel, signal) => channel.call('closeBrowsers', { filter, exit }, signal))) ?? [];
+}

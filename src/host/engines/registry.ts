@@ -1,0 +1,60 @@
+import type { Config } from '@oclif/core';
+import { BrowserError } from '../../errors.js';
+import { readSwitch } from '../../system/settings.js';
+import type { BrowserRequest, ConnectContext, ConnectingEngine, Engine, EngineFlag } from './engine.js';
+import { callHook } from './hooks.js';
+import { loadHost } from './host.js';
+
+const enginesOf = new WeakMap<Config, Engine[]>();
+
+export async function listEngines(): Promise<Engine[]> {
+  const host = await loadHost();
+  const engines = enginesOf.get(host) ?? (await callHook('browser:engines', {})).flat();
+  enginesOf.set(host, engines);
+  return engines;
+}
+
+export async function findEngine(name: string): Promise<Engine> {
+  const engines = await listEngines();
+  const engine = engines.find((each) => each.name === name);
+  if (engine) return engine;
+  const names = engines.map((each) => each.name).join(', ');
+  const advice = `Use one of ${names}, or add another with: praisonai plugins install PACKAGE`;
+  const { problems } = await loadHost();
+  throw new BrowserError('INVALID_INPUT', [`Unknown engine: ${name}. ${advice}`, ...problems].join('\n'));
+}
+
+export interface ResolvedEngine {
+  engine: ConnectingEngine;
+  /** The request for that engine, with its options completed from the environment and the defaults. */
+  request: BrowserRequest;
+}
+
+/** Follows a delegating engine to the one that does the work, and says which it chose and why. */
+export async function resolveEngine(request: BrowserRequest, context: ConnectContext): Promise<ResolvedEngine> {
+  let engine = await findEngine(request.engine);
+  if ('choose' in engine) {
+    const choice = await engine.choose(request, { ...context, engines: await listEngines() });
+    context.notify(`The ${engine.name} engine chose ${choice.engine}: ${choice.reason}`);
+    engine = await findEngine(choice.engine);
+    if ('choose' in engine) {
+      throw new BrowserError('ENVIRONMENT', `The ${request.engine} engine chose ${engine.name}, which has no browser.`);
+    }
+  }
+  const options = { ...request.options };
+  for (const [name, flag] of Object.entries(engine.flags ?? {})) {
+    const text = flag.env && request.env[flag.env];
+    if (text) options[name] ??= readOption(flag, text);
+    options[name] ??= flag.default;
+  }
+  const temporary = request.temporary && !(request.temporaryByDefault && engine.keepsCurrentPage);
+  return { engine, request: { ...request, engine: engine.name, options, temporary } };
+}
+
+function readOption({ type, options, env }: EngineFlag, text: string): string | number | boolean {
+  if (type === 'boolean') return readSwitch(String(env), text);
+  if (type === 'integer' && /^\d+$/.test(text)) return Number(text);
+  if (type === 'string' && (options?.includes(text) ?? true)) return text;
+  const wanted = options ? `one of ${options.join(', ')}` : 'a whole number';
+  throw new BrowserError('INVALID_INPUT', `${env} is ${JSON.stringify(text)}. Set it to ${wanted}.`);
+}

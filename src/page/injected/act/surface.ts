@@ -1,0 +1,122 @@
+// Finds the point at which a mouse reaches an element.
+
+import { shorten } from '../../../text.js';
+import type { Point } from '../../results.js';
+import { labelsOf, nameOf } from '../dom/names.js';
+import { controlRole, isLabelOperated } from '../dom/roles.js';
+import { elementAt, holds, lineage, parentOf, referencedBy } from '../dom/tree.js';
+import { boxOf, isRendered } from '../dom/visibility.js';
+import { rowsDrawnFor } from '../widgets/drawn-options.js';
+import { dropdownOf } from '../widgets/dropdown.js';
+
+const SPOTS = [0.5, 0.25, 0.75, 0.08, 0.92];
+const ALIGNMENTS = ['center', 'end', 'start'] as const;
+/** A field's wrapper, with its icons and placeholder, is no taller than this. */
+const WIDGET_HEIGHT = 100;
+
+export interface Reach extends Point {
+  /** What is clicked: the element, or what stands in for it. */
+  surface: Element;
+}
+
+export function isShown(element: Element): boolean {
+  if (element.role === 'option' && element.parentElement && rowsDrawnFor(element.parentElement)) return false;
+  return isRendered(element) || (isLabelOperated(element) && labelsOf(element).some(isRendered));
+}
+
+/** The element, and then what a person clicks when the element itself is hidden or overlaid by its own styling. */
+function surfacesOf(element: Element): Element[] {
+  const surfaces = [element, ...(isLabelOperated(element) ? labelsOf(element) : [])];
+  if (element.matches('input, select')) {
+    const isWidget = (around: Element): boolean =>
+      around.getBoundingClientRect().height <= WIDGET_HEIGHT &&
+      around.querySelectorAll('input:not([type=hidden]), select').length === 1 &&
+      !around.matches('body, html, form');
+    surfaces.push(...lineage(element).slice(1, 4).filter(isWidget));
+    const box = dropdownOf(element)?.box;
+    if (box) surfaces.push(box);
+    // A select may be shrunk to a point, with the dropdown that is drawn for it right after.
+    const drawn = element.localName === 'select' && element.clientWidth <= 1 && element.nextElementSibling;
+    if (drawn) surfaces.push(...[drawn, ...drawn.querySelectorAll('*')].filter(({ role }) => role === 'combobox'));
+  } else if (getComputedStyle(element).pointerEvents === 'none' && !controlRole(element)) {
+    surfaces.push(...lineage(element).slice(1, 4).filter(controlRole));
+  }
+  return surfaces.filter(isRendered);
+}
+
+function* spotsOn(surface: Element): Generator<Point> {
+  // A link that wraps has a box for each line, and nothing in between.
+  const boxes = [...surface.getClientRects()].filter(({ width, height }) => width > 0 && height > 0);
+  for (const box of boxes.length > 0 ? boxes.slice(0, 4) : [boxOf(surface)]) {
+    const left = Math.max(box.left, 0);
+    const top = Math.max(box.top, 0);
+    const width = Math.min(box.right, innerWidth) - left;
+    const height = Math.min(box.bottom, innerHeight) - top;
+    if (width <= 0 || height <= 0) continue;
+    for (const down of SPOTS) for (const across of SPOTS) yield { x: left + width * across, y: top + height * down };
+  }
+}
+
+/** A clear checkbox may lie over its own caption, to take the clicks that are meant for it. */
+function isOwnOverlay(hit: Element, element: Element): boolean {
+  const captions = isLabelOperated(hit) ? [...labelsOf(hit), ...referencedBy(hit, 'aria-labelledby')] : [];
+  return !controlRole(element) && captions.some((caption) => holds(caption, element));
+}
+
+function reachNow(element: Element, surfaces: Element[]): Reach | undefined {
+  let onInnerControl: Reach | undefined;
+  for (const surface of surfaces) {
+    for (const spot of spotsOn(surface)) {
+      const chain = lineage(elementAt(spot.x, spot.y));
+      const depth = chain.indexOf(surface);
+      if (depth < 0 && chain[0] && isOwnOverlay(chain[0], element)) return { ...spot, surface: chain[0] };
+      if (depth < 0) continue;
+      // A card's own buttons, or a link in a label, would take the click for themselves.
+      if (!chain.slice(0, depth).some((inner) => inner !== element && controlRole(inner))) return { ...spot, surface };
+      if (surface === element || element.localName === 'select') onInnerControl ??= { ...spot, surface };
+    }
+  }
+  return onInnerControl;
+}
+
+/** Scrolls as needed. A sticky bar may cover the middle of the screen, or either end. */
+export function reach(element: Element): Reach | undefined {
+  const surfaces = surfacesOf(element);
+  let found = reachNow(element, surfaces);
+  for (const block of ALIGNMENTS) {
+    if (found) break;
+    const shown = surfaces.find((surface) => boxOf(surface).right + scrollX > 0) ?? surfaces[0];
+    const boxed = lineage(shown).find((each) => each.getClientRects().length > 0);
+    boxed?.scrollIntoView({ block, inline: block === 'center' ? 'nearest' : 'center', behavior: 'instant' });
+    found = reachNow(element, surfaces);
+  }
+  return found;
+}
+
+export function describeCover(cover: Element, covered: Element): string {
+  // The outermost floating box is the banner or dialog; what was hit may be a blank corner of it.
+  const layers = lineage(cover).filter((each) => !holds(each, covered) && getComputedStyle(each).position !== 'static');
+  const layer = layers.at(-1) ?? cover;
+  const id = layer.getAttribute('id');
+  const selector = layer.localName + (id ? `#${id}` : layer.classList[0] ? `.${layer.classList[0]}` : '');
+  const name = shorten(nameOf(layer, controlRole(layer) ?? 'element'), 80);
+  return `is covered by ${shorten(selector, 60)}${name && ` ${JSON.stringify(name)}`}. Close or answer that first.`;
+}
+
+function coverOf(element: Element): Element | undefined {
+  const [spot] = spotsOn(surfacesOf(element)[0] ?? element);
+  return spot && elementAt(spot.x, spot.y);
+}
+
+export function controlOver(element: Element): Element | undefined {
+  return lineage(coverOf(element)).find((each) => controlRole(each) && !holds(each, element));
+}
+
+export function whyUnreachable(element: Element): string {
+  const cover = coverOf(element);
+  if (!cover) return 'is off the screen and cannot be scrolled to. Open the menu or panel that holds it.';
+  if (!holds(cover, parentOf(element)) || cover.matches('dialog')) return describeCover(cover, element);
+  return getComputedStyle(element).pointerEvents === 'none'
+    ? 'ignores the mouse (pointer-events: none). It may be disabled.'
+    : 'is clipped out of sight. Expand or open what holds it.';
+}

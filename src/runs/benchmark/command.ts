@@ -1,0 +1,140 @@
+import { realpathSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { Args, Flags } from '@oclif/core';
+import type { Reply } from '../../cli/base-command.js';
+import { formatColumns, oneLine } from '../../cli/columns.js';
+import { toCsv } from '../../cli/csv.js';
+import { formatDuration } from '../../cli/duration.js';
+import { fileTimestamp } from '../../cli/screenshots.js';
+import { BrowserError } from '../../errors.js';
+import { prepareOutputPath, resolveInputFile, writeOutputFile } from '../../system/files.js';
+import { makePrivateFolder } from '../../system/settings.js';
+import { plainJson } from '../../system/terminal-text.js';
+import { counted } from '../../text.js';
+import { concurrencyFlag, stateFlag } from '../bulk/flags.js';
+import { forEachRow, requestFor, requireIsolation } from '../bulk/pool.js';
+import { ProgressBar } from '../bulk/progress.js';
+import { atLineOf } from '../bulk/tasks.js';
+import { RunCommand } from '../runner/command.js';
+import { type RunFlags, unattendedFlags } from '../runner/flags.js';
+import type { Runner } from '../runner/runner.js';
+import { runTrial } from './run.js';
+import {
+  BENCHMARK_FORMAT,
+  type Benchmark,
+  benchmarksFolder,
+  type Score,
+  SUMMARY_HEADINGS,
+  summarize,
+  summaryCells,
+} from './scores.js';
+import { builtInTrials, readTrials, type Trial } from './trials.js';
+
+type BenchmarkFlags = RunFlags & { concurrency?: number; state?: string; output?: string };
+
+/** What `benchmark run` and `benchmark quick` share. */
+export abstract class BenchmarkCommand extends RunCommand {
+  static override args = { file: Args.string({ description: 'Your own tasks, as CSV or JSON Lines' }) };
+  static override flags = {
+    ...unattendedFlags,
+    concurrency: concurrencyFlag(1),
+    state: stateFlag,
+    output: Flags.string({
+      char: 'o',
+      description: 'Also write the scores here: CSV if the name ends in .csv, else JSON',
+      helpValue: 'FILE',
+    }),
+  };
+
+  protected async benchmark(file: string | undefined, flags: BenchmarkFlags, quick: boolean): Promise<Reply> {
+    const { cwd } = this.caller;
+    const all = file ? await readTrials(file, cwd, (text) => this.warn(text)) : builtInTrials();
+    const trials = all.filter((trial) => trial.quick || !quick);
+    const output = flags.output && prepareOutputPath(flags.output, cwd);
+    if (file && output === realpathSync(resolveInputFile(file, cwd))) {
+      throw new BrowserError(
+        'INVALID_INPUT',
+        `The scores would replace the tasks in ${file}. Give --output another name.`,
+      );
+    }
+    const runner = await this.runnerForMany(flags, 'Benchmark');
+    const { concurrency = 1 } = flags;
+    if (concurrency > 1) requireIsolation(runner);
+    for (const { task, goal } of trials) {
+      if (task) atLineOf(task.source, () => runner.check(requestFor(task)));
+      else runner.check({ goal });
+    }
+    const started_at = new Date().toISOString();
+    const { scores, stop } = await this.runTrials(runner, trials, concurrency);
+    const suite = `${file ? basename(file) : 'built-in'}${quick ? ', quick' : ''}`;
+    const [model, engine] = [runner.modelName, runner.engine.name];
+    const benchmark: Benchmark = {
+      format: BENCHMARK_FORMAT,
+      started_at,
+      suite,
+      model,
+      engine,
+      planned: trials.length,
+      tasks: scores,
+    };
+    const summary = summarize(scores);
+    const json = `${plainJson({ ...benchmark, summary }, 2)}\n`;
+    const folder = makePrivateFolder(benchmarksFolder(this.settings.home));
+    let path = await writeOutputFile(join(folder, `${fileTimestamp()}.json`), cwd, json, { secret: true });
+    if (flags.output)
+      path = await writeOutputFile(flags.output, cwd, /\.csv$/i.test(flags.output) ? toCsv(scores) : json);
+
+    const categories = [...new Set(scores.map(({ category }) => category))];
+    const table = formatColumns([
+      ['Category', ...SUMMARY_HEADINGS],
+      ...categories.map((name) => [name, ...summaryCells(scores.filter(({ category }) => category === name))]),
+      ['All', ...summaryCells(scores)],
+    ]);
+    const notes = [
+      'Steps, tokens and time are means for a task.',
+      summary.unverified > 0 && `Unverified, for want of an "expect": ${counted(summary.unverified, 'task')}.`,
+      stop && `${stop.message}\nNot run: ${counted(trials.length - scores.length, 'task')}.`,
+      `Scores: ${path}`,
+    ];
+    const missed = trials.length - summary.passed;
+    const failure =
+      missed > 0 ? (stop ?? new BrowserError('FAILED', `${missed} of ${trials.length} did not pass.`)) : undefined;
+    return {
+      text: `\n${table}\n\n${notes.filter(Boolean).join('\n')}`,
+      json: { ...failure?.toJSON(), ...benchmark, summary, path },
+      exitCode: failure?.exitCode,
+    };
+  }
+
+  private async runTrials(
+    runner: Runner,
+    trials: Trial[],
+    concurrency: number,
+  ): Promise<{ scores: Score[]; stop?: BrowserError }> {
+    const { signal } = this.caller;
+    const scores = new Map<Trial, Score>();
+    const nameWidth = Math.max(...trials.map(({ name }) => name.length));
+    await runner.hold();
+    this.log(`${counted(trials.length, 'task')} · ${runner.modelName ?? 'no model'} · ${runner.engine.name} engine\n`);
+    const progress = new ProgressBar(this.caller, trials.length, []);
+    const stop = await forEachRow(trials, { concurrency, signal }, async (trial) => {
+      const notify = (text: string): void => progress.above(() => this.warn(`${trial.name}: ${text}`));
+      const { score, result } = (await progress.during(runTrial(runner, trial, { signal, notify }))) ?? {};
+      if (!score) return undefined;
+      scores.set(trial, score);
+      progress.count(score.passed ? 'completed' : 'failed');
+      progress.above(() => this.logStyled(this.describe(score, nameWidth)));
+      return result;
+    });
+    progress.stop();
+    await runner.release();
+    return { scores: trials.flatMap((trial) => scores.get(trial) ?? []), stop };
+  }
+
+  private describe({ name, passed, reason, steps, ideal_steps, duration_ms }: Score, nameWidth: number): string {
+    const { green, red, dim } = this.colors;
+    const cost = `${counted(steps, 'step')}${ideal_steps ? ` (ideal ${ideal_steps})` : ''} · ${formatDuration(duration_ms)}`;
+    const why = reason ? `\n    ${oneLine(reason)}` : '';
+    return `${passed ? green('✓') : red('✗')} ${oneLine(name).padEnd(nameWidth)}  ${dim(cost)}${why}`;
+  }
+}

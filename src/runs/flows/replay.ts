@@ -1,0 +1,66 @@
+import type { LiteralStep, RunOutcome } from '../../agent/loop/events.js';
+import type { AgentOptions } from '../../agent/loop/options.js';
+import { resolveUrl } from '../../agent/loop/urls.js';
+import { BrowserError, type ErrorData } from '../../errors.js';
+import type { Flow } from './flow.js';
+import { positionRisk } from './transcribe.js';
+import { flowSteps, mapStep, type Variables } from './variables.js';
+
+export type ReplayOptions = Pick<AgentOptions, 'goal' | 'steps' | 'startUrl' | 'defaultUrl' | 'model'>;
+
+/** The steps from another first page, with the rest of the old site's addresses moved to that page's site. */
+function startingAt(startUrl: string, firstUrl: string, rest: LiteralStep[]): LiteralStep[] {
+  const [from, to] = [resolveUrl(firstUrl), resolveUrl(startUrl)];
+  if (!from || !to) return rest;
+  const [next] = rest;
+  const checksOldStart = next?.action === 'expect' && next.url !== undefined && to.pathname !== from.pathname;
+  const moved = (url: string): string =>
+    `${url}/`.startsWith(`${from.origin}/`) ? to.origin + url.slice(from.origin.length) : url;
+  return rest
+    .slice(checksOldStart ? 1 : 0)
+    .map((step) => mapStep(step, (text, at) => (at === 'url' ? moved(text) : text)));
+}
+
+/** What makes a run the replay of a flow: its steps, and no model. */
+export function replayOptions(
+  flow: Flow,
+  variables: Variables,
+  { secrets = {}, startUrl }: Pick<AgentOptions, 'secrets' | 'startUrl'> = {},
+): ReplayOptions {
+  const missing = flow.secrets.find((name) => !Object.hasOwn(secrets, name));
+  if (missing) {
+    throw new BrowserError(
+      'INVALID_INPUT',
+      `${flow.name} uses {{${missing}}}. Set that environment variable and pass --secret ${missing}.`,
+    );
+  }
+  const steps = flowSteps(flow, variables, Object.keys(secrets));
+  const [first, ...rest] = steps;
+  const options = { goal: `Replay ${flow.name}`, model: undefined, defaultUrl: 'about:blank' };
+  if (!startUrl || first?.action !== 'navigate') return { ...options, steps, startUrl };
+  return {
+    ...options,
+    startUrl: undefined,
+    steps: [{ ...first, url: startUrl }, ...startingAt(startUrl, first.url, rest)],
+  };
+}
+
+/** Steps that may hit another element than was meant, which no check can notice. */
+export function flowWarnings({ name, steps }: Flow): string[] {
+  return steps.flatMap(({ step, line }) => {
+    const risk = positionRisk(step);
+    return risk ? `${name}, line ${line} ${risk}.` : [];
+  });
+}
+
+/** A replay's error, with the line of the step that failed. */
+export function errorWithLine(
+  flow: Flow,
+  { steps = [] }: ReplayOptions,
+  { error, failedAt }: RunOutcome,
+): ErrorData | undefined {
+  if (!error || failedAt === undefined) return error;
+  // Counted from the end, since another first page drops the check of the old one.
+  const failed = flow.steps.at(failedAt === 0 ? 0 : failedAt - steps.length);
+  return failed ? { ...error, error: `${flow.name}, line ${failed.line}: ${error.error}` } : error;
+}

@@ -1,0 +1,145 @@
+// What `--var`, `--save` and `--heal` add to a run.
+import { existsSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
+import { Flags } from '@oclif/core';
+import { parseLiteralGoal } from '../../agent/literal/parse.js';
+import type { RunOutcome } from '../../agent/loop/events.js';
+import { BrowserError } from '../../errors.js';
+import { placeholdersIn } from '../../guard/redactor.js';
+import { decodeText, prepareOutputPath, readTextFile } from '../../system/files.js';
+import type { RunRequest } from '../runner/runner.js';
+import { type Flow, isFlow, isSecretName, parseFlow } from './flow.js';
+import { FlowRecorder, failedStepIndex } from './recorder.js';
+import { checkAllUsed, fillGoal, fillStep, readVariables, type Variables } from './variables.js';
+import { writeFlowFile } from './write.js';
+
+export const flowFlags = {
+  var: Flags.string({
+    description: 'A value for {{name}}',
+    helpValue: 'name=value',
+    multiple: true,
+    multipleNonGreedy: true,
+  }),
+  save: Flags.string({ description: 'Save a successful run as a flow, for replay', helpValue: 'FILE' }),
+};
+
+/** A run, and what has to be done after it. */
+export interface FlowRun {
+  request: RunRequest;
+  finish(outcome: RunOutcome): Promise<RunOutcome>;
+}
+
+interface Surroundings {
+  cwd: string;
+  secrets?: Record<string, string>;
+  /** Shows the user a line beside the result. */
+  tell(text: string): void;
+}
+
+/** `write` is called after a success only, and gives the path that it wrote. If it throws, the command fails. */
+function afterSuccess(write: (outcome: RunOutcome) => Promise<string | undefined>): FlowRun['finish'] {
+  return async (outcome) => {
+    if (!outcome.success) return outcome;
+    try {
+      const flow = await write(outcome);
+      return flow ? { ...outcome, artifacts: { ...outcome.artifacts, flow } } : outcome;
+    } catch (error) {
+      const message = `The run succeeded, but its flow was not written. ${BrowserError.from(error).message}`;
+      return { ...outcome, success: false, error: { error: message, code: 'ENVIRONMENT' } };
+    }
+  };
+}
+
+function checkGoalVariables(goal: string, variables: Variables, secrets: string[]): void {
+  const names = [...new Set(placeholdersIn(goal))].filter((it) => !isSecretName(it) && !secrets.includes(it));
+  checkAllUsed(variables, names, 'The goal');
+  const missing = names.find((name) => !Object.hasOwn(variables, name));
+  if (missing) throw new BrowserError('INVALID_INPUT', `The goal uses {{${missing}}}. Add --var ${missing}=…`);
+}
+
+/** Only its value shows which variable a model typed. */
+function checkDistinct(variables: Variables): void {
+  const values = Object.values(variables).map((value) => value.trim().toLowerCase());
+  const unclear = Object.keys(variables).find((_, index) => !values[index] || values.indexOf(values[index]) < index);
+  if (!unclear) return;
+  throw new BrowserError(
+    'INVALID_INPUT',
+    `To save this goal, give --var ${unclear} a value that is not empty and that no other variable has.`,
+  );
+}
+
+/** A slip in the name must not cost the user another file. */
+async function checkReplaceable(file: string): Promise<void> {
+  if (!existsSync(file)) return;
+  const text = await readTextFile(file, '.').catch(() => undefined);
+  if (text !== undefined && (!text.trim() || isFlow(text))) return;
+  throw new BrowserError('INVALID_INPUT', `${file} exists and is not a flow. Give --save another name, or delete it.`);
+}
+
+/** A goal with its variables filled in, to be saved as a flow if `save` names a file. */
+export async function prepareGoal(
+  goal: string,
+  flags: { var?: string[]; save?: string },
+  { cwd, secrets = {}, tell }: Surroundings,
+): Promise<FlowRun> {
+  const asItIs = { request: { goal }, finish: async (outcome: RunOutcome) => outcome };
+  if (flags.var === undefined && flags.save === undefined) return asItIs;
+  const variables = readVariables(flags.var);
+  checkGoalVariables(goal, variables, Object.keys(secrets));
+  const parsed = parseLiteralGoal(goal);
+  const written = parsed.literal ? parsed.steps : [];
+  const request = parsed.literal
+    ? { goal, steps: written.map((step) => fillStep(step, variables, Object.keys(secrets))) }
+    : { goal: flags.var ? fillGoal(goal, variables) : goal };
+  if (flags.save === undefined) return { ...asItIs, request };
+
+  if (!parsed.literal) checkDistinct(variables);
+  const file = prepareOutputPath(flags.save, cwd);
+  await checkReplaceable(file);
+  const recorder = new FlowRecorder(written, variables, secrets);
+  const finish = afterSuccess(async (outcome) => {
+    const { text, notes } = recorder.compose(outcome);
+    const flow = parseFlow(text, 'It');
+    await writeFlowFile(file, text);
+    const needs = [...flow.variables.map((name) => `--var ${name}=…`), ...flow.secrets.map((it) => `--secret ${it}`)];
+    const unused = Object.keys(variables).filter((name) => !flow.variables.includes(name));
+    for (const note of notes) tell(note);
+    for (const name of unused)
+      tell(`No saved step has {{${name}}}. If its value is in the flow, put {{${name}}} there.`);
+    if (needs.length > 0) tell(`To replay the flow, add ${needs.join(' ')}`);
+    return file;
+  });
+  return { request: { ...request, subscribers: [recorder] }, finish };
+}
+
+/** A replay in which the model may take over, after which the flow's file is mended. */
+export function prepareHealing(
+  replay: RunRequest,
+  flow: Flow,
+  variables: Variables,
+  { cwd, secrets, tell }: Surroundings,
+): FlowRun {
+  const file = prepareOutputPath(flow.name, cwd);
+  const recorder = new FlowRecorder(
+    flow.steps.map(({ step }) => step),
+    variables,
+    secrets,
+  );
+  const finish = afterSuccess(async (outcome) => {
+    const failed = flow.steps[failedStepIndex(outcome)];
+    if (!failed) return undefined;
+    const mended = recorder.mend(flow, outcome);
+    if (!mended) {
+      tell(`The model changed nothing on the page, so ${flow.name} is as it was. Look at its line ${failed.line}.`);
+      return undefined;
+    }
+    if (decodeText(await readFile(file), file) !== flow.text)
+      throw new BrowserError('ENVIRONMENT', `${file} was edited meanwhile, and is left as it is.`);
+    parseFlow(mended.text, 'The mended flow');
+    await writeFlowFile(file, mended.text);
+    for (const note of mended.notes) tell(note);
+    tell(`Mended ${flow.name} from line ${failed.line} on.`);
+    return file;
+  });
+  return { request: { ...replay, heal: true, subscribers: [recorder] }, finish };
+}

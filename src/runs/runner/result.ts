@@ -1,0 +1,53 @@
+import type { RunOutcome } from '../../agent/loop/events.js';
+
+/** A run's outcome as `--json` and the library give it. */
+export interface RunResult {
+  success: boolean;
+  status: RunOutcome['status'];
+  answer: string;
+  error?: string;
+  code?: string;
+  session_id: string;
+  url: string;
+  steps: { number: number; action: string; success: boolean; result: string; reason?: string; screenshot?: string }[];
+  usage: Record<'model_calls' | 'input_tokens' | 'output_tokens' | 'model_ms' | 'browser_ms' | 'total_ms', number>;
+  artifacts: RunOutcome['artifacts'];
+}
+
+export function runResultOf({
+  success,
+  status,
+  answer,
+  error,
+  sessionId,
+  url,
+  steps,
+  usage,
+  artifacts,
+}: RunOutcome): RunResult {
+  return {
+    success,
+    status,
+    answer,
+    ...error,
+    session_id: sessionId,
+    url,
+    steps: steps.map(({ number, description, success, message, reason, screenshotPath }) => ({
+      number,
+      action: description,
+      success,
+      result: message,
+      reason,
+      screenshot: screenshotPath,
+    })),
+    usage: {
+      model_calls: usage.modelCalls,
+      input_tokens: usage.inputTokens,
+      output_tokens: usage.outputTokens,
+      model_ms: usage.modelMs,
+      browser_ms: usage.browserMs,
+      total_ms: usage.totalMs,
+    },
+    artifacts,
+  };
+}

@@ -1,0 +1,256 @@
+import { accessSync, constants, mkdirSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import type { RunOutcome } from '../../agent/loop/events.js';
+import { type AgentOptions, type Permissions, RUN_DEFAULTS, runDeadline } from '../../agent/loop/options.js';
+import { type Plan, planRun } from '../../agent/loop/plan.js';
+import { findModel, preloadModelClient } from '../../agent/model/client.js';
+import type { Caller } from '../../cli/caller.js';
+import { readPermissions } from '../../cli/permissions.js';
+import { BrowserError, hasCode, messageOf } from '../../errors.js';
+import { Redactor } from '../../guard/redactor.js';
+import type { BrowserRequest, ConnectingEngine, RunSummary, TabRequest } from '../../host/engines/engine.js';
+import { findIgnoredFlags, observeRun, preflightRun, type RunPlan, validateRun } from '../../host/engines/hooks.js';
+import { openBrowser, openTab } from '../../host/engines/open.js';
+import { findEngine, resolveEngine } from '../../host/engines/registry.js';
+import type { StorageState } from '../../page/storage-state.js';
+import type { Tab } from '../../page/tab.js';
+import { makePrivateFolder, readSettings } from '../../system/settings.js';
+import { openStore } from '../store/records.js';
+import { changedFlagsIn, DEFAULT_START_URL, type RunFlags, withoutFlags } from './flags.js';
+import { filesNamedIn } from './named-files.js';
+import { runSession } from './session.js';
+
+const BLANK_PAGE = /^(?:about:blank|(?:chrome|edge):\/\/new-?tab[\w-]*\/?|)$/;
+
+/** One run. Each option that is present, even as `undefined`, replaces what the flags say. */
+export interface RunRequest extends Partial<Omit<AgentOptions, 'tab' | 'screenshots' | 'saveScreenshot'>> {
+  goal: string;
+  /** Shows the user a line beside the run's progress. */
+  notify?(text: string): void;
+}
+
+export interface RunnerSetup {
+  caller: Caller;
+  flags: RunFlags;
+  browser: BrowserRequest;
+  /** The goal that plugins are asked about. */
+  goal: string;
+  warn(text: string): void;
+  /** One of many runs: it gets cookies of its own, if the engine has those to give, and a folder for its screenshots. */
+  many?: boolean;
+  loginState?: StorageState;
+}
+
+function claimFolder(folder: string): string {
+  try {
+    mkdirSync(folder, { recursive: true });
+    accessSync(folder, constants.W_OK);
+    return folder;
+  } catch (error) {
+    throw new BrowserError('ENVIRONMENT', `Cannot write to ${folder} (${messageOf(error)}). Name another folder.`);
+  }
+}
+
+/** Runs goals with one command line's settings: the plugins' hooks, the tab, the loop and the history. */
+export class Runner {
+  readonly permissions: Permissions;
+  private readonly model: AgentOptions['model'];
+  private readonly held: (() => Promise<void>)[] = [];
+  private ready?: Promise<void>;
+
+  private constructor(
+    private readonly setup: RunnerSetup,
+    private readonly plan: RunPlan & { flags: RunFlags },
+    /** The one that does the work. */
+    readonly engine: ConnectingEngine,
+  ) {
+    this.permissions = readPermissions(plan.flags, setup.caller);
+    this.model = findModel(plan.flags.model, setup.caller.env);
+  }
+
+  /** Lets the plugins check the flags, warns of those that the engine ignores, and settles on an engine. */
+  static async prepare(setup: RunnerSetup): Promise<Runner> {
+    const { caller, goal, browser, warn } = setup;
+    const engine = await findEngine(browser.engine);
+    const asked = { goal, engine, browser, flags: setup.flags, changedFlags: changedFlagsIn(setup.flags), caller };
+    await validateRun(asked);
+    const ignored = await findIgnoredFlags(asked);
+    for (const warning of ignored.warnings) warn(warning);
+    const flags = withoutFlags(setup.flags, ignored.flags);
+    const extensions = flags.extension ? [resolve(caller.cwd, flags.extension)] : browser.extensions;
+    const resolved = await resolveEngine({ ...browser, extensions }, { signal: caller.signal, notify: warn });
+    return new Runner(setup, { ...asked, flags, browser: resolved.request }, resolved.engine);
+  }
+
+  get modelName(): string | undefined {
+    return this.model instanceof BrowserError ? undefined : this.model?.name;
+  }
+
+  /** The engine that was asked for decides: `--url` means the same whichever one a delegating engine chooses. */
+  get urlIsContext(): boolean {
+    return Boolean(this.plan.engine.keepsCurrentPage);
+  }
+
+  /** Throws if the run cannot work. It touches nothing. */
+  check(request: RunRequest): Plan {
+    return planRun(this.optionsFor(request));
+  }
+
+  /** As `check`. If the model is missing and the engine is not ready either, a new user hears of both at once. */
+  async checkWithEngine(request: RunRequest): Promise<void> {
+    try {
+      this.check(request);
+    } catch (error) {
+      if (!hasCode(error, 'NO_MODEL')) throw error;
+      await this.preflight().catch((cause: unknown) => {
+        const { code, message } = BrowserError.from(cause);
+        throw new BrowserError(code, `${message}\n\n${error.message}`);
+      });
+      throw error;
+    }
+  }
+
+  /** For many runs: fails now if the browser or the history will, and keeps both open until `release`. */
+  async hold(): Promise<void> {
+    const { caller, warn } = this.setup;
+    const { browser, flags } = this.plan;
+    await this.preflight();
+    if (flags.record !== false) {
+      const store = await openStore(browser.home);
+      this.held.push(() => store.close());
+    }
+    if (this.engine.connectsInCaller) return;
+    const handle = await openBrowser(browser, { signal: caller.signal, notify: warn });
+    this.held.push(() => handle.release());
+  }
+
+  async release(): Promise<void> {
+    await Promise.allSettled(this.held.splice(0).map((letGo) => letGo()));
+  }
+
+  /** It prints nothing, and throws only if the run could not begin. */
+  async run(request: RunRequest): Promise<RunOutcome> {
+    const { caller, many, loginState } = this.setup;
+    const { browser, flags } = this.plan;
+    const { notify = this.setup.warn, sessionId = crypto.randomUUID() } = request;
+    const options = this.optionsFor(request);
+    const { model, steps } = planRun(options);
+    const files = { ...filesNamedIn(options, steps, caller.cwd), ...options.files };
+    const ending = new AbortController();
+    const signal = AbortSignal.any([options.signal ?? caller.signal, ending.signal]);
+    const redactor = new Redactor(options.secrets);
+    redactor.addPasswordsIn(options.goal, steps);
+    const run = {
+      id: sessionId,
+      goal: redactor.redact(options.goal),
+      model: model?.name ?? '',
+      maxSteps: options.maxSteps ?? RUN_DEFAULTS.maxSteps,
+      verbose: Boolean(flags.verbose || flags.debug),
+    };
+    const screenshotsDir =
+      flags.screenshots && claimFolder(join(resolve(caller.cwd, flags.screenshots), many ? sessionId : ''));
+
+    const startedAt = Date.now();
+    // The loop keeps the time itself. What comes before it counts too, and fails with the reason for its ending.
+    const beforeLoop = async <Value>(work: (signal: AbortSignal) => Promise<Value>): Promise<Value> => {
+      const deadline = runDeadline(options.timeoutMs, startedAt);
+      const limited = AbortSignal.any([signal, deadline.signal]);
+      try {
+        return await work(limited);
+      } catch (error) {
+        throw limited.aborted ? limited.reason : error;
+      } finally {
+        deadline.dispose();
+      }
+    };
+    const opening = beforeLoop((limited) => this.openTab(run, limited, notify));
+    // These load while the browser starts.
+    if (model && steps.length === 0) preloadModelClient();
+    if (flags.record !== false) import('../store/store.js').catch(() => {});
+    const tab = await opening;
+    try {
+      if (loginState) {
+        await beforeLoop((limited) => tab.perform({ action: 'loadState', state: loginState }, { signal: limited }));
+      }
+      const abort = (reason: BrowserError): void => ending.abort(reason);
+      void tab.lost?.then(abort);
+      const started = {
+        ...this.plan,
+        goal: run.goal,
+        flags: { ...flags, screenshots: screenshotsDir },
+        run,
+        tab,
+        notify,
+        abort,
+      };
+      const observers = await observeRun(started);
+      return await runSession({
+        ...options,
+        ...(await beforeLoop((limited) => this.startOf(tab, options, limited))),
+        subscribers: [...observers, ...(options.subscribers ?? [])],
+        home: browser.home,
+        engine: browser.engine,
+        record: flags.record,
+        screenshotsDir,
+        files,
+        sessionId,
+        startedAt,
+        signal,
+        tab,
+      });
+    } finally {
+      // The outcome stands, whatever becomes of the tab.
+      await tab.close().catch((error) => notify(`The tab did not close: ${messageOf(error)}`));
+    }
+  }
+
+  private optionsFor(request: RunRequest): Omit<AgentOptions, 'tab'> {
+    const { flags } = this.plan;
+    const { env, cwd } = this.setup.caller;
+    const configuredMs = readSettings(env, cwd).timeoutMs ?? RUN_DEFAULTS.timeoutSeconds * 1000;
+    return {
+      ...this.permissions,
+      model: this.model,
+      startUrl: flags.url,
+      defaultUrl: DEFAULT_START_URL,
+      maxSteps: flags['max-steps'],
+      maxRetries: flags['max-retries'],
+      timeoutMs: flags.timeout === undefined ? configuredMs : flags.timeout * 1000,
+      vision: flags.vision,
+      confirm: flags.confirm,
+      ...request,
+    };
+  }
+
+  private preflight(): Promise<void> {
+    makePrivateFolder(this.plan.browser.home);
+    this.ready ??= preflightRun(this.plan);
+    return this.ready;
+  }
+
+  private async openTab(run: RunSummary, signal: AbortSignal, notify: (text: string) => void): Promise<Tab> {
+    const { caller, many } = this.setup;
+    const request: TabRequest = {
+      scope: many && !this.engine.keepsCurrentPage ? 'isolated' : 'own',
+      downloadDir: resolve(
+        caller.cwd,
+        this.plan.flags['download-dir'] ?? readSettings(caller.env, caller.cwd).downloadDir,
+      ),
+      allowedDomains: this.permissions.allowedDomains,
+      run,
+    };
+    await this.preflight();
+    return openTab(this.plan.browser, request, { signal, notify });
+  }
+
+  /** An engine that works in the open page stays there, unless that page is blank or belongs to the run before. */
+  private async startOf(
+    tab: Tab,
+    { startUrl }: Partial<AgentOptions>,
+    signal: AbortSignal,
+  ): Promise<Partial<AgentOptions>> {
+    if (!this.engine.keepsCurrentPage || this.setup.many || (startUrl && !this.urlIsContext)) return {};
+    const { url } = await tab.perform({ action: 'tabs' }, { signal });
+    return BLANK_PAGE.test(url) ? {} : { startUrl: undefined, defaultUrl: undefined, contextUrl: startUrl };
+  }
+}

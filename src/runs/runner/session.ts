@@ -1,0 +1,63 @@
+import { join } from 'node:path';
+import type { RunOutcome, RunSubscriber } from '../../agent/loop/events.js';
+import { runAgent } from '../../agent/loop/loop.js';
+import type { AgentOptions } from '../../agent/loop/options.js';
+import type { Image } from '../../agent/model/model.js';
+import { writeNewFile } from '../../browser/chrome/downloads.js';
+import { BrowserError, messageOf } from '../../errors.js';
+import { withStore } from '../store/records.js';
+import type { SessionStore } from '../store/store.js';
+
+export interface SessionOptions extends Omit<AgentOptions, 'screenshots' | 'saveScreenshot'> {
+  /** The state folder. */
+  home: string;
+  /** The engine's name, for the history. */
+  engine: string;
+  /** False keeps the session out of the history. */
+  record?: boolean;
+  /** An absolute folder that gets a screenshot after each step. */
+  screenshotsDir?: string;
+}
+
+function recordingTo(store: SessionStore, sessionId: string, engine: string): RunSubscriber {
+  return {
+    onStart: (run) => store.start(run, engine),
+    onStep: (step) => store.addStep(sessionId, step),
+    onPassword: (redact) => store.scrub(sessionId, redact),
+    onEnd: (outcome) => store.finish(outcome),
+  };
+}
+
+async function saveStepImage(folder: string, { base64, format }: Image, stepNumber: number): Promise<string> {
+  const name = `step-${String(stepNumber).padStart(3, '0')}.${format === 'jpeg' ? 'jpg' : 'png'}`;
+  try {
+    return await writeNewFile(folder, name, Buffer.from(base64, 'base64'));
+  } catch (error) {
+    throw new BrowserError('ENVIRONMENT', `Cannot write a screenshot to ${folder} (${messageOf(error)}).`);
+  }
+}
+
+/**
+ * Runs a goal in a tab that is open, and keeps its history and screenshots. It prints nothing, leaves the tab open,
+ * and throws only if the history cannot be opened.
+ */
+export function runSession({
+  home,
+  engine,
+  record = true,
+  screenshotsDir,
+  ...options
+}: SessionOptions): Promise<RunOutcome> {
+  const { sessionId = crypto.randomUUID(), subscribers = [] } = options;
+  const folder = screenshotsDir ?? join(home, 'browser_screenshots', sessionId);
+  // The store has each step before anyone shows it, and hears of the end last, with the artifacts of the others.
+  const runWith = ({ onEnd, ...first }: RunSubscriber = {}): Promise<RunOutcome> =>
+    runAgent({
+      ...options,
+      sessionId,
+      screenshots: screenshotsDir !== undefined,
+      saveScreenshot: (image, stepNumber) => saveStepImage(folder, image, stepNumber),
+      subscribers: [first, ...subscribers, { onEnd }],
+    });
+  return record ? withStore(home, (store) => runWith(recordingTo(store, sessionId, engine))) : runWith();
+}

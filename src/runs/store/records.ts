@@ -1,0 +1,67 @@
+import { join } from 'node:path';
+import { type Artifacts, FINAL_STATUSES, type RunUsage, type Step } from '../../agent/loop/events.js';
+import type { Effects } from '../../page/results.js';
+import type { Owner } from '../../system/owner.js';
+import type { SessionStore } from './store.js';
+
+export const SESSION_STATUSES = ['running', ...FINAL_STATUSES] as const;
+
+/** Rows as they are in the file. Times are Unix seconds. Rows by the Python tool have other fields in their JSON. */
+export interface StoredSession {
+  session_id: string;
+  goal: string;
+  status: string;
+  current_url: string | null;
+  started_at: number;
+  ended_at: number | null;
+  error: string | null;
+  metadata: {
+    model?: string;
+    answer?: string;
+    usage?: RunUsage;
+    artifacts?: Artifacts;
+    /** The process that runs it. */
+    owner?: Owner;
+  };
+  engine: string | null;
+  total_retries: number;
+}
+
+export interface StoredStep {
+  id: number;
+  session_id: string;
+  step_number: number;
+  observation: { url?: string };
+  action: { action?: string };
+  thought: string | null;
+  action_result: Partial<Pick<Step, 'description' | 'source' | 'message' | 'durationMs'>> & {
+    success?: boolean;
+    error?: string;
+    code?: string;
+    effects?: Omit<Effects, 'page'>;
+  };
+  success: boolean;
+  retry_count: number;
+  screenshot_path: string | null;
+  timestamp: number | null;
+}
+
+export function databasePath(home: string): string {
+  return join(home, 'browser_sessions.db');
+}
+
+/** Opens the session database in a state folder, for as long as `work` takes. */
+export async function withStore<Value>(home: string, work: (store: SessionStore) => Promise<Value>): Promise<Value> {
+  const store = await openStore(home);
+  try {
+    return await work(store);
+  } finally {
+    await store.close();
+  }
+}
+
+/** TypeORM is slow to load, so everything reaches the store through here. */
+export async function openStore(home: string): Promise<SessionStore> {
+  const { SessionStore } = await import('./store.js');
+  return SessionStore.open(home);
+}
