@@ -1,8 +1,8 @@
 // Does what an agent's MCP client does: reads a page, then acts on its refs in one batch.
-// Run: node examples/mcp-client.js
+// It needs the package @modelcontextprotocol/client. Run: node examples/mcp-client.js
 import { fileURLToPath } from 'node:url';
-import { Client } from '@modelcontextprotocol/sdk/client/index.js';
-import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
+import { Client } from '@modelcontextprotocol/client';
+import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { startExampleSite } from './site/server.js';
 
 const bin = fileURLToPath(new URL('../bin/praisonai.cjs', import.meta.url));

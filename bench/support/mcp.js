@@ -1,14 +1,17 @@
-import { Client } from '@modelcontextprotocol/sdk/client/index.js';
-import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
+import { Client } from '@modelcontextprotocol/client';
+import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { DEADLINE_MS } from './workspace.js';
 
 /** A client of a Node MCP server on standard input and output. */
 export function mcpServer(args, { cwd, env }) {
   const client = new Client({ name: 'bench', version: '1' });
   const contentOf = async (name, fields) => {
-    const { content, isError } = await client.callTool({ name, arguments: fields }, undefined, {
-      timeout: DEADLINE_MS,
-    });
+    const { content, isError } = await client.callTool(
+      { name, arguments: fields },
+      {
+        timeout: DEADLINE_MS,
+      },
+    );
     if (isError) throw new Error(content[0]?.text);
     return content;
   };

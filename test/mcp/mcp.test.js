@@ -5,8 +5,10 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { pathToFileURL } from 'node:url';
-import { Client } from '@modelcontextprotocol/sdk/client/index.js';
-import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
+import { Client } from '@modelcontextprotocol/client';
+import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
+import { Client as OldClient } from '@modelcontextprotocol/sdk/client/index.js';
+import { StdioClientTransport as OldTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { estimateTokens } from '../../dist/plugin.js';
 import { createCli, ROOT } from '../support/cli.js';
 import { addSignupForm, startSite } from '../support/site.js';
@@ -23,12 +25,12 @@ describe('mcp', () => {
   const clients = [];
 
   async function connect(...flags) {
-    const client = new Client({ name: 'test', version: '1' });
+    const client = new Client({ name: 'test', version: '1' }, { versionNegotiation: { mode: { pin: '2026-07-28' } } });
     const options = { command: process.execPath, args: [BIN, 'mcp', ...flags], env: cli.env, cwd: cli.folder };
     await client.connect(new StdioClientTransport({ ...options, stderr: 'ignore' }));
     clients.push(client);
     const call = async (name, args, callOptions) => {
-      const result = await client.callTool({ name, arguments: args }, undefined, callOptions);
+      const result = await client.callTool({ name, arguments: args }, callOptions);
       return { ...result, text: result.content[0].text };
     };
     const expecting = (isError) => async (name, args) => {
@@ -66,6 +68,18 @@ describe('mcp', () => {
     const joined = /Joined: Ada Lovelace\|ada@example.com\|London\|None\|Pro\|on/;
     assert.match(await plain.ok('click', { target: refOf(page, 'Register') }), joined);
     assert.match(await plain.ok('snapshot'), joined);
+  });
+
+  it('serves a client of SDK 1, and says once that no display was passed on', async () => {
+    const client = new OldClient({ name: 'old', version: '1' });
+    const { DISPLAY, WAYLAND_DISPLAY, BROWSER_HEADLESS, ...env } = cli.env;
+    await client.connect(new OldTransport({ command: process.execPath, args: [BIN, 'mcp'], env, stderr: 'ignore' }));
+    clients.push(client);
+    assert.deepEqual((await client.listTools()).tools, (await plain.client.listTools()).tools);
+    const [page, notice] = (await client.callTool({ name: 'navigate', arguments: { url: signup } })).content;
+    assert.match(page.text, /Join us/);
+    if (process.platform === 'linux') assert.match(notice.text, /no window.*DISPLAY/);
+    assert.equal((await client.callTool({ name: 'snapshot' })).content.length, 1);
   });
 
   it('keeps its tool definitions small', async () => {
@@ -173,7 +187,8 @@ describe('mcp', () => {
     assert.match(await plain.ok('content', { offset: 100_000 }), /The end/);
     const whole = await plain.ok('snapshot', { full: true });
     assert.match(whole, /The result was cut/);
-    assert.ok(estimateTokens(whole) < 20_100);
+    assert.ok(whole.length < 50_000);
+    assert.ok((await plain.ok('batch', { actions: Array(10).fill({ action: 'content' }) })).length < 50_000);
   });
 
   it('stops a cancelled call, and the rest of its batch', async () => {

@@ -1,5 +1,5 @@
 // Carries out a tool call, and words its result for a model.
-import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
+import type { CallToolResult } from '@modelcontextprotocol/server';
 import {
   type Action,
   type ActionData,
@@ -17,8 +17,11 @@ import { readCall } from './tools.js';
 
 /** Claude Code takes 25,000 tokens in one result, and Claude Desktop 1 MB. */
 const MAX_RESULT_TOKENS = 20_000;
+/** Claude Code moves a result of over 50,000 characters to a file. The rest is room for numbers, tags and notes. */
+const MAX_RESULT_LENGTH = 45_000;
 const MAX_IMAGE_LENGTH = 800_000;
-const CONTENT_PAGE_TOKENS = 10_000;
+/** A page of `content` is this share of a result, so that a batch can hold more. */
+const CONTENT_SHARE = 0.5;
 
 type Content = CallToolResult['content'][number];
 
@@ -30,10 +33,10 @@ interface Done {
   dialog?: boolean;
 }
 
-/** How much of the start of a text fits in so many tokens. */
-function lengthWithin(tokens: number, text: string): number {
-  const needed = estimateTokens(text);
-  return needed <= tokens ? text.length : lengthWithin(tokens, text.slice(0, (text.length * tokens) / needed));
+/** How much of the start of a text fits in this share of a result. */
+function lengthWithin(share: number, text: string): number {
+  const needed = Math.max(estimateTokens(text) / MAX_RESULT_TOKENS, text.length / MAX_RESULT_LENGTH);
+  return needed <= share ? text.length : lengthWithin(share, text.slice(0, (text.length * share) / needed));
 }
 
 /** The text is cut into pages after redaction, so that a secret cannot be read in pieces. */
@@ -43,7 +46,7 @@ async function readContent(
   signal: AbortSignal,
 ): Promise<Done> {
   const text = tab.hideSecrets((await tab.perform({ action: 'content', target }, signal)).message);
-  const end = offset + lengthWithin(CONTENT_PAGE_TOKENS, text.slice(offset));
+  const end = offset + lengthWithin(CONTENT_SHARE, text.slice(offset));
   const more = end < text.length ? `\n(Part of ${text.length} characters. Go on with offset ${end}.)` : '';
   return { text: (text.slice(offset, end).toWellFormed() || '(No text.)') + more };
 }
@@ -108,10 +111,11 @@ export async function callTool(
   }
 
   const parts = [...done.map(({ text }) => text), ...(failure ? [failure.message] : [])].map(tab.hideSecrets);
-  const isLong = estimateTokens(parts.join('')) > MAX_RESULT_TOKENS;
+  const whole = parts.join('');
+  const isLong = lengthWithin(1, whole) < whole.length;
   const isBatch = actions.length > 1;
   const shown = parts.map((part, index) => {
-    const text = isLong ? clip(part, lengthWithin(MAX_RESULT_TOKENS / parts.length, part)) : part;
+    const text = isLong ? clip(part, lengthWithin(1 / parts.length, part)) : part;
     return isBatch ? `${index + 1}. ${text}` : text;
   });
   const where = isBatch ? ` at action ${done.length + 1} of ${actions.length}; those before it are done` : '';

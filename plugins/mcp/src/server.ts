@@ -1,7 +1,6 @@
 import { once } from 'node:events';
-import { Server } from '@modelcontextprotocol/sdk/server/index.js';
-import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
-import { CallToolRequestSchema, ListToolsRequestSchema } from '@modelcontextprotocol/sdk/types.js';
+import { Server } from '@modelcontextprotocol/server';
+import { StdioServerTransport, serveStdio } from '@modelcontextprotocol/server/stdio';
 import type { Permissions } from 'praisonai-browser/plugin';
 import { callTool } from './calls.js';
 import type { GuardedTab } from './guarded-tab.js';
@@ -10,33 +9,46 @@ import { describeServer, listTools } from './tools.js';
 export interface ServerOptions {
   version: string;
   permissions: Permissions;
+  /** Added to the first result, since clients keep a server's standard error out of sight. */
+  notice?: string;
   signal: AbortSignal;
   warn(message: string): void;
 }
 
-/** Serves one client on standard input and output, until it hangs up or `signal` is aborted. */
-export async function serve(tab: GuardedTab, { version, permissions, signal, warn }: ServerOptions): Promise<void> {
+function createServer(tab: GuardedTab, { version, permissions, notice }: ServerOptions): Server {
   const server = new Server(
     { name: 'praisonai-browser', version },
     { capabilities: { tools: {} }, instructions: describeServer(permissions) },
   );
-  server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: listTools(permissions) }));
+  server.setRequestHandler('tools/list', () => ({ tools: listTools(permissions) }));
+  const notices = notice ? [{ type: 'text' as const, text: notice }] : [];
   // Models send several calls at once and mean them in order.
   let previous: Promise<unknown> = Promise.resolve();
-  server.setRequestHandler(CallToolRequestSchema, ({ params }, extra) => {
-    const result = previous.then(() => callTool(tab, params, extra.signal));
-    previous = result;
-    return result;
+  server.setRequestHandler('tools/call', async ({ params }, { mcpReq }) => {
+    const called = previous.then(() => callTool(tab, params, mcpReq.signal));
+    previous = called;
+    const result = await called;
+    return { ...result, content: [...result.content, ...notices.splice(0)] };
   });
-  server.onerror = (error) => warn(error.message);
+  return server;
+}
 
-  const ended = new Promise<unknown>((resolve) => {
-    server.onclose = () => resolve(undefined);
-    process.stdin.once('end', resolve);
-    process.stdout.on('error', resolve);
+/** Serves one client, of any protocol revision, on standard input and output until it hangs up or `signal` is aborted. */
+export async function serve(tab: GuardedTab, options: ServerOptions): Promise<void> {
+  const { signal, warn } = options;
+  const transport = new StdioServerTransport();
+  const connection = serveStdio(() => createServer(tab, options), {
+    transport,
+    onerror: (error) => warn(error.message),
   });
-  await server.connect(new StdioServerTransport());
-  if (!signal.aborted) await Promise.race([ended, once(signal, 'abort')]);
+  const ended = Promise.withResolvers<void>();
+  // The SDK has no event for the end of a connection, so its own handler is wrapped.
+  const { onclose } = transport;
+  transport.onclose = (): void => {
+    onclose?.();
+    ended.resolve();
+  };
+  if (!signal.aborted) await Promise.race([ended.promise, once(signal, 'abort')]);
   // This also aborts the calls that are under way.
-  await server.close();
+  await connection.close();
 }

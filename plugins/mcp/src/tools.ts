@@ -1,5 +1,5 @@
 // The tools that a client is offered, derived from the action table, and the reading of their calls.
-import type { Tool } from '@modelcontextprotocol/sdk/types.js';
+import type { Tool } from '@modelcontextprotocol/server';
 import {
   type Action,
   type ActionName,

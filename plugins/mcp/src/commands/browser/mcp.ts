@@ -17,6 +17,10 @@ import {
 } from 'praisonai-browser/plugin';
 import { GuardedTab, type McpPermissions } from '../../guarded-tab.js';
 
+const NO_DISPLAY_NOTICE =
+  'The browser has no window, because the MCP client passed on neither DISPLAY nor WAYLAND_DISPLAY. ' +
+  "To see one, add DISPLAY to this server's env in the client's settings. With --headless this is not said.";
+
 export default class Mcp extends BrowserCommand {
   static override summary = 'Serve the browser to an MCP client over standard input and output';
   static override description =
@@ -56,11 +60,13 @@ export default class Mcp extends BrowserCommand {
     const open = (): Promise<Tab> => openTab(request, { scope: 'own', downloadDir, allowedDomains }, context);
     const tab = new GuardedTab(open, permissions, { timeoutMs });
     // Clients start their servers whether or not they will use them, so nothing that a person would see starts early.
-    if (request.engine === DEFAULT_PAGE_ENGINE && startsHeadless(request) && !request.port && !request.cdpUrl)
-      void tab.open();
+    const isUnseen = startsHeadless(request) && !request.port && !request.cdpUrl;
+    if (isUnseen && request.engine === DEFAULT_PAGE_ENGINE) void tab.open();
+    const notice = isUnseen && !request.headless ? NO_DISPLAY_NOTICE : undefined;
+    if (notice) this.warn(notice);
     try {
       const { serve } = await import('../../server.js');
-      await serve(tab, { version: this.config.version, permissions, signal, warn: (text) => this.warn(text) });
+      await serve(tab, { version: this.config.version, permissions, notice, signal, warn: (text) => this.warn(text) });
     } finally {
       ending.abort(new BrowserError('CANCELLED', 'The client has gone.'));
       await tab.close();
