@@ -1,2 +1,2 @@
 #!/usr/bin/env node
-require('../dist/daemon/client.cjs')('praisonai-browser');
+require('../dist/cli/daemon/client.cjs')('praisonai-browser');

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { isIPv6 } from 'node:net';
 import { join } from 'node:path';
-import type { Env } from '../host/engines/engine.js';
+import type { Env } from '../options.js';
 import { defaultHome } from '../system/settings.js';
 import { DEFAULT_BRIDGE_PORT } from './handshake.js';
 

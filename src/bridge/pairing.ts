@@ -1,7 +1,7 @@
 import { existsSync, linkSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { BrowserError } from '../errors.js';
-import { PACKAGE_ROOT } from '../host/engines/host.js';
+import { PACKAGE_ROOT } from '../host/host.js';
 import { makePrivateFolder } from '../system/settings.js';
 import {
   type BridgeAddress,

@@ -1,7 +1,7 @@
 import { Flags, type Interfaces } from '@oclif/core';
+import type { BrowserRequest, ConnectContext, EngineFlag } from '../browser/engine.js';
 import { BrowserError } from '../errors.js';
-import type { BrowserRequest, ConnectContext, EngineFlag } from '../host/engines/engine.js';
-import { findEngine, listEngines } from '../host/engines/registry.js';
+import { findEngine, listEngines } from '../host/engines.js';
 import { checkProfileName, DEFAULT_PAGE_ENGINE, DEFAULT_PROFILE, readSeconds } from '../system/settings.js';
 import { BaseCommand, type Values } from './base-command.js';
 

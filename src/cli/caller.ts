@@ -1,6 +1,6 @@
 import type { Bin } from '../daemon/ipc/protocol.js';
 import { BrowserError } from '../errors.js';
-import type { Env } from '../host/engines/engine.js';
+import type { Env } from '../options.js';
 import input from '../system/stdin.cjs';
 
 export type { Bin };

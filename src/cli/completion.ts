@@ -1,5 +1,5 @@
 import type { Command, Config } from '@oclif/core';
-import { listEngines } from '../host/engines/registry.js';
+import { listEngines } from '../host/engines.js';
 import { engineFlags } from './browser-command.js';
 
 export interface Candidate {

@@ -1,6 +1,6 @@
 import { Errors, flush, run } from '@oclif/core';
 import { BrowserError, type ErrorData } from '../errors.js';
-import { loadHost } from '../host/engines/host.js';
+import { loadHost } from '../host/host.js';
 import guardOutput from '../system/output-faults.cjs';
 import { BaseCommand } from './base-command.js';
 import { type Bin, processCaller } from './caller.js';

@@ -1,6 +1,6 @@
 import { join, resolve } from 'node:path';
 import { Flags, type Interfaces } from '@oclif/core';
-import { openTab } from '../host/engines/open.js';
+import { openTab } from '../daemon/open.js';
 import type { CallOptions, Tab } from '../page/tab.js';
 import { BrowserCommand, type BrowserFlags, browserFlags, secondsFlag, varyFlag } from './browser-command.js';
 import type { Caller } from './caller.js';

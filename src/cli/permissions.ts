@@ -1,7 +1,7 @@
 import { Flags, type Interfaces } from '@oclif/core';
 import type { Permissions } from '../agent/loop/options.js';
 import { BrowserError } from '../errors.js';
-import type { Env } from '../host/engines/engine.js';
+import type { Env } from '../options.js';
 import { parseDomainPattern } from '../page/domains.js';
 import { resolveInputFile } from '../system/files.js';
 import type { Caller } from './caller.js';

@@ -1,12 +1,12 @@
 import { join } from 'node:path';
 import { writeNewFile } from '../browser/chrome/downloads.js';
 import { BrowserError, messageOf } from '../errors.js';
+import { requireData } from '../page/result-data.js';
 import type { ActionData } from '../page/results.js';
 import { readSettings } from '../system/settings.js';
 import type { Reply } from './base-command.js';
 import type { Caller } from './caller.js';
 import type { SharedPage } from './page-command.js';
-import { requireData } from './result-data.js';
 
 /** The `browser` bin's screenshots are meant for models, which refuse larger images. */
 export const MODEL_IMAGE_SIZE = 2000;

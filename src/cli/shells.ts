@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import { Args } from '@oclif/core';
 import { BrowserError } from '../errors.js';
-import type { Env } from '../host/engines/engine.js';
+import type { Env } from '../options.js';
 
 export interface Shell {
   /** In bin/completion. */

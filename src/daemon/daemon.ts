@@ -1,8 +1,8 @@
 import type { Server, Socket } from 'node:net';
 import { startChromeEarly } from '../browser/chrome/early-start.js';
+import type { BrowserRequest } from '../browser/engine.js';
 import { settlesWithin } from '../deadline.js';
 import { BrowserError } from '../errors.js';
-import type { BrowserRequest } from '../host/engines/engine.js';
 import { readSettings } from '../system/settings.js';
 import address from './ipc/address.cjs';
 import { Channel } from './ipc/channel.js';
@@ -15,20 +15,30 @@ const STATELESS_IDLE_MS = 300_000;
 const MAX_CHECK_MS = 10_000;
 const FLUSH_MS = 1000;
 
-type Commands = typeof import('./serve-command.js');
+/** The command line's part of the daemon. It is loaded on first use, while Chrome starts. */
+export interface CommandServer {
+  /** Reads the plugins again if the installed set has changed, and says whether it had. */
+  refreshHost(pool: BrowserPool): Promise<boolean>;
+  runCommand(
+    call: CommandCall,
+    channel: Channel<ClientApi, DaemonApi>,
+    signal: AbortSignal,
+  ): Promise<number | 'declined'>;
+}
 
 /** The warm process: it holds the browsers of one state folder, and runs page commands. */
 export class Daemon {
   private readonly build = address.readBuildInfo().build;
   private readonly pool: BrowserPool;
   private readonly clients = new Set<Socket>();
-  private commands?: Promise<Commands>;
+  private commands?: Promise<CommandServer>;
   private lastUsed = Date.now();
   private exiting?: Promise<void>;
 
   constructor(
     private readonly home: string,
     private readonly server: Server,
+    private readonly loadCommands: () => Promise<CommandServer>,
   ) {
     this.pool = new BrowserPool(home);
     server.on('connection', (socket) => this.serve(socket));
@@ -86,7 +96,7 @@ export class Daemon {
     socket: Socket,
     build: string,
     purpose: CommandCall | BrowserRequest,
-    work: (commands: Commands) => Promise<Result>,
+    work: (commands: CommandServer) => Promise<Result>,
   ): Promise<Result> {
     const canMakeWay = (): boolean => !this.pool.holdsState && this.clients.size === 1;
     const makeWay = (): never => {
@@ -103,7 +113,7 @@ export class Daemon {
     }
     const early = this.commands ? undefined : startChromeEarly(this.home, purpose);
     try {
-      this.commands ??= Promise.resolve(early).then(() => import('./serve-command.js'));
+      this.commands ??= Promise.resolve(early).then(this.loadCommands);
       const commands = await this.commands;
       if ((await commands.refreshHost(this.pool)) && canMakeWay()) makeWay();
       return await work(commands);

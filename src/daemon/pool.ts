@@ -1,12 +1,12 @@
 import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { isListening } from '../browser/chrome/socket.js';
+import type { Browser, BrowserRequest, ConnectContext } from '../browser/engine.js';
 import { unlessAborted } from '../deadline.js';
 import { BrowserError } from '../errors.js';
-import type { Browser, BrowserRequest, ConnectContext } from '../host/engines/engine.js';
-import { type BrowserHandle, createHandle } from '../host/engines/handle.js';
-import type { ResolvedEngine } from '../host/engines/registry.js';
+import type { ResolvedEngine } from '../host/engines.js';
 import { DEFAULT_PROFILE } from '../system/settings.js';
+import { type BrowserHandle, createHandle } from './handle.js';
 import address from './ipc/address.cjs';
 import type { BrowserFilter, RunningBrowser } from './ipc/protocol.js';
 
@@ -36,7 +36,7 @@ export class BrowserPool {
   /** While browsers are open, this file holds what to tell the next daemon's first user. */
   private readonly willPath: string;
   private inheritedLoss?: string;
-  private resolve?: typeof import('../host/engines/registry.js').resolveEngine;
+  private resolve?: typeof import('../host/engines.js').resolveEngine;
 
   constructor(home: string) {
     this.willPath = join(address.daemonFolder(home), 'last-words');
@@ -59,7 +59,7 @@ export class BrowserPool {
   async open(wanted: BrowserRequest, context: ConnectContext, keep: boolean): Promise<BrowserHandle> {
     // A delegating engine's choice stands for as long as the browser that it chose.
     const chosen = this.find({ profile: profileOf(wanted) }).find(({ askedFor }) => askedFor.has(wanted.engine));
-    this.resolve ??= (await import('../host/engines/registry.js')).resolveEngine;
+    this.resolve ??= (await import('../host/engines.js')).resolveEngine;
     const resolved = await this.resolve({ ...wanted, engine: chosen?.request.engine ?? wanted.engine }, context);
     const { request } = resolved;
     const key = await this.keyFor(resolved);

@@ -1,8 +1,8 @@
 import type { Writable } from 'node:stream';
+import type { BrowserRequest, ConnectContext } from '../browser/engine.js';
 import { BrowserError } from '../errors.js';
-import type { BrowserRequest, ConnectContext } from '../host/engines/engine.js';
-import type { BrowserHandle } from '../host/engines/handle.js';
 import type { Tab } from '../page/tab.js';
+import type { BrowserHandle } from './handle.js';
 import type { Channel, Handlers } from './ipc/channel.js';
 import type { ClientApi, DaemonApi } from './ipc/protocol.js';
 

@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import type { BrowserRequest } from '../host/engines/engine.js';
+import type { BrowserRequest } from '../browser/engine.js';
 import { checkProfileName, DEFAULT_PAGE_ENGINE, DEFAULT_PROFILE, readSettings } from '../system/settings.js';
 
 /** Which browser a library call uses. What is left out follows the environment variables, as on the command line. */

@@ -1,5 +1,5 @@
-import { requireData } from '../cli/result-data.js';
 import { hasCode } from '../errors.js';
+import { requireData } from '../page/result-data.js';
 import type { ConsoleEntry, DomNode, PageInfo } from '../page/results.js';
 import { type BrowserTab, openTab, type TabOptions } from './tab.js';
 

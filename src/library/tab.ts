@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
-import type { TabRequest } from '../host/engines/engine.js';
-import { openTab as openEngineTab } from '../host/engines/open.js';
+import type { TabRequest } from '../browser/engine.js';
+import { openTab as openEngineTab } from '../daemon/open.js';
 import { ACTIONS, type Action, type ActionArgs, type ActionName, definitionOf, parseAction } from '../page/actions.js';
 import type { ActionResult } from '../page/results.js';
 import type { CallOptions, Tab } from '../page/tab.js';

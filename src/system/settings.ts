@@ -1,7 +1,7 @@
 import { accessSync, constants, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { BrowserError, messageOf } from '../errors.js';
-import type { BrowserRequest, Env } from '../host/engines/engine.js';
+import type { Env } from '../options.js';
 import stateFolder from './home.cjs';
 
 export const DEFAULT_PROFILE = 'default';
@@ -98,13 +98,13 @@ export function profilesFolder(home: string, kind = 'chrome'): string {
 }
 
 /** The folder of a persistent profile, created if need be. */
-export function profileFolder(request: BrowserRequest, kind?: string): string {
+export function profileFolder(request: { home: string; profile?: string; profileDir?: string }, kind?: string): string {
   const name = checkProfileName(request.profile ?? DEFAULT_PROFILE);
   return request.profileDir ?? makePrivateFolder(profilesFolder(request.home, kind), name);
 }
 
 /** Whether a browser that we start for this request has no window. */
-export function startsHeadless({ headless, env }: BrowserRequest): boolean {
+export function startsHeadless({ headless, env }: { headless?: boolean; env: Env }): boolean {
   const hasDisplay = ['darwin', 'win32'].includes(process.platform) || Boolean(env.DISPLAY || env.WAYLAND_DISPLAY);
   return !hasDisplay || (headless ?? false);
 }

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { loadHost } from '../../dist/host/engines/host.js';
+import { loadHost } from '../../dist/host/host.js';
 import { createCli } from '../support/cli.js';
 
 describe('help', () => {

@@ -1,7 +1,7 @@
 import { mock } from 'node:test';
 import { openTab } from 'praisonai-browser';
 import { findModel } from '../../dist/agent/model/client.js';
-import { loadCommand, loadHost } from '../../dist/host/engines/host.js';
+import { loadCommand, loadHost } from '../../dist/host/host.js';
 import { createCli } from '../support/cli.js';
 import { startModel } from '../support/model.js';
 import { startSite } from '../support/site.js';

@@ -6,7 +6,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { closeBrowsers } from '../../dist/daemon/ipc/remote.js';
-import { stopPluginServices } from '../../dist/host/engines/hooks.js';
+import { stopPluginServices } from '../../dist/host/hooks.js';
 
 export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 

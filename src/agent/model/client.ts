@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { OpenAI } from 'openai';
 import { unlessAborted } from '../../deadline.js';
 import { BrowserError, messageOf } from '../../errors.js';
-import type { Env } from '../../host/engines/engine.js';
+import type { Env } from '../../options.js';
 import { estimateTokens } from '../../page/render.js';
 import { clip, parseJson } from '../../text.js';
 import { type Fault, faultIn, remedyFor, tooLong } from './faults.js';

@@ -1,5 +1,5 @@
 import { BrowserError } from '../../errors.js';
-import type { Env } from '../../host/engines/engine.js';
+import type { Env } from '../../options.js';
 
 const DEFAULT_MODEL = 'gpt-4o-mini';
 const DEFAULT_ANTHROPIC_MODEL = 'anthropic/claude-haiku-4-5-20251001';

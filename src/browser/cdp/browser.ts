@@ -1,9 +1,9 @@
 import type { Protocol } from 'devtools-protocol';
 import { settlesWithin } from '../../deadline.js';
 import { BrowserError } from '../../errors.js';
-import type { TabRequest } from '../../host/engines/engine.js';
 import { createTab } from '../../page/executor.js';
 import type { Tab } from '../../page/tab.js';
+import type { TabRequest } from '../engine.js';
 import { CdpContext, pageIdOf } from './context.js';
 import { type CdpPage, pageCrashed } from './page.js';
 import { Session } from './session.js';

@@ -1,6 +1,6 @@
 import { BrowserError } from '../../errors.js';
-import type { BrowserRequest } from '../../host/engines/engine.js';
 import { startsHeadless } from '../../system/settings.js';
+import type { BrowserRequest } from '../engine.js';
 
 export const HEADLESS_VIEWPORT = { width: 1280, height: 720 };
 /** A headless window still reserves room for the tab strip and the toolbar. */

@@ -1,9 +1,9 @@
 import type { Protocol } from 'devtools-protocol';
 import { orTimeout, settlesWithin, unlessAborted } from '../../deadline.js';
 import { BrowserError, hasCode, messageOf } from '../../errors.js';
-import type { Browser, BrowserRequest, BrowserStatus, ConnectContext } from '../../host/engines/engine.js';
 import { downloadsFolder, startsHeadless } from '../../system/settings.js';
 import { CdpBrowser, type CdpTransport } from '../cdp/index.js';
+import type { Browser, BrowserRequest, BrowserStatus, ConnectContext } from '../engine.js';
 import { HEADLESS_VIEWPORT, proxyServer } from './arguments.js';
 import { createDownloadStore } from './downloads.js';
 import { type ChromeProcess, startChromeProcess } from './process.js';

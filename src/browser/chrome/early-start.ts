@@ -1,5 +1,6 @@
-import type { BrowserRequest, Env } from '../../host/engines/engine.js';
+import type { Env } from '../../options.js';
 import { DEFAULT_DEBUG_PORT, DEFAULT_PAGE_ENGINE, defaultHome, readSettings } from '../../system/settings.js';
+import type { BrowserRequest } from '../engine.js';
 import { offerChromeProcess } from './process.js';
 import { isListening } from './socket.js';
 

@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { BrowserError } from '../../errors.js';
-import type { Env } from '../../host/engines/engine.js';
+import type { Env } from '../../options.js';
 import { findChrome, requireChrome } from './find.js';
 
 const STEP_MS = 600_000;

@@ -2,7 +2,7 @@ import { Flags } from '@oclif/core';
 import { actionCommand, type Given } from '../../cli/action-command.js';
 import type { Reply, Values } from '../../cli/base-command.js';
 import { type SharedPage, toolFlags } from '../../cli/page-command.js';
-import { requireData } from '../../cli/result-data.js';
+import { requireData } from '../../page/result-data.js';
 import type { ActionResult } from '../../page/results.js';
 import { writeOutputFile } from '../../system/files.js';
 

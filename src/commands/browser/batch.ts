@@ -3,7 +3,7 @@ import { examplesOf, type Reply } from '../../cli/base-command.js';
 import { type BatchStep, readBatch } from '../../cli/batch-reader.js';
 import { PageCommand, type PageFlags } from '../../cli/page-command.js';
 import { BrowserError } from '../../errors.js';
-import { loadCommand } from '../../host/engines/host.js';
+import { loadCommand } from '../../host/host.js';
 import { decodeText, readTextFile } from '../../system/files.js';
 import { counted } from '../../text.js';
 

@@ -3,7 +3,7 @@ import { BaseCommand, examplesOf, type Reply } from '../../cli/base-command.js';
 import { browserFlags, varyFlag } from '../../cli/browser-command.js';
 import { describeClosed } from '../../cli/running-browsers.js';
 import { closeBrowsers } from '../../daemon/ipc/remote.js';
-import { stopPluginServices } from '../../host/engines/hooks.js';
+import { stopPluginServices } from '../../host/hooks.js';
 import { DEFAULT_PROFILE } from '../../system/settings.js';
 
 const selectors = ['engine', 'profile', 'port', 'cdp-url'];

@@ -1,12 +1,12 @@
 import { Args, Flags } from '@oclif/core';
 import { BaseCommand, examplesOf, type Reply } from '../../cli/base-command.js';
-import { formatDuration } from '../../cli/duration.js';
+import { describeUsage, indented } from '../../cli/run/display.js';
 import { BrowserError } from '../../errors.js';
 import { renderReport } from '../../runs/report/report.js';
-import { describeUsage, indented } from '../../runs/runner/display.js';
 import { describeAction, describeOutcome, durationOf, formatTime } from '../../runs/store/describe.js';
 import { type StoredSession, type StoredStep, withStore } from '../../runs/store/records.js';
 import { writeOutputFile } from '../../system/files.js';
+import { formatDuration } from '../../text.js';
 
 function describeStep(step: StoredStep): string {
   const { step_number, success, thought, screenshot_path } = step;

@@ -3,8 +3,8 @@ import { writeNewFile } from '../../browser/chrome/downloads.js';
 import { actionCommand, type Given } from '../../cli/action-command.js';
 import type { Reply } from '../../cli/base-command.js';
 import type { SharedPage } from '../../cli/page-command.js';
-import { requireData } from '../../cli/result-data.js';
 import { fileTimestamp } from '../../cli/screenshots.js';
+import { requireData } from '../../page/result-data.js';
 import type { ActionResult } from '../../page/results.js';
 import { writeOutputFile } from '../../system/files.js';
 

@@ -2,15 +2,15 @@ import { Args, Flags } from '@oclif/core';
 import { findModel } from '../../agent/model/client.js';
 import { examplesOf, type Reply } from '../../cli/base-command.js';
 import { varyFlag } from '../../cli/browser-command.js';
+import { checkMode, dataFlag, manyFlags } from '../../cli/run/bulk-flags.js';
+import { runFlags } from '../../cli/run/flags.js';
+import { RunCommand } from '../../cli/run/run-command.js';
 import { BrowserError } from '../../errors.js';
 import { readData } from '../../runs/bulk/data.js';
-import { checkMode, dataFlag, manyFlags } from '../../runs/bulk/flags.js';
 import { loadFlow } from '../../runs/flows/flow.js';
 import { errorWithLine, flowWarnings, replayOptions } from '../../runs/flows/replay.js';
 import { flowFlags, prepareHealing } from '../../runs/flows/saving.js';
 import { checkAllUsed, readVariables } from '../../runs/flows/variables.js';
-import { RunCommand } from '../../runs/runner/command.js';
-import { runFlags } from '../../runs/runner/flags.js';
 
 export default class Replay extends RunCommand {
   static override summary = 'Run a saved flow with no model, checking each step';
@@ -56,7 +56,7 @@ export default class Replay extends RunCommand {
     for (const warning of flowWarnings(flow)) this.warn(warning);
     if (flags.data !== undefined) {
       const tasks = await readData(flow, variables, flags.data, cwd, { secrets, startUrl: flags.url });
-      const { runMany } = await import('../../runs/bulk/run-many.js');
+      const { runMany } = await import('../../cli/run/run-many.js');
       return runMany(this.printer, runner, tasks, flags);
     }
 

@@ -1,11 +1,11 @@
 import { Args } from '@oclif/core';
 import { examplesOf, type Reply } from '../../cli/base-command.js';
+import { checkMode, goalsFlag, manyFlags } from '../../cli/run/bulk-flags.js';
+import { runFlags } from '../../cli/run/flags.js';
+import { RunCommand } from '../../cli/run/run-command.js';
 import { BrowserError } from '../../errors.js';
-import { checkMode, goalsFlag, manyFlags } from '../../runs/bulk/flags.js';
 import { readGoals } from '../../runs/bulk/tasks.js';
 import { flowFlags, prepareGoal } from '../../runs/flows/saving.js';
-import { RunCommand } from '../../runs/runner/command.js';
-import { runFlags } from '../../runs/runner/flags.js';
 
 export default class Run extends RunCommand {
   static override summary = 'Complete a goal in a real browser';
@@ -26,7 +26,7 @@ export default class Run extends RunCommand {
     if (flags.goals !== undefined) {
       if (args.goal) throw new BrowserError('INVALID_INPUT', 'Give a goal or --goals, not both.');
       const tasks = await readGoals(flags.goals, this.caller.cwd, (text) => this.warn(text));
-      const { runMany } = await import('../../runs/bulk/run-many.js');
+      const { runMany } = await import('../../cli/run/run-many.js');
       return runMany(this.printer, await this.runnerForMany(flags, `The goals in ${flags.goals}`), tasks, flags);
     }
     const { goal = '' } = args;

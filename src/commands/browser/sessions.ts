@@ -1,9 +1,9 @@
 import { Flags } from '@oclif/core';
 import { BaseCommand, examplesOf, type Reply } from '../../cli/base-command.js';
 import { formatColumns, oneLine } from '../../cli/columns.js';
-import { formatDuration } from '../../cli/duration.js';
 import { durationOf, formatTime } from '../../runs/store/describe.js';
 import { SESSION_STATUSES, withStore } from '../../runs/store/records.js';
+import { formatDuration } from '../../text.js';
 
 const SHORT_ID_LENGTH = 8;
 const MAX_GOAL_LENGTH = 60;

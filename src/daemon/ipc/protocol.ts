@@ -1,5 +1,6 @@
+import type { BrowserRequest, BrowserStatus, TabRequest } from '../../browser/engine.js';
 import type { ErrorData } from '../../errors.js';
-import type { BrowserRequest, BrowserStatus, Env, TabRequest } from '../../host/engines/engine.js';
+import type { Env } from '../../options.js';
 import type { Action } from '../../page/actions.js';
 import type { ActionResult, Snapshot } from '../../page/results.js';
 import type { CallOptions, ScreenFrame, SnapshotOptions } from '../../page/tab.js';

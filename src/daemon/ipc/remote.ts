@@ -1,10 +1,10 @@
 import type { Socket } from 'node:net';
+import type { BrowserRequest, ConnectContext } from '../../browser/engine.js';
 import { BrowserError, messageOf } from '../../errors.js';
-import type { BrowserRequest, ConnectContext } from '../../host/engines/engine.js';
-import type { BrowserHandle } from '../../host/engines/handle.js';
 import type { Action } from '../../page/actions.js';
 import type { ScreenFrame, Tab } from '../../page/tab.js';
 import { makePrivateFolder } from '../../system/settings.js';
+import type { BrowserHandle } from '../handle.js';
 import address from './address.cjs';
 import { Channel } from './channel.js';
 import type { BrowserFilter, ClientApi, DaemonApi, RunningBrowser } from './protocol.js';

@@ -6,9 +6,9 @@ import lockfile = require('proper-lockfile');
 import address = require('./address.cjs');
 
 import type { Socket } from 'node:net';
-import type { Env } from '../../host/engines/engine.js' with { 'resolution-mode': 'import' };
+import type { Env } from '../../options.js' with { 'resolution-mode': 'import' };
 
-const DAEMON_MAIN = path.join(__dirname, '..', 'main.js');
+const DAEMON_MAIN = path.join(__dirname, '..', '..', 'cli', 'daemon', 'main.js');
 const START_MS = 30_000;
 const POLL_MS = 10;
 /** Half of V8's limit keeps the daemon some 16 MB smaller. Having it all at once spares collections as it starts. */

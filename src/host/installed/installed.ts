@@ -1,9 +1,9 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { type Config, Errors, ModuleLoader, Plugin } from '@oclif/core';
+import type { Engine } from '../../browser/engine.js';
 import { settlesWithin } from '../../deadline.js';
 import { messageOf } from '../../errors.js';
-import type { Engine } from '../engines/engine.js';
 
 const LOAD_TIMEOUT_MS = 10_000;
 

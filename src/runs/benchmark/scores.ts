@@ -1,9 +1,8 @@
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
-import { formatDuration } from '../../cli/duration.js';
 import { BrowserError } from '../../errors.js';
 import { readTextFile } from '../../system/files.js';
-import { parseJson } from '../../text.js';
+import { formatDuration, parseJson } from '../../text.js';
 import { z } from '../../zod.js';
 
 export const BENCHMARK_FORMAT = 1;

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { PACKAGE_ROOT } from '../../host/engines/host.js';
+import { PACKAGE_ROOT } from '../../host/host.js';
 
 type Fields = Record<string, string>;
 

@@ -1,4 +1,4 @@
-import { toCsv } from '../../cli/csv.js';
+import { toCsv } from '../../system/csv.js';
 import { plainJson } from '../../system/terminal-text.js';
 import type { RowResult } from './results.js';
 

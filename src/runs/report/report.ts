@@ -1,6 +1,5 @@
 import { createHash } from 'node:crypto';
-import { formatDuration } from '../../cli/duration.js';
-import { counted, shorten } from '../../text.js';
+import { counted, formatDuration, shorten } from '../../text.js';
 import { describeAction, describeOutcome, durationOf } from '../store/describe.js';
 import type { StoredSession, StoredStep } from '../store/records.js';
 import { html, Markup } from './html.js';

@@ -1,5 +1,5 @@
 import { examplesOf, type Reply } from '../../../cli/base-command.js';
-import { BenchmarkCommand } from '../../../runs/benchmark/command.js';
+import { BenchmarkCommand } from '../../../cli/run/benchmark-command.js';
 
 export default class Quick extends BenchmarkCommand {
   static override description = "Run one task of each category, or a file's first five";

@@ -1,6 +1,6 @@
 import { Flags } from '@oclif/core';
 import { examplesOf, type Reply } from '../../../cli/base-command.js';
-import { BenchmarkCommand } from '../../../runs/benchmark/command.js';
+import { BenchmarkCommand } from '../../../cli/run/benchmark-command.js';
 
 export default class Run extends BenchmarkCommand {
   static override description = 'Score a model and an engine on the built-in suite, or on your own tasks';

@@ -2,8 +2,8 @@ import { debugPortVersion, isListening } from '../../../browser/chrome/socket.js
 import { BaseCommand, examplesOf, type Reply } from '../../../cli/base-command.js';
 import { BrowserCommand, browserFlags, varyFlag } from '../../../cli/browser-command.js';
 import { describeBrowser } from '../../../cli/running-browsers.js';
+import { openBrowser } from '../../../daemon/open.js';
 import { BrowserError } from '../../../errors.js';
-import { openBrowser } from '../../../host/engines/open.js';
 import { DEFAULT_DEBUG_PORT, DEFAULT_PAGE_ENGINE, DEFAULT_PROFILE } from '../../../system/settings.js';
 
 export default class Start extends BrowserCommand {

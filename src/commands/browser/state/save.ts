@@ -2,7 +2,7 @@ import { Args } from '@oclif/core';
 import { actionCommand, type Given } from '../../../cli/action-command.js';
 import type { Reply } from '../../../cli/base-command.js';
 import { describeState } from '../../../cli/login-state.js';
-import { requireData } from '../../../cli/result-data.js';
+import { requireData } from '../../../page/result-data.js';
 import type { ActionResult } from '../../../page/results.js';
 import { writeOutputFile } from '../../../system/files.js';
 

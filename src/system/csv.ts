@@ -1,5 +1,5 @@
 import { stringify } from 'csv-stringify/sync';
-import { plainText } from '../system/terminal-text.js';
+import { plainText } from './terminal-text.js';
 
 /** Spreadsheets skip leading space, and some take the full-width signs for the plain ones. */
 const FORMULA = /^(?:\s*[=+\-@＝＋－＠]|\t)/;

@@ -1,13 +1,13 @@
 import { statSync } from 'node:fs';
-import type { BaseCommand } from '../cli/base-command.js';
-import type { Caller } from '../cli/caller.js';
-import { BrowserError } from '../errors.js';
-import { forgetHost, loadCommand, loadHost } from '../host/engines/host.js';
-import { useBrowsersOf } from '../host/engines/open.js';
-import { listPath } from '../host/installed/installed.js';
-import type { Channel } from './ipc/channel.js';
-import type { ClientApi, CommandCall, DaemonApi } from './ipc/protocol.js';
-import type { BrowserPool } from './pool.js';
+import type { Channel } from '../../daemon/ipc/channel.js';
+import type { ClientApi, CommandCall, DaemonApi } from '../../daemon/ipc/protocol.js';
+import { useBrowsersOf } from '../../daemon/open.js';
+import type { BrowserPool } from '../../daemon/pool.js';
+import { BrowserError } from '../../errors.js';
+import { forgetHost, loadCommand, loadHost } from '../../host/host.js';
+import { listPath } from '../../host/installed/installed.js';
+import type { BaseCommand } from '../base-command.js';
+import type { Caller } from '../caller.js';
 
 let knownPlugins: number | undefined;
 

@@ -1,24 +1,8 @@
 import { realpathSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { Args, Flags } from '@oclif/core';
-import type { Reply } from '../../cli/base-command.js';
-import { formatColumns, oneLine } from '../../cli/columns.js';
-import { toCsv } from '../../cli/csv.js';
-import { formatDuration } from '../../cli/duration.js';
-import { fileTimestamp } from '../../cli/screenshots.js';
 import { BrowserError } from '../../errors.js';
-import { prepareOutputPath, resolveInputFile, writeOutputFile } from '../../system/files.js';
-import { makePrivateFolder } from '../../system/settings.js';
-import { plainJson } from '../../system/terminal-text.js';
-import { counted } from '../../text.js';
-import { concurrencyFlag, stateFlag } from '../bulk/flags.js';
-import { forEachRow, requestFor, requireIsolation } from '../bulk/pool.js';
-import { ProgressBar } from '../bulk/progress.js';
-import { atLineOf } from '../bulk/tasks.js';
-import { RunCommand } from '../runner/command.js';
-import { type RunFlags, unattendedFlags } from '../runner/flags.js';
-import type { Runner } from '../runner/runner.js';
-import { runTrial } from './run.js';
+import { runTrial } from '../../runs/benchmark/run.js';
 import {
   BENCHMARK_FORMAT,
   type Benchmark,
@@ -27,8 +11,23 @@ import {
   SUMMARY_HEADINGS,
   summarize,
   summaryCells,
-} from './scores.js';
-import { builtInTrials, readTrials, type Trial } from './trials.js';
+} from '../../runs/benchmark/scores.js';
+import { builtInTrials, readTrials, type Trial } from '../../runs/benchmark/trials.js';
+import { forEachRow, requestFor, requireIsolation } from '../../runs/bulk/pool.js';
+import { atLineOf } from '../../runs/bulk/tasks.js';
+import type { Runner } from '../../runs/runner/runner.js';
+import { toCsv } from '../../system/csv.js';
+import { prepareOutputPath, resolveInputFile, writeOutputFile } from '../../system/files.js';
+import { makePrivateFolder } from '../../system/settings.js';
+import { plainJson } from '../../system/terminal-text.js';
+import { counted, formatDuration } from '../../text.js';
+import type { Reply } from '../base-command.js';
+import { formatColumns, oneLine } from '../columns.js';
+import { fileTimestamp } from '../screenshots.js';
+import { concurrencyFlag, stateFlag } from './bulk-flags.js';
+import { type RunFlags, unattendedFlags } from './flags.js';
+import { ProgressBar } from './progress.js';
+import { RunCommand } from './run-command.js';
 
 type BenchmarkFlags = RunFlags & { concurrency?: number; state?: string; output?: string };
 

@@ -1,16 +1,16 @@
 import type { RunOutcome } from '../../agent/loop/events.js';
-import type { Reply } from '../../cli/base-command.js';
-import { BrowserCommand } from '../../cli/browser-command.js';
-import type { Caller } from '../../cli/caller.js';
-import { readLoginState } from '../../cli/login-state.js';
-import { reportError } from '../../cli/output.js';
+import type { BrowserRequest } from '../../browser/engine.js';
 import { BrowserError, type ExitCode, hasCode } from '../../errors.js';
-import type { BrowserRequest } from '../../host/engines/engine.js';
+import { runResultOf } from '../../runs/runner/result.js';
+import { Runner, type RunRequest } from '../../runs/runner/runner.js';
 import { DEFAULT_PAGE_ENGINE, DEFAULT_RUN_ENGINE } from '../../system/settings.js';
+import type { Reply } from '../base-command.js';
+import { BrowserCommand } from '../browser-command.js';
+import type { Caller } from '../caller.js';
+import { readLoginState } from '../login-state.js';
+import { reportError } from '../output.js';
 import { describeUsage, type Printer, RunDisplay } from './display.js';
 import type { RunFlags } from './flags.js';
-import { runResultOf } from './result.js';
-import { Runner, type RunRequest } from './runner.js';
 
 /** A command that runs goals. It never runs in the daemon, so keys and secrets stay in the caller's process. */
 export abstract class RunCommand extends BrowserCommand {

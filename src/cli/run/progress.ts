@@ -1,10 +1,10 @@
 import type { ChalkInstance } from 'chalk';
-import type { Caller } from '../../cli/caller.js';
-import { oneLine } from '../../cli/columns.js';
-import { formatDuration } from '../../cli/duration.js';
-import { colorsFor } from '../../cli/output.js';
-import { StatusLine } from '../../cli/status-line.js';
-import { type ResultStatus, type RowResult, tally } from './results.js';
+import { type ResultStatus, type RowResult, tally } from '../../runs/bulk/results.js';
+import { formatDuration } from '../../text.js';
+import type { Caller } from '../caller.js';
+import { oneLine } from '../columns.js';
+import { colorsFor } from '../output.js';
+import { StatusLine } from '../status-line.js';
 
 const MAX_BAR_WIDTH = 30;
 const MIN_BAR_WIDTH = 8;

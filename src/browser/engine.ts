@@ -1,6 +1,5 @@
-import type { Tab } from '../../page/tab.js';
-
-export type Env = Record<string, string | undefined>;
+import type { Env } from '../options.js';
+import type { Tab } from '../page/tab.js';
 
 /** Which browser is wanted. Plain data, since it goes to the daemon. */
 export interface BrowserRequest {

@@ -1,14 +1,13 @@
 import type { PendingStep, RunOutcome, RunStart, RunSubscriber, Step } from '../../agent/loop/events.js';
 import type { Person } from '../../agent/loop/options.js';
-import { askLine, askYesOrNo } from '../../cli/ask.js';
-import type { Caller } from '../../cli/caller.js';
-import { oneLine } from '../../cli/columns.js';
-import { formatDuration } from '../../cli/duration.js';
-import { colorsFor } from '../../cli/output.js';
-import { StatusLine } from '../../cli/status-line.js';
 import { renderResult } from '../../page/results.js';
 import { plainText } from '../../system/terminal-text.js';
-import { counted } from '../../text.js';
+import { counted, formatDuration } from '../../text.js';
+import { askLine, askYesOrNo } from '../ask.js';
+import type { Caller } from '../caller.js';
+import { oneLine } from '../columns.js';
+import { colorsFor } from '../output.js';
+import { StatusLine } from '../status-line.js';
 import type { RunFlags } from './flags.js';
 
 const SPINNER = '⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏';

@@ -22,7 +22,7 @@ INSERT INTO steps VALUES (1, 'abc-1', 0, '{"url":"u"}', '{"action":"click","sele
 describe('the session store', () => {
   let cli;
   let path;
-  const write = (name) => promisify(execFile)(process.execPath, [join(ROOT, 'test/store/writer.js'), cli.home, name]);
+  const write = (name) => promisify(execFile)(process.execPath, [join(ROOT, 'test/runs/writer.js'), cli.home, name]);
   const writePythonFile = async () => {
     const database = new sqlite3.Database(path);
     await promisify(database.exec.bind(database))(OLD_PYTHON_FILE);

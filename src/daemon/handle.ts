@@ -1,6 +1,6 @@
-import { BrowserError } from '../../errors.js';
-import type { Tab } from '../../page/tab.js';
-import type { Browser, BrowserStatus, TabRequest } from './engine.js';
+import type { Browser, BrowserStatus, TabRequest } from '../browser/engine.js';
+import { BrowserError } from '../errors.js';
+import type { Tab } from '../page/tab.js';
 
 /** One caller's hold on a browser that may be shared with others. */
 export interface BrowserHandle {

@@ -1,9 +1,10 @@
 import type { Hook } from '@oclif/core';
-import type { RunSubscriber } from '../../agent/loop/events.js';
-import type { Caller } from '../../cli/caller.js';
-import type { BrowserError } from '../../errors.js';
-import type { Tab } from '../../page/tab.js';
-import type { BrowserRequest, Engine, Env, RunSummary } from './engine.js';
+import type { RunSubscriber } from '../agent/loop/events.js';
+import type { BrowserRequest, Engine, RunSummary } from '../browser/engine.js';
+import type { Caller } from '../cli/caller.js';
+import type { BrowserError } from '../errors.js';
+import type { Env } from '../options.js';
+import type { Tab } from '../page/tab.js';
 import { loadHost } from './host.js';
 
 /** A run that is about to start. */

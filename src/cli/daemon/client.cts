@@ -1,14 +1,14 @@
 // The bins' entry point. It is CommonJS and loads little, since its start-up is most of a warm command's time.
 import fs = require('node:fs');
 import tty = require('node:tty');
-import frames = require('../system/frames.cjs');
-import stateFolder = require('../system/home.cjs');
-import address = require('./ipc/address.cjs');
+import frames = require('../../system/frames.cjs');
+import stateFolder = require('../../system/home.cjs');
+import address = require('../../daemon/ipc/address.cjs');
 
 import type { Socket } from 'node:net';
-import type { Bin } from '../cli/caller.js' with { 'resolution-mode': 'import' };
-import type { ErrorData } from '../errors.js' with { 'resolution-mode': 'import' };
-import type { CommandCall, Message } from './ipc/protocol.js' with { 'resolution-mode': 'import' };
+import type { CommandCall, Message } from '../../daemon/ipc/protocol.js' with { 'resolution-mode': 'import' };
+import type { ErrorData } from '../../errors.js' with { 'resolution-mode': 'import' };
+import type { Bin } from '../caller.js' with { 'resolution-mode': 'import' };
 
 /** A daemon that is on its way out hangs up without accepting, and the next attempt starts another. */
 const ATTEMPTS = 3;
@@ -32,14 +32,14 @@ function writerFor(name: 'stdout' | 'stderr', descriptor: number): (text: string
     } catch (error) {
       if ((error as NodeJS.ErrnoException).code === 'EPIPE') return;
       streaming = true;
-      (require('../system/output-faults.cjs') as typeof import('../system/output-faults.cjs'))(name);
+      (require('../../system/output-faults.cjs') as typeof import('../../system/output-faults.cjs'))(name);
     }
     if (streaming) process[name].write(rest);
   };
 }
 
 async function readInput(): Promise<string> {
-  const { readStdin } = require('../system/stdin.cjs') as typeof import('../system/stdin.cjs');
+  const { readStdin } = require('../../system/stdin.cjs') as typeof import('../../system/stdin.cjs');
   return (await readStdin()).toString('base64');
 }
 
@@ -93,7 +93,7 @@ async function askDaemon(bin: Bin, words: string[]): Promise<Outcome> {
   for (let attempt = 0; attempt < ATTEMPTS; attempt += 1) {
     const socket =
       (await address.connectToDaemon(home)) ??
-      (await (require('./ipc/spawn.cjs') as typeof import('./ipc/spawn.cjs'))(home, env));
+      (await (require('../../daemon/ipc/spawn.cjs') as typeof import('../../daemon/ipc/spawn.cjs'))(home, env));
     const outcome = await converse(socket, call);
     if (outcome !== undefined) return outcome;
   }
@@ -106,7 +106,7 @@ async function start(bin: Bin): Promise<void> {
   // Whatever keeps the daemon from starting is met again, and explained, by the command in this process.
   const outcome = await askDaemon(bin, words).catch(() => undefined);
   if (typeof outcome === 'number') process.exitCode = outcome;
-  else await (await import('../cli/main.js')).main(bin, words, outcome === 'declined' ? undefined : outcome);
+  else await (await import('../main.js')).main(bin, words, outcome === 'declined' ? undefined : outcome);
 }
 
 export = start;

@@ -1,7 +1,7 @@
 import type { Config } from '@oclif/core';
-import { BrowserError } from '../../errors.js';
-import { readSwitch } from '../../system/settings.js';
-import type { BrowserRequest, ConnectContext, ConnectingEngine, Engine, EngineFlag } from './engine.js';
+import type { BrowserRequest, ConnectContext, ConnectingEngine, Engine, EngineFlag } from '../browser/engine.js';
+import { BrowserError } from '../errors.js';
+import { readSwitch } from '../system/settings.js';
 import { callHook } from './hooks.js';
 import { loadHost } from './host.js';
 

@@ -1,17 +1,16 @@
 import { resolve } from 'node:path';
-import type { Reply } from '../../cli/base-command.js';
-import type { Caller } from '../../cli/caller.js';
-import { formatDuration } from '../../cli/duration.js';
 import { BrowserError } from '../../errors.js';
-import { counted } from '../../text.js';
-import type { Printer } from '../runner/display.js';
-import type { Runner } from '../runner/runner.js';
-import { DEFAULT_CONCURRENCY, type ManyFlags } from './flags.js';
-import { Journal } from './journal.js';
-import { forEachRow, requestFor, requireIsolation, runRow } from './pool.js';
+import { Journal } from '../../runs/bulk/journal.js';
+import { forEachRow, requestFor, requireIsolation, runRow } from '../../runs/bulk/pool.js';
+import { describeTally, type RowResult, tally } from '../../runs/bulk/results.js';
+import { atLineOf, type Task } from '../../runs/bulk/tasks.js';
+import type { Runner } from '../../runs/runner/runner.js';
+import { counted, formatDuration } from '../../text.js';
+import type { Reply } from '../base-command.js';
+import type { Caller } from '../caller.js';
+import { DEFAULT_CONCURRENCY, type ManyFlags } from './bulk-flags.js';
+import type { Printer } from './display.js';
 import { describeResult, ProgressBar } from './progress.js';
-import { describeTally, type RowResult, tally } from './results.js';
-import { atLineOf, type Task } from './tasks.js';
 
 function openJournal({ cwd }: Caller, tasks: Task[], { output, resume, retry }: ManyFlags): Journal | undefined {
   if (retry && !resume) throw new BrowserError('INVALID_INPUT', '--retry needs --resume.');

@@ -1,8 +1,8 @@
-import { openRemoteBrowser } from '../../daemon/ipc/remote.js';
-import type { Tab } from '../../page/tab.js';
-import type { BrowserRequest, ConnectContext, TabRequest } from './engine.js';
+import type { BrowserRequest, ConnectContext, TabRequest } from '../browser/engine.js';
+import { resolveEngine } from '../host/engines.js';
+import type { Tab } from '../page/tab.js';
 import { type BrowserHandle, createHandle, withClose } from './handle.js';
-import { resolveEngine } from './registry.js';
+import { openRemoteBrowser } from './ipc/remote.js';
 
 export interface OpenOptions extends Partial<ConnectContext> {
   /** Has the daemon hold the browser, even on a temporary profile, and leave it open after its last user. */

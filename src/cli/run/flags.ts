@@ -1,7 +1,7 @@
 import { Flags, type Interfaces } from '@oclif/core';
 import { RUN_DEFAULTS } from '../../agent/loop/options.js';
-import { type BrowserFlags, secondsFlag } from '../../cli/browser-command.js';
-import { permissionFlags } from '../../cli/permissions.js';
+import { type BrowserFlags, secondsFlag } from '../browser-command.js';
+import { permissionFlags } from '../permissions.js';
 
 export const DEFAULT_START_URL = 'https://www.google.com';
 

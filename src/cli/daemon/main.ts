@@ -3,8 +3,8 @@ import { once } from 'node:events';
 import { chmodSync, mkdirSync, rmSync, writeFileSync, writeSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { dirname, join } from 'node:path';
-import { Daemon } from './daemon.js';
-import address from './ipc/address.cjs';
+import { Daemon } from '../../daemon/daemon.js';
+import address from '../../daemon/ipc/address.cjs';
 
 const [, , home = ''] = process.argv;
 
@@ -22,7 +22,7 @@ function publishSocketPath(): string {
 
 const socketPath = address.ownSocketPath(home) ?? publishSocketPath();
 const server = createServer();
-const daemon = new Daemon(home, server);
+const daemon = new Daemon(home, server, () => import('./serve-command.js'));
 // Whoever started this process holds the spawn lock and found nobody listening, so a socket here is a dead one.
 if (process.platform !== 'win32') rmSync(socketPath, { force: true });
 await once(server.listen(socketPath), 'listening');
