@@ -4,7 +4,12 @@ export * from './library/ai.js';
 export type { BrowserOptions } from './library/options.js';
 export * from './library/pages.js';
 export { type BrowserTab, openTab, type TabOptions } from './library/tab.js';
-export type { Action as BrowserAction, ActionArgs, ActionName as BrowserActionType } from './page/actions.js';
+export type {
+  Action as BrowserAction,
+  ActionArgs,
+  ActionData,
+  ActionName as BrowserActionType,
+} from './page/actions.js';
 export type * from './page/results.js';
 export type { Snapshot as BrowserObservation } from './page/results.js';
 export { renderResult } from './page/results.js';

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { writeNewFile } from '../browser/chrome/downloads.js';
 import { BrowserError, messageOf } from '../errors.js';
+import type { ActionData } from '../page/actions.js';
 import { requireData } from '../page/result-data.js';
-import type { ActionData } from '../page/results.js';
 import { readSettings } from '../system/settings.js';
 import type { Reply } from './base-command.js';
 import type { Caller } from './caller.js';

@@ -1,7 +1,15 @@
 import { resolve } from 'node:path';
 import type { TabRequest } from '../browser/engine.js';
 import { openTab as openEngineTab } from '../daemon/open.js';
-import { ACTIONS, type Action, type ActionArgs, type ActionName, definitionOf, parseAction } from '../page/actions.js';
+import {
+  type Action,
+  type ActionArgs,
+  type ActionName,
+  type Actions,
+  definitionOf,
+  listActions,
+  parseAction,
+} from '../page/actions.js';
 import type { ActionResult } from '../page/results.js';
 import type { CallOptions, Tab } from '../page/tab.js';
 import { resolveActionPaths } from '../system/files.js';
@@ -9,7 +17,7 @@ import { readSettings } from '../system/settings.js';
 import { type BrowserOptions, libraryRequest } from './options.js';
 
 type FieldsOf<Name extends ActionName> = string extends keyof ActionArgs<Name> ? object : ActionArgs<Name>;
-type PositionalOf<Name extends ActionName> = (typeof ACTIONS)[Name] extends { positional: infer Names } ? Names : [];
+type PositionalOf<Name extends ActionName> = NonNullable<Actions[Name]['positional']>;
 
 /** Any number of the positional fields in order, and then one object with the other fields and the call's options. */
 type Arguments<Fields, Positional> =
@@ -79,10 +87,7 @@ export async function openTab(options: TabOptions = {}): Promise<BrowserTab> {
   };
   const perform = async (action: Action, call?: CallOptions): Promise<ActionResult> =>
     tab.perform(resolveActionPaths(parseAction(action), process.cwd()), complete(call));
-  const methods = (Object.keys(ACTIONS) as ActionName[]).map((name) => [
-    name,
-    (...args: unknown[]) => perform(...splitArguments(name, args)),
-  ]);
+  const methods = listActions().map(([name]) => [name, (...args: unknown[]) => perform(...splitArguments(name, args))]);
   return {
     ...(Object.fromEntries(methods) as ActionMethods),
     ...tab,

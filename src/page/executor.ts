@@ -2,21 +2,8 @@
 
 import { Deadline } from '../deadline.js';
 import { BrowserError, hasCode } from '../errors.js';
-import * as checking from './actions/checking.js';
-import * as debugging from './actions/debugging.js';
-import type { Handler, Outcome } from './actions/handler.js';
-import * as inspecting from './actions/inspecting.js';
-import * as logins from './actions/logins.js';
-import * as navigation from './actions/navigation.js';
-import * as pictures from './actions/pictures.js';
-import * as pointer from './actions/pointer.js';
-import { select } from './actions/selecting.js';
-import * as snapshots from './actions/snapshot.js';
-import { manageTabs } from './actions/tabs.js';
-import * as typing from './actions/typing.js';
-import { upload } from './actions/upload.js';
-import { wait } from './actions/waiting.js';
-import { type Action, type ActionName, definitionOf, parseAction } from './actions.js';
+import type { Outcome } from './actions/define.js';
+import { type Action, type ActionDefinition, type ActionName, definitionOf, parseAction } from './actions.js';
 import { type ContextDriver, DocumentGone } from './driver.js';
 import { enter, gatherEffects } from './effects.js';
 import type { Page } from './page.js';
@@ -31,32 +18,8 @@ import { DialogOpened, type TabSettings, Turn } from './turn.js';
 const DEFAULT_TIMEOUT_MS = 30_000;
 const BUSY = 'waiting for the page. It may be busy or frozen: refresh it, or close the tab.';
 
-type PageActionName = Exclude<ActionName, 'tabs'>;
-
-const HANDLERS: { [Name in PageActionName]: Handler<Name> } = {
-  ...{
-    ...navigation,
-    ...pointer,
-    ...typing,
-    ...checking,
-    ...snapshots,
-    ...inspecting,
-    ...pictures,
-    ...debugging,
-    ...logins,
-  },
-  select,
-  upload,
-  wait,
-};
-
-/** These do not queue: another caller's action may be what they wait for, or the page may be stuck. */
-const UNQUEUED: ActionName[] = ['wait', 'console', 'network', 'cookies', 'saveState', 'loadState'];
-const DESPITE_DIALOG: ActionName[] = ['dialog', 'navigate', 'back', 'forward', 'refresh', 'console', 'cookies'];
 /** Failures that leave the page there to be looked at. */
 const REFUSALS = ['NOT_APPLIED', 'NOT_OPERABLE', 'NOT_FOUND', 'NO_MATCH', 'AMBIGUOUS_TARGET', 'STALE_REF'] as const;
-/** With these, the changes are the only sign that anything came of it. */
-const UNCHECKED: ActionName[] = ['click', 'press', 'hover'];
 
 export interface TabOptions extends TabSettings {
   /** The page to start in, and to stay with. Without one, any of the context's pages will do. */
@@ -99,12 +62,11 @@ class Executor implements Tab {
     };
     this.running.add(deadline);
     try {
+      const navigate = (page: Page, url: string): Promise<ActionResult> =>
+        this.performOn(page, { action: 'navigate', url }, deadline, options);
       const result =
-        action.action === 'tabs'
-          ? manageTabs({ pages: this.pages, deadline, options }, action, (page, url) =>
-              this.performOn(page, { action: 'navigate', url }, deadline, options),
-            )
-          : this.performOn(await deadline.run(() => this.pageFor(action, call)), action, deadline, options);
+        definitionOf(action.action).runOnTabs?.({ pages: this.pages, deadline, options, navigate }, action) ??
+        this.performOn(await deadline.run(() => this.pageFor(action, call)), action, deadline, options);
       return (await result) as ActionResult<Name>;
     } catch (error) {
       if (hasCode(error, 'TAB_CLOSED', 'BROWSER_LOST')) this.pages.noteLossReported();
@@ -131,14 +93,8 @@ class Executor implements Tab {
   private async pageFor(action: Action, call: CallOptions): Promise<Page> {
     const { pages } = this;
     if (call.tab) return pages.get(await pages.withPrefix(call.tab));
-    const text =
-      'target' in action
-        ? action.target
-        : 'from' in action
-          ? action.from
-          : 'scope' in action
-            ? action.scope
-            : undefined;
+    const fields: Record<string, unknown> = action;
+    const text = fields[definitionOf(action.action).targets[0] ?? ''] as string | undefined;
     const target = text === undefined || action.action === 'wait' ? undefined : parseTarget(text);
     const pageId = target?.kind === 'ref' ? pages.refs.find(target.ref).pageId : undefined;
     if (!pageId || pages.isCurrent(pageId)) return pages.current();
@@ -150,16 +106,16 @@ class Executor implements Tab {
 
   private async performOn(
     page: Page,
-    action: Action<PageActionName>,
+    action: Action,
     deadline: Deadline,
     options: Turn['options'],
   ): Promise<ActionResult> {
-    const place = UNQUEUED.includes(action.action) ? undefined : page.enqueue();
+    const { unqueued, despiteDialog } = definitionOf(action.action);
+    const place = unqueued ? undefined : page.enqueue();
     let turn: Turn | undefined;
     try {
       if (place) await deadline.run(() => place.turn);
-      if (page.dialog && !DESPITE_DIALOG.includes(action.action))
-        throw new BrowserError('DIALOG_OPEN', describeDialog(page.dialog));
+      if (page.dialog && !despiteDialog) throw new BrowserError('DIALOG_OPEN', describeDialog(page.dialog));
       turn = new Turn(this.pages, page, deadline, options);
       return await this.play(turn, action);
     } finally {
@@ -168,14 +124,14 @@ class Executor implements Tab {
     }
   }
 
-  private async play(turn: Turn, action: Action<PageActionName>): Promise<ActionResult> {
+  private async play(turn: Turn, action: Action): Promise<ActionResult> {
     const { page, pages } = turn;
-    const handler = HANDLERS[action.action] as (turn: Turn, args: unknown) => Promise<Outcome<ActionName>>;
-    let outcome: Outcome<ActionName> | undefined;
+    const { run, changesPage, unchecked } = definitionOf(action.action) as Required<ActionDefinition>;
+    let outcome: Outcome<unknown> | undefined;
     let effects: Effects;
     try {
-      outcome = await handler(turn, action).catch((error) => this.salvage(turn, error));
-      const look = outcome.look ?? (definitionOf(action.action).changesPage ? 'changes' : 'none');
+      outcome = await run(turn, action).catch((error) => this.salvage(turn, error));
+      const look = outcome.look ?? (changesPage ? 'changes' : 'none');
       effects = await gatherEffects(turn, look);
     } catch (error) {
       // A popup that closes itself after a click, as sign-in windows do, has done its job.
@@ -184,21 +140,21 @@ class Executor implements Tab {
       const back = await enter(turn, await pages.get(opener));
       effects = { ...back.effects, returnedTo: back.tab };
     }
-    const isQuiet = UNCHECKED.includes(action.action) && Object.keys(effects).length === 0;
+    const isQuiet = unchecked && Object.keys(effects).length === 0;
     const message = (outcome?.message ?? turn.done ?? '') + (isQuiet ? ' Nothing on the page changed.' : '');
     return {
       message,
       effects,
-      data: outcome?.data,
+      data: outcome?.data as ActionResult['data'],
       url: (effects.newTab ?? effects.returnedTo ?? effects.askingTab ?? page).url,
     };
   }
 
   /** A dialog after input is a result and not a failure. A failure after input says what else came of it. */
-  private async salvage(turn: Turn, error: unknown): Promise<Outcome<ActionName>> {
+  private async salvage(turn: Turn, error: unknown): Promise<Outcome<unknown>> {
     const { dialog } = turn.page;
     if (error instanceof DialogOpened) {
-      if (turn.done !== undefined) return { message: turn.done } as Outcome<ActionName>;
+      if (turn.done !== undefined) return { message: turn.done };
       throw new BrowserError(
         'DIALOG_OPEN',
         dialog ? describeDialog(dialog) : 'A dialog opened and closed again. Try once more.',

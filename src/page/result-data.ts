@@ -1,6 +1,6 @@
 import { BrowserError } from '../errors.js';
-import type { ActionName } from './actions.js';
-import { type ActionData, type ActionResult, renderResult } from './results.js';
+import type { ActionData, ActionName } from './actions.js';
+import { type ActionResult, renderResult } from './results.js';
 
 /** What an action read. A dialog or a closing tab can cut it short, which for a caller who needs it is a failure. */
 export function requireData<Name extends ActionName>(result: ActionResult<Name>): ActionData<Name> {

@@ -1,5 +1,4 @@
-import type { ActionName } from './actions.js';
-import type { Cookie, StorageState } from './storage-state.js';
+import type { ActionData, ActionName } from './actions.js';
 
 export interface PageInfo {
   id: string;
@@ -101,31 +100,6 @@ export interface Effects {
   /** What was still going on when the wait ended. */
   pending?: string[];
 }
-
-interface DataOf {
-  snapshot: Snapshot;
-  /** Where the mouse went, in viewport pixels. */
-  click: Point;
-  /** `value` is absent for a password field. */
-  type: { value?: string; password: boolean };
-  /** Whether it put a character into a password field. */
-  press: { password: boolean };
-  scroll: { moved: number; more: boolean };
-  js: { value: unknown };
-  screenshot: { base64: string; format: 'png' | 'jpeg' };
-  pdf: { base64: string };
-  content: { text: string; length: number };
-  dom: DomNode;
-  console: ConsoleEntry[];
-  network: { requests: RequestEntry[]; body?: string };
-  cookies: Cookie[];
-  saveState: StorageState;
-  tabs: PageInfo[];
-  inspect: ElementInfo;
-  elements: ElementInfo[];
-}
-
-export type ActionData<Name extends ActionName> = Name extends keyof DataOf ? DataOf[Name] : undefined;
 
 export interface ActionResult<Name extends ActionName = ActionName> {
   /** What happened; for an action that only reads, what was read. */

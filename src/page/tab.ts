@@ -1,5 +1,6 @@
 import type { BrowserError } from '../errors.js';
-import type { Action, ActionArgs, ActionName } from './actions.js';
+import type { SnapshotOptions } from './actions/snapshot.js';
+import type { Action, ActionName } from './actions.js';
 import type { ActionResult, Snapshot } from './results.js';
 
 /** Everything here but `signal` is plain data, so that it can cross a socket. */
@@ -19,7 +20,7 @@ export interface CallOptions {
   typeOnlyOn?: string[];
 }
 
-export type SnapshotOptions = ActionArgs<'snapshot'>;
+export type { SnapshotOptions };
 
 export interface ScreenFrame {
   /** A base64 JPEG of the current tab's viewport. */

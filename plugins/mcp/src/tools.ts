@@ -6,7 +6,9 @@ import {
   BrowserError,
   clip,
   definitionOf,
+  isActionName,
   isRecord,
+  listActions,
   type Permissions,
   parseAction,
   tidy,
@@ -14,42 +16,6 @@ import {
 } from 'praisonai-browser/plugin';
 
 const MAX_BATCH_ACTIONS = 100;
-
-/** The fields that a client may set. Cookies, login state and response bodies are never a model's. */
-const FIELDS: Partial<Record<ActionName, string[]>> = {
-  navigate: ['url'],
-  back: [],
-  forward: [],
-  refresh: [],
-  snapshot: ['find', 'scope', 'outline', 'interactive', 'diff', 'full'],
-  click: ['target', 'double', 'right', 'modifiers', 'x', 'y'],
-  type: ['target', 'text', 'submit'],
-  select: ['target', 'option'],
-  check: ['target'],
-  uncheck: ['target'],
-  hover: ['target'],
-  press: ['key', 'target'],
-  scroll: ['direction', 'target', 'pixels'],
-  drag: ['from', 'to'],
-  dialog: ['response', 'text'],
-  wait: ['text', 'target', 'gone', 'url', 'seconds'],
-  content: ['target', 'offset'],
-  screenshot: ['target', 'fullPage', 'labels'],
-  tabs: ['new', 'focus', 'close'],
-  console: [],
-  network: ['failed', 'filter'],
-  viewport: ['width', 'height', 'device'],
-  upload: ['target', 'files'],
-  js: ['code'],
-};
-
-/** Some clients drop a server's instructions, so what a model cannot do without is said on the tools. */
-const HINTS: Partial<Record<ActionName, string>> = {
-  navigate: 'Results show the page or what changed, so a snapshot is rarely needed',
-  snapshot: 'Use a ref (e12) as any target; CSS and text=Sign in work too. find searches the whole page',
-  type: 'submit presses Enter',
-  press: 'Such as Enter or Control+A',
-};
 
 const BATCH = 'batch';
 
@@ -73,15 +39,13 @@ export function listTools({ allowScripts, files = {}, secrets = {} }: Permission
     upload: paths.length > 0 && `Allowed: ${paths.join(', ')}`,
     type: names.length > 0 && `Secrets, filled in as you type them: ${names.map((name) => `{{${name}}}`).join(', ')}`,
   };
-  const withheld = [!granted.upload && 'upload', !allowScripts && 'js'];
-  const tools = (Object.keys(FIELDS) as ActionName[])
-    .filter((name) => !withheld.includes(name))
-    .map((name): Tool => {
-      const { schema, description, changesPage } = definitionOf(name);
+  const tools = listActions()
+    .filter(([, { mcp, needs }]) => mcp && (!needs || (needs === 'files' ? paths.length > 0 : allowScripts)))
+    .map(([name, { schema, description, changesPage, mcp }]): Tool => {
       return {
         name,
-        description: [description, HINTS[name], granted[name]].filter(Boolean).join('. '),
-        inputSchema: toolFor(name, schema, { fields: FIELDS[name] }).parameters as Tool['inputSchema'],
+        description: [description, mcp?.hint, granted[name]].filter(Boolean).join('. '),
+        inputSchema: toolFor(name, schema, { fields: mcp?.fields }).parameters as Tool['inputSchema'],
         annotations: changesPage ? undefined : { readOnlyHint: true },
       };
     });
@@ -105,7 +69,7 @@ function invalid(message: string): never {
 const isBlank = (value: unknown): boolean => (Array.isArray(value) ? value.length === 0 : !value);
 
 function readAction(name: unknown, given: Record<string, unknown>): Action {
-  const fields = typeof name === 'string' && Object.hasOwn(FIELDS, name) && FIELDS[name as ActionName];
+  const fields = isActionName(name) && definitionOf(name).mcp?.fields;
   if (!fields) invalid(`There is no action named ${clip(String(name), 50)}.`);
   // A strict client fills in every field that a batch lists, and so those of the other tools too.
   const meant = Object.entries(given).filter(([field, value]) => fields.includes(field) || !isBlank(value));

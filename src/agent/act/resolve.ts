@@ -1,6 +1,7 @@
 // Has the model turn an instruction into actions on the page's refs.
 
 import { BrowserError, messageOf } from '../../errors.js';
+import { listActions } from '../../page/actions.js';
 import { estimateTokens } from '../../page/render.js';
 import { clip } from '../../text.js';
 import type { LiteralStep } from '../loop/events.js';
@@ -8,7 +9,7 @@ import { asPageData } from '../loop/page-data.js';
 import { describeTask } from '../loop/prompt.js';
 import type { RunState } from '../loop/run-state.js';
 import { targetsOf } from '../loop/step.js';
-import { actionOf } from '../loop/tools.js';
+import { actionOf, isGranted } from '../loop/tools.js';
 import type { JsonSchema } from '../model/model.js';
 import { ask } from '../questions/ask.js';
 import { describeRefs, marksIn, type PageText, readText } from '../questions/page-text.js';
@@ -18,24 +19,6 @@ const PAGE_TOKENS = 3800;
 const SCREEN_TOKENS = 900;
 const MAX_STEPS = 30;
 const MAX_LISTED = 10;
-
-const ACTIONS: Record<string, string> = {
-  click: 'target, double?, right?',
-  type: 'target, text, submit?',
-  select: 'target, option',
-  check: 'target',
-  uncheck: 'target',
-  hover: 'target',
-  press: 'key, target?',
-  scroll: 'direction: down|up|left|right|top|bottom, target?',
-  drag: 'from, to',
-  wait: 'seconds or text',
-  navigate: 'url',
-  back: '',
-  forward: '',
-  refresh: '',
-  upload: 'target, files: []',
-};
 
 const OUTCOMES = `Set outcome to:
 - ready, with all the steps, such as {"action":"type","target":"e1","text":"Ada"}. A target is always a ref.
@@ -79,13 +62,12 @@ function schemaFor(actions: string[]): JsonSchema {
 }
 
 function askAbout(run: RunState, goal: string, view: string): Promise<Answer> {
-  const hasFiles = Object.keys(run.options.files ?? {}).length > 0;
-  const actions = Object.keys(ACTIONS).filter((name) => name !== 'upload' || hasFiles);
-  const signatures = actions.map((name) => `${name}(${ACTIONS[name]})`).join(' ');
+  const offered = listActions().filter(([, each]) => each.act !== undefined && isGranted(each, run.options));
+  const signatures = offered.map(([name, { act }]) => `${name}(${act})`).join(' ');
   return ask<Answer>(run, {
     system: `You turn a user's goal into browser actions, and do nothing beyond it.\nActions: ${signatures}\n${OUTCOMES}`,
     prompt: `${describeTask({ ...run.options, goal })}\n${asPageData(view)}`,
-    schema: schemaFor(actions),
+    schema: schemaFor(offered.map(([name]) => name)),
   });
 }
 

@@ -1,5 +1,6 @@
 import { BrowserError } from '../../errors.js';
-import { type ActionName, definitionOf, parseAction } from '../../page/actions.js';
+import type { Offer } from '../../page/actions/define.js';
+import { type ActionDefinition, definitionOf, isActionName, listActions, parseAction } from '../../page/actions.js';
 import { clip, isRecord } from '../../text.js';
 import { z } from '../../zod.js';
 import type { JsonSchema, ToolCall, ToolSpec } from '../model/model.js';
@@ -7,43 +8,12 @@ import { parseLenientJson } from '../model/plain-json.js';
 import type { StepAction } from './events.js';
 import type { Permissions } from './options.js';
 
-interface Offer {
-  /** The fields that the model is told of. Every token here is paid for on each request. */
-  fields: string[];
-  /** Only where the name does not say it all. */
-  description?: string;
-}
-
-const OFFERS: Partial<Record<ActionName, Offer>> = {
-  navigate: { fields: ['url'] },
-  back: { fields: [] },
-  click: { fields: ['target', 'double', 'right', 'x', 'y'], description: 'A target, or x,y on a screenshot' },
-  type: { fields: ['target', 'text', 'submit'], description: "Replace a field's text; submit presses Enter" },
-  select: { fields: ['target', 'option'], description: 'Pick from any dropdown' },
-  check: { fields: ['target'] },
-  uncheck: { fields: ['target'] },
-  hover: { fields: ['target'] },
-  press: { fields: ['key'], description: 'Such as Escape or Control+A' },
-  scroll: { fields: ['direction', 'target'] },
-  drag: { fields: ['from', 'to'] },
-  dialog: { fields: ['response', 'text'] },
-  wait: { fields: ['text', 'gone', 'seconds'] },
-  snapshot: { fields: ['find', 'scope'], description: 'See the page again; find searches all of it' },
-  content: { fields: ['offset'], description: "Read the page's whole text" },
-  screenshot: { fields: [] },
-  tabs: { fields: ['focus', 'close'] },
-  upload: { fields: ['target', 'files'] },
-  js: { fields: ['code'], description: 'Run JavaScript in the page' },
-};
-/** Harmless, but not worth their tokens. Cookies, login state and network logs are never the model's. */
-const UNLISTED = ['forward', 'refresh'];
-
 const OWN_TOOLS = {
   handover: {
-    description: 'Ask the user to log in, enter a code or solve a CAPTCHA',
+    hint: 'Ask the user to log in, enter a code or solve a CAPTCHA',
     schema: z.object({ reason: z.string().min(1) }),
   },
-  done: { description: undefined, schema: z.object({ success: z.boolean(), answer: z.string() }) },
+  done: { hint: undefined, schema: z.object({ success: z.boolean(), answer: z.string() }) },
 };
 
 function terse(schema: JsonSchema): JsonSchema {
@@ -51,21 +21,23 @@ function terse(schema: JsonSchema): JsonSchema {
   return { type, enum: values, items: items && terse(items as JsonSchema) };
 }
 
-export function toolFor(name: string, schema: z.ZodObject, { fields, description }: Partial<Offer>): ToolSpec {
+export function toolFor(name: string, schema: z.ZodObject, { fields, hint: description }: Partial<Offer>): ToolSpec {
   const { properties = {}, required } = z.toJSONSchema(schema);
   const offered = (fields ?? Object.keys(properties)).map((field) => [field, terse(properties[field] as JsonSchema)]);
   return { name, description, parameters: { type: 'object', properties: Object.fromEntries(offered), required } };
 }
 
-let allTools: ToolSpec[] | undefined;
+/** Whether the user has granted what the action needs. */
+export function isGranted({ needs }: ActionDefinition, { files = {}, allowScripts }: Permissions): boolean {
+  return !needs || (needs === 'files' ? Object.keys(files).length > 0 : Boolean(allowScripts));
+}
 
-export function toolsFor({ files = {}, allowScripts }: Permissions): ToolSpec[] {
-  const withheld = [Object.keys(files).length === 0 && 'upload', !allowScripts && 'js'];
-  allTools ??= [
-    ...Object.entries(OFFERS).map(([name, offer]) => toolFor(name, definitionOf(name as ActionName).schema, offer)),
-    ...Object.entries(OWN_TOOLS).map(([name, { schema, description }]) => toolFor(name, schema, { description })),
-  ];
-  return allTools.filter(({ name }) => !withheld.includes(name));
+export function toolsFor(permissions: Permissions): ToolSpec[] {
+  const actions = listActions().flatMap(([name, each]) =>
+    typeof each.model === 'object' && isGranted(each, permissions) ? toolFor(name, each.schema, each.model) : [],
+  );
+  const own = Object.entries(OWN_TOOLS).map(([name, { schema, hint }]) => toolFor(name, schema, { hint }));
+  return [...actions, ...own];
 }
 
 function invalid(message: string): never {
@@ -97,6 +69,6 @@ export function actionOf({ name, arguments: text }: ToolCall): StepAction {
     if (!parsed.success) invalid(`${name} needs ${Object.keys(schema.shape).join(' and ')}.`);
     return { action: name, ...parsed.data } as StepAction;
   }
-  if (!Object.hasOwn(OFFERS, name) && !UNLISTED.includes(name)) invalid(`There is no tool named ${clip(name, 50)}.`);
-  return parseAction({ ...tidy(args, definitionOf(name as ActionName).schema), action: name });
+  if (!isActionName(name) || !definitionOf(name).model) invalid(`There is no tool named ${clip(name, 50)}.`);
+  return parseAction({ ...tidy(args, definitionOf(name).schema), action: name });
 }

@@ -1,11 +1,12 @@
 import { BrowserError } from '../../errors.js';
+import { z } from '../../zod.js';
 import { find, type Located, whenReady } from '../locate.js';
 import type { Turn } from '../turn.js';
 import { readField } from '../typist.js';
-import type { Handler, Outcome } from './handler.js';
+import { defineAction, type Outcome, target } from './define.js';
 import { clickOn } from './pointer.js';
 
-async function setChecked(turn: Turn, target: string, wanted: boolean): Promise<Outcome<'check'>> {
+async function setChecked(turn: Turn, target: string, wanted: boolean): Promise<Outcome> {
   const word = wanted ? 'checked' : 'unchecked';
   let before: boolean | 'mixed' | undefined;
   const clickIfNeeded = async (given: Located): Promise<{ toggle: Located; clicked: boolean }> => {
@@ -46,5 +47,24 @@ async function setChecked(turn: Turn, target: string, wanted: boolean): Promise<
   return { message: `${wanted ? 'Checked' : 'Unchecked'} ${toggle.label}.` };
 }
 
-export const check: Handler<'check'> = (turn, { target }) => setChecked(turn, target, true);
-export const uncheck: Handler<'uncheck'> = (turn, { target }) => setChecked(turn, target, false);
+export const check = defineAction({
+  description: 'Tick a checkbox, radio or switch',
+  schema: z.strictObject({ target }),
+  positional: ['target'],
+  changesPage: true,
+  purpose: 'check',
+  model: { fields: ['target'] },
+  act: 'target',
+  mcp: { fields: ['target'] },
+}).handle((turn, { target }) => setChecked(turn, target, true));
+
+export const uncheck = defineAction({
+  description: 'Untick a checkbox or switch',
+  schema: z.strictObject({ target }),
+  positional: ['target'],
+  changesPage: true,
+  purpose: 'check',
+  model: { fields: ['target'] },
+  act: 'target',
+  mcp: { fields: ['target'] },
+}).handle((turn, { target }) => setChecked(turn, target, false));

@@ -1,11 +1,20 @@
 import { BrowserError, hasCode, messageOf } from '../../errors.js';
+import { z } from '../../zod.js';
 import { DocumentGone } from '../driver.js';
 import type { RequestEntry } from '../results.js';
-import type { Handler } from './handler.js';
+import { count, defineAction, flag, MAX_TEXT_LENGTH, words } from './define.js';
 
 const MAX_BODY_LENGTH = 1_000_000;
 
-export const js: Handler<'js'> = async (turn, { code }) => {
+export const js = defineAction({
+  description: 'Run JavaScript in the page and show its value; promises are awaited',
+  schema: z.strictObject({ code: z.string().min(1).max(MAX_TEXT_LENGTH).describe('The code to run') }),
+  positional: ['code'],
+  changesPage: true,
+  needs: 'scripts',
+  model: { fields: ['code'], hint: 'Run JavaScript in the page' },
+  mcp: { fields: ['code'] },
+}).handle(async (turn, { code }) => {
   const { deadline, driver, page } = turn;
   await turn.acrossNavigation(() => turn.call(page.mainFrame, 'begin'));
   turn.follow().include([page.mainFrame]);
@@ -25,22 +34,41 @@ export const js: Handler<'js'> = async (turn, { code }) => {
   turn.done = message;
   await turn.settle();
   return { message, data: { value }, look: 'none' };
-};
+});
 
-export const console: Handler<'console'> = async ({ page, deadline }, { seconds, clear }) => {
+export const console = defineAction({
+  description: 'Show what the page has logged',
+  schema: z.strictObject({
+    seconds: z.number().nonnegative().max(3600).optional().describe('Also listen this long for more'),
+    clear: flag('Empty the log afterwards'),
+  }),
+  unqueued: true,
+  despiteDialog: true,
+  mcp: { fields: [] },
+}).handle(async ({ page, deadline }, { seconds, clear }) => {
   if (seconds) await deadline.pause(seconds * 1000);
   const data = clear ? page.logs.console.splice(0) : [...page.logs.console];
   return {
     message: data.map(({ level, text }) => `[${level}] ${text}`).join('\n') || 'The page has logged nothing.',
     data,
   };
-};
+});
 
 function describeRequest({ number, method, url, type, status, failure }: RequestEntry): string {
   return `${number} ${method} ${[status, failure].filter(Boolean).join(' ') || 'pending'} ${type} ${url}`;
 }
 
-export const network: Handler<'network'> = async (turn, { failed, filter, body: number, clear }) => {
+export const network = defineAction({
+  description: "List the page's requests, or show one response body",
+  schema: z.strictObject({
+    failed: flag('Only failures and HTTP errors'),
+    filter: words('Only URLs that contain this'),
+    body: count('Show the body of the request with this number'),
+    clear: flag('Empty the list afterwards'),
+  }),
+  unqueued: true,
+  mcp: { fields: ['failed', 'filter'] },
+}).handle<{ requests: RequestEntry[]; body?: string }>(async (turn, { failed, filter, body: number, clear }) => {
   const all = turn.page.logs.requests;
   if (number !== undefined) {
     const [id, request] = [...all].find(([, each]) => each.number === number) ?? [];
@@ -64,4 +92,4 @@ export const network: Handler<'network'> = async (turn, { failed, filter, body: 
   );
   if (clear) all.clear();
   return { message: requests.map(describeRequest).join('\n') || 'No requests.', data: { requests } };
-};
+});

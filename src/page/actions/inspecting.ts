@@ -1,10 +1,11 @@
+import { z } from '../../zod.js';
 import { capture } from '../capture.js';
 import { locate } from '../locate.js';
 import { type ElementAddress, staleRef } from '../refs.js';
 import { defuse, elementsIn } from '../render.js';
 import type { DomNode, ElementInfo } from '../results.js';
 import type { Turn } from '../turn.js';
-import type { Handler } from './handler.js';
+import { count, defineAction, target } from './define.js';
 
 function outlineOf({ name, attributes = {}, text, children = [], omitted }: DomNode, indent: string): string[] {
   const pairs = Object.entries(attributes).map(([key, value]) => ` ${key}=${JSON.stringify(value)}`);
@@ -12,10 +13,13 @@ function outlineOf({ name, attributes = {}, text, children = [], omitted }: DomN
   return [own, ...children.flatMap((child) => outlineOf(child, `${indent}  `))];
 }
 
-export const dom: Handler<'dom'> = async (turn, { depth = 4 }) => {
+export const dom = defineAction({
+  description: 'Show the DOM tree',
+  schema: z.strictObject({ depth: count('Levels to show (default 4)') }),
+}).handle(async (turn, { depth = 4 }) => {
   const data = await turn.acrossNavigation(() => turn.call(turn.page.mainFrame, 'domTree', depth));
   return { message: outlineOf(data, '').join('\n'), data };
-};
+});
 
 async function describeAll(turn: Turn, addresses: ElementAddress[]): Promise<ElementInfo[]> {
   const described = new Map<ElementAddress, ElementInfo>();
@@ -41,13 +45,27 @@ async function describeAll(turn: Turn, addresses: ElementAddress[]): Promise<Ele
   return addresses.flatMap((address) => described.get(address) ?? []);
 }
 
-export const inspect: Handler<'inspect'> = async (turn, { target, purpose }) => {
+export const inspect = defineAction({
+  description: 'Describe the one element that a target means',
+  schema: z.strictObject({
+    target,
+    purpose: z
+      .enum(['click', 'type', 'select', 'check', 'upload'])
+      .optional()
+      .describe('Match a name as this action would'),
+  }),
+  positional: ['target'],
+}).handle(async (turn, { target, purpose }) => {
   const element = await locate(turn, target, purpose);
   const [data] = (await describeAll(turn, [element])) as [ElementInfo];
   return { message: element.label, data };
-};
+});
 
-export const elements: Handler<'elements'> = async (turn, { refs }) => {
+export const elements = defineAction({
+  description: 'Describe several elements: the given refs, or every control',
+  schema: z.strictObject({ refs: z.array(z.string()).optional().describe('The refs to describe') }),
+  positional: ['refs'],
+}).handle(async (turn, { refs }) => {
   const everyControl = async (): Promise<ElementAddress[]> => {
     const { lines } = await capture(turn, { extent: 'whole' });
     return lines.flatMap((line) =>
@@ -59,4 +77,4 @@ export const elements: Handler<'elements'> = async (turn, { refs }) => {
     refs ? refs.map((ref) => turn.pages.refs.find(ref.replace(/^\D+/, 'e'))) : await everyControl(),
   );
   return { message: data.map(({ ref, target }) => `${ref} ${defuse(target)}`).join('\n'), data };
-};
+});

@@ -1,13 +1,24 @@
 import { BrowserError } from '../../errors.js';
 import { counted } from '../../text.js';
-import type { Cookie } from '../storage-state.js';
-import type { Handler } from './handler.js';
+import { z } from '../../zod.js';
+import { type Cookie, cookieSchema, type StorageState, storageStateSchema } from '../storage-state.js';
+import { defineAction, flag, nothing } from './define.js';
 
 function belongsTo({ domain }: Cookie, host: string): boolean {
   return domain.startsWith('.') ? `.${host}`.endsWith(domain) : host === domain;
 }
 
-export const cookies: Handler<'cookies'> = async ({ pages: { context }, page, deadline }, { all, set = [], clear }) => {
+export const cookies = defineAction({
+  description: "List, set or clear the current site's cookies",
+  schema: z.strictObject({
+    all: flag('Every site, not just the current one'),
+    set: z.array(cookieSchema).optional().describe('Cookies to set'),
+    clear: flag('Delete them'),
+  }),
+  secret: ['set'],
+  unqueued: true,
+  despiteDialog: true,
+}).handle(async ({ pages: { context }, page, deadline }, { all, set = [], clear }) => {
   const host = URL.parse(page.url)?.hostname ?? '';
   const needsHost = set.length > 0 ? set.some(({ domain }) => !domain) : !all;
   if (needsHost && !host)
@@ -39,9 +50,13 @@ export const cookies: Handler<'cookies'> = async ({ pages: { context }, page, de
   ];
   const list = data.map(({ name, value, domain, path }) => `${name}=${value} (${domain}${path ?? ''})`).join('\n');
   return { message: changes.filter(Boolean).join(' ') || list || 'No cookies.', data };
-};
+});
 
-export const saveState: Handler<'saveState'> = async ({ pages, deadline }) => {
+export const saveState = defineAction({
+  description: "Get the login state in Playwright's storageState format",
+  schema: nothing,
+  unqueued: true,
+}).handle<StorageState>(async ({ pages, deadline }) => {
   const [cookies, origins] = await deadline.run(() =>
     Promise.all([pages.context.cookies(), pages.context.readStorage([...pages.origins])]),
   );
@@ -50,12 +65,17 @@ export const saveState: Handler<'saveState'> = async ({ pages, deadline }) => {
     message: `${counted(cookies.length, 'cookie')} and the storage of ${counted(data.origins.length, 'site')}`,
     data,
   };
-};
+});
 
-export const loadState: Handler<'loadState'> = async ({ pages, deadline }, { state: { cookies, origins } }) => {
+export const loadState = defineAction({
+  description: "Load login state in Playwright's storageState format",
+  schema: z.strictObject({ state: storageStateSchema }),
+  secret: ['state'],
+  unqueued: true,
+}).handle(async ({ pages, deadline }, { state: { cookies, origins } }) => {
   await deadline.run(() => Promise.all([pages.context.setCookies(cookies), pages.context.writeStorage(origins)]));
   for (const { origin } of origins) pages.origins.add(origin);
   return {
     message: `Loaded ${counted(cookies.length, 'cookie')} and the storage of ${counted(origins.length, 'site')}.`,
   };
-};
+});

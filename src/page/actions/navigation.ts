@@ -1,11 +1,12 @@
 import { BrowserError } from '../../errors.js';
+import { z } from '../../zod.js';
 import { parseAddress } from '../address.js';
 import { matchesDomain } from '../domains.js';
 import { DocumentGone } from '../driver.js';
 import { finished } from '../page.js';
 import type { Turn } from '../turn.js';
 import { navigationFailure } from '../watch.js';
-import type { Handler } from './handler.js';
+import { defineAction, nothing } from './define.js';
 
 /** A page that does not answer within this is stuck in a script, and would never let go. */
 const FROZEN_AFTER_MS = 2000;
@@ -44,7 +45,18 @@ function arrival(turn: Turn, verb: string): { message: string } {
   return { message: `${verb} ${turn.page.url}${status ? ` (HTTP ${status})` : ''}` };
 }
 
-export const navigate: Handler<'navigate'> = async (turn, args) => {
+export const navigate = defineAction({
+  description: 'Open a URL',
+  schema: z.strictObject({ url: z.string().trim().min(1).describe('The address to open') }),
+  positional: ['url'],
+  changesPage: true,
+  addresses: ['url'],
+  leavesPage: true,
+  despiteDialog: true,
+  model: { fields: ['url'] },
+  act: 'url',
+  mcp: { fields: ['url'], hint: 'Results show the page or what changed, so a snapshot is rarely needed' },
+}).handle(async (turn, args) => {
   const url = allowedAddress(turn, args.url);
   await leave(turn, url, () => turn.driver.navigate(url));
   const stayed = !turn.watch?.commit && turn.page.url !== url && turn.page.url === turn.startUrl;
@@ -57,12 +69,20 @@ export const navigate: Handler<'navigate'> = async (turn, args) => {
     throw navigationFailure(url, `its download failed (${saved.message})`);
   }
   throw new BrowserError('NAVIGATION_FAILED', `${url} gave no page to show, so the tab is still at ${turn.page.url}.`);
-};
+});
 
-export const refresh: Handler<'refresh'> = async (turn) => {
+export const refresh = defineAction({
+  description: 'Reload the page',
+  schema: nothing,
+  changesPage: true,
+  despiteDialog: true,
+  model: 'unlisted',
+  act: '',
+  mcp: { fields: [] },
+}).handle(async (turn) => {
   await leave(turn, turn.page.url, () => turn.driver.reload());
   return arrival(turn, 'Reloaded');
-};
+});
 
 async function traverse(turn: Turn, way: 'back' | 'forward'): Promise<{ message: string }> {
   const moved = await leave(turn, 'the page', () => turn.driver.traverse(way === 'back' ? -1 : 1));
@@ -70,10 +90,41 @@ async function traverse(turn: Turn, way: 'back' | 'forward'): Promise<{ message:
   return arrival(turn, `Went ${way} to`);
 }
 
-export const back: Handler<'back'> = (turn) => traverse(turn, 'back');
-export const forward: Handler<'forward'> = (turn) => traverse(turn, 'forward');
+export const back = defineAction({
+  description: 'Go back one page',
+  schema: nothing,
+  changesPage: true,
+  leavesPage: true,
+  despiteDialog: true,
+  model: { fields: [] },
+  act: '',
+  mcp: { fields: [] },
+}).handle((turn) => traverse(turn, 'back'));
 
-export const dialog: Handler<'dialog'> = async (turn, { response, text }) => {
+export const forward = defineAction({
+  description: 'Go forward one page',
+  schema: nothing,
+  changesPage: true,
+  leavesPage: true,
+  despiteDialog: true,
+  model: 'unlisted',
+  act: '',
+  mcp: { fields: [] },
+}).handle((turn) => traverse(turn, 'forward'));
+
+export const dialog = defineAction({
+  description: 'Answer an open confirm or prompt',
+  schema: z.strictObject({
+    response: z.enum(['accept', 'dismiss']).describe('How to answer'),
+    text: z.string().optional().describe("A prompt's answer"),
+  }),
+  positional: ['response', 'text'],
+  changesPage: true,
+  secret: ['text'],
+  despiteDialog: true,
+  model: { fields: ['response', 'text'] },
+  mcp: { fields: ['response', 'text'] },
+}).handle(async (turn, { response, text }) => {
   const open = turn.page.dialog;
   if (!open) throw new BrowserError('NOT_FOUND', 'No dialog is open. Alerts are dismissed as they appear.');
   if (text !== undefined && open.type !== 'prompt')
@@ -83,4 +134,4 @@ export const dialog: Handler<'dialog'> = async (turn, { response, text }) => {
   await turn.send(message, () => turn.driver.answerDialog(response === 'accept', text));
   await turn.settle(open.type === 'beforeunload');
   return { message };
-};
+});

@@ -1,12 +1,13 @@
 import { BrowserError } from '../../errors.js';
+import { z } from '../../zod.js';
 import { capture } from '../capture.js';
-import { DEVICES, type Emulation } from '../devices.js';
+import { DEVICE_NAMES, DEVICES, type Emulation } from '../devices.js';
 import type { Box } from '../driver.js';
 import { aimAt, whenReady } from '../locate.js';
 import { elementsIn } from '../render.js';
 import type { Point } from '../results.js';
 import type { Turn } from '../turn.js';
-import type { Handler } from './handler.js';
+import { count, defineAction, flag, target } from './define.js';
 
 /** A browser draws nothing larger in one piece, so a longer page is scaled down to this. */
 const MAX_PIXELS = 16_384;
@@ -50,10 +51,19 @@ async function showLabels(turn: Turn): Promise<string[]> {
   return [...byFrame.keys()];
 }
 
-export const screenshot: Handler<'screenshot'> = async (
-  turn,
-  { target, fullPage, format = 'png', labels, maxSize = MAX_PIXELS },
-) => {
+export const screenshot = defineAction({
+  description: 'Take a screenshot',
+  schema: z.strictObject({
+    target: target.optional().describe('Only this element'),
+    fullPage: flag('The whole page, not just the viewport'),
+    format: z.enum(['png', 'jpeg']).optional().describe('Image format (default png)'),
+    labels: flag('Mark each control with its ref'),
+    maxSize: count('Scale down to fit this many pixels each way'),
+  }),
+  positional: ['target'],
+  model: { fields: [] },
+  mcp: { fields: ['target', 'fullPage', 'labels'] },
+}).handle(async (turn, { target, fullPage, format = 'png', labels, maxSize = MAX_PIXELS }) => {
   const box = target === undefined ? undefined : await boxOfTarget(turn, target);
   const { pageWidth, pageHeight, pixelRatio, ...screen } = await turn.acrossNavigation(() =>
     turn.call(turn.page.mainFrame, 'viewport'),
@@ -78,14 +88,29 @@ export const screenshot: Handler<'screenshot'> = async (
   } finally {
     for (const frameId of labelled) turn.driver.call(frameId, 'hideLabels').catch(() => {});
   }
-};
+});
 
-export const pdf: Handler<'pdf'> = async (turn, { landscape = false }) => {
+export const pdf = defineAction({
+  description: 'Print the page as a PDF',
+  schema: z.strictObject({ landscape: flag('Landscape pages') }),
+}).handle(async (turn, { landscape = false }) => {
   const base64 = await turn.ask(() => turn.driver.pdf({ landscape }));
   return { message: 'Printed the page as a PDF.', data: { base64 } };
-};
+});
 
-export const viewport: Handler<'viewport'> = async (turn, { width = 0, height = 0, device }) => {
+export const viewport = defineAction({
+  description: 'Set the viewport, or emulate a device',
+  schema: z
+    .strictObject({
+      width: z.int().min(50).max(10_000).optional().describe('Width in pixels'),
+      height: z.int().min(50).max(10_000).optional().describe('Height in pixels'),
+      device: z.enum(DEVICE_NAMES).optional().describe('A device to emulate'),
+    })
+    .refine(({ width, height, device }) => Boolean(device) !== Boolean(width && height), 'give a size or a device'),
+  positional: ['width', 'height'],
+  changesPage: true,
+  mcp: { fields: ['width', 'height', 'device'] },
+}).handle(async (turn, { width = 0, height = 0, device }) => {
   const emulation: Emulation = device ? DEVICES[device] : { width, height };
   const reload = emulation.userAgent ? ' Refresh for the site to see the new device.' : '';
   const message = `The viewport is ${emulation.width} by ${emulation.height}${device ? ` (${device})` : ''}.${reload}`;
@@ -93,4 +118,4 @@ export const viewport: Handler<'viewport'> = async (turn, { width = 0, height = 
   await turn.send(message, () => turn.driver.emulate(emulation));
   await turn.settle(true);
   return { message };
-};
+});

@@ -1,10 +1,11 @@
 import { BrowserError } from '../../errors.js';
+import { z } from '../../zod.js';
 import { type ClickInput, DocumentGone } from '../driver.js';
 import type { Direction, Move } from '../injected/act/scroll.js';
 import { aimAt, type Located, locate, located, operable, refuse, takeVerdicts, whenReady } from '../locate.js';
 import type { Point } from '../results.js';
 import type { Turn } from '../turn.js';
-import type { Handler } from './handler.js';
+import { count, defineAction, flag, target } from './define.js';
 
 type ClickStyle = Omit<ClickInput, keyof Point>;
 const PLAIN_CLICK: ClickStyle = { button: 'left', count: 1, modifiers: [] };
@@ -34,7 +35,30 @@ export async function clickOn(
   throw refuse(element, 'moves, or gets covered, as the mouse comes near. Try again when the page is still.');
 }
 
-export const click: Handler<'click'> = async (turn, { target, double, right, modifiers = [], x, y }) => {
+export const click = defineAction({
+  description: 'Click an element or a position',
+  schema: z
+    .strictObject({
+      target: target.optional(),
+      double: flag('Double-click'),
+      right: flag('Use the right button'),
+      modifiers: z
+        .array(z.enum(['Alt', 'Control', 'Meta', 'Shift']))
+        .optional()
+        .describe('Keys to hold'),
+      x: z.number().nonnegative().optional().describe("Pixels from the viewport's left edge, or the target's"),
+      y: z.number().nonnegative().optional().describe("Pixels from the viewport's top edge, or the target's"),
+    })
+    .refine(({ x, y }) => (x === undefined) === (y === undefined), 'give both x and y')
+    .refine(({ target, x }) => target !== undefined || x !== undefined, 'give a target, or x and y'),
+  positional: ['target'],
+  changesPage: true,
+  purpose: 'click',
+  unchecked: true,
+  model: { fields: ['target', 'double', 'right', 'x', 'y'], hint: 'A target, or x,y on a screenshot' },
+  act: 'target, double?, right?',
+  mcp: { fields: ['target', 'double', 'right', 'modifiers', 'x', 'y'] },
+}).handle<Point>(async (turn, { target, double, right, modifiers = [], x, y }) => {
   const style: ClickStyle = { button: right ? 'right' : 'left', count: double ? 2 : 1, modifiers };
   const verb = double ? 'Double-clicked' : right ? 'Right-clicked' : 'Clicked';
   const position = x === undefined || y === undefined ? undefined : { x, y };
@@ -47,7 +71,7 @@ export const click: Handler<'click'> = async (turn, { target, double, right, mod
     : await clickAt(turn, position as Point, style, verb);
   await turn.settle();
   return { message: turn.done as string, data };
-};
+});
 
 async function clickAt(turn: Turn, point: Point, style: ClickStyle, verb: string): Promise<Point> {
   const { width, height } = await turn.call(turn.page.mainFrame, 'viewport');
@@ -62,16 +86,33 @@ async function clickAt(turn: Turn, point: Point, style: ClickStyle, verb: string
   return point;
 }
 
-export const hover: Handler<'hover'> = async (turn, { target }) => {
+export const hover = defineAction({
+  description: 'Move the mouse over an element',
+  schema: z.strictObject({ target }),
+  positional: ['target'],
+  changesPage: true,
+  unchecked: true,
+  model: { fields: ['target'] },
+  act: 'target',
+  mcp: { fields: ['target'] },
+}).handle(async (turn, { target }) => {
   const { element, point } = await operable(turn, target, 'click', { evenDisabled: true });
   const message = `Hovering over ${element.label}.`;
   await turn.begin(element.frameId);
   await turn.send(message, () => turn.driver.hover(point));
   await turn.settle();
   return { message };
-};
+});
 
-export const drag: Handler<'drag'> = async (turn, { from, to }) => {
+export const drag = defineAction({
+  description: 'Drag one element onto another',
+  schema: z.strictObject({ from: target, to: target }),
+  positional: ['from', 'to'],
+  changesPage: true,
+  model: { fields: ['from', 'to'] },
+  act: 'from, to',
+  mcp: { fields: ['from', 'to'] },
+}).handle(async (turn, { from, to }) => {
   const { element: destination } = await operable(turn, to, 'click');
   const { element: source, point: start } = await operable(turn, from, 'click');
   const message = `Dragged ${source.label} onto ${destination.label}.`;
@@ -88,7 +129,7 @@ export const drag: Handler<'drag'> = async (turn, { from, to }) => {
     'NOT_APPLIED',
     `The page ignored the drag of ${source.label} onto ${destination.label}. Drag by its handle, or onto a drop zone.`,
   );
-};
+});
 
 /** Turns the wheel if the move needs that, and gives the distance that the pane went. */
 export async function completeMove(turn: Turn, frameId: string, direction: Direction, move: Move): Promise<number> {
@@ -101,7 +142,19 @@ export async function completeMove(turn: Turn, frameId: string, direction: Direc
   return turn.call(frameId, 'movedSince', direction);
 }
 
-export const scroll: Handler<'scroll'> = async (turn, { direction, target, pixels }) => {
+export const scroll = defineAction({
+  description: 'Scroll the page, or the pane that holds a target',
+  schema: z.strictObject({
+    direction: z.enum(['down', 'up', 'left', 'right', 'top', 'bottom']).describe('Where to'),
+    target: target.optional(),
+    pixels: count('How far (default: most of a screen)'),
+  }),
+  positional: ['direction', 'target'],
+  changesPage: true,
+  model: { fields: ['direction', 'target'] },
+  act: 'direction: down|up|left|right|top|bottom, target?',
+  mcp: { fields: ['direction', 'target', 'pixels'] },
+}).handle(async (turn, { direction, target, pixels }) => {
   const element = target === undefined ? undefined : await locate(turn, target);
   let frameId = element?.frameId ?? turn.page.mainFrame;
   const scrollIn = async (id?: number): Promise<number> => {
@@ -125,4 +178,4 @@ export const scroll: Handler<'scroll'> = async (turn, { direction, target, pixel
   if (moved === 0 && left > 1) turn.done = 'Did not scroll: the pane did not move.';
   const rest = left > 1 ? ` There is ${left} px more.` : moved > 0 ? ' That is the end.' : '';
   return { message: turn.done + rest, data: { moved, more: left > 1 }, look: moved > 0 ? 'screen' : 'changes' };
-};
+});

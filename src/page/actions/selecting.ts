@@ -1,10 +1,11 @@
 import { BrowserError, hasCode } from '../../errors.js';
+import { z } from '../../zod.js';
 import type { AfterChoice, NativeChoice } from '../injected/act/options.js';
 import { type Located, operable, refuse, whenReady } from '../locate.js';
 import { quote } from '../render.js';
 import type { Turn } from '../turn.js';
 import { plainKey, readField } from '../typist.js';
-import type { Handler } from './handler.js';
+import { defineAction, target } from './define.js';
 import { OptionList } from './option-list.js';
 import { clickOn } from './pointer.js';
 import { type } from './typing.js';
@@ -105,11 +106,23 @@ async function closeList(turn: Turn, element: Located, labels: string[], done: s
   return !after?.isOpen;
 }
 
-export const select: Handler<'select'> = async (turn, { target, option }) => {
+export const select = defineAction({
+  description: 'Pick from a dropdown or an autocomplete',
+  schema: z.strictObject({
+    target,
+    option: z.union([z.string(), z.array(z.string()).min(1)]).describe("The option's text"),
+  }),
+  positional: ['target', 'option'],
+  changesPage: true,
+  purpose: 'select',
+  model: { fields: ['target', 'option'], hint: 'Pick from any dropdown' },
+  act: 'target, option',
+  mcp: { fields: ['target', 'option'] },
+}).handle(async (turn, { target, option }) => {
   const wanted = [option].flat();
   const { element } = await operable(turn, target, 'select', { forKeys: true });
   const kind = await turn.call(element.frameId, 'dropdownKind', element.id);
-  if (kind === 'suggestions') return { message: (await type(turn, { target, text: wanted.join(', ') })).message };
+  if (kind === 'suggestions') return { message: (await type.run(turn, { target, text: wanted.join(', ') })).message };
   if (kind === 'none') throw new BrowserError('NOT_APPLIED', `${element.label} is not a dropdown. Use click or check.`);
   await turn.begin(element.frameId);
   const labels = kind === 'native' ? await selectNative(turn, element, wanted) : [];
@@ -117,4 +130,4 @@ export const select: Handler<'select'> = async (turn, { target, option }) => {
   const message = `Selected ${labels.map(quote).join(', ')} in ${element.label}.`;
   const isLeftOpen = kind === 'custom' && !(await closeList(turn, element, labels, message));
   return { message: isLeftOpen ? `${message} Its list is still open.` : message };
-};
+});

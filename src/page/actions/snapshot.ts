@@ -1,18 +1,30 @@
+import { z } from '../../zod.js';
 import { type Capture, capture, isPartial, type Line } from '../capture.js';
 import { compare, renderDifference } from '../diff.js';
 import { readingFor } from '../effects.js';
 import { CLOSE, LIST_MARK, OPEN } from '../injected/protocol.js';
 import type { ReadOptions } from '../injected/read/read.js';
-
 import { locate } from '../locate.js';
 import { defuse, headerOf, mapElements, plainText, renderInOrder, renderView, type View } from '../render.js';
-import type { SnapshotOptions } from '../tab.js';
+import type { Snapshot } from '../results.js';
 import type { Turn } from '../turn.js';
-import type { Handler } from './handler.js';
+import { count, defineAction, flag, target, words } from './define.js';
 
 const SNAPSHOT_BUDGET = 4000;
 /** Of a long line that matches, this many characters are shown on each side of the match. */
 const EXCERPT = 200;
+
+const snapshotOptions = z.strictObject({
+  full: flag('The whole page, with no token budget'),
+  scope: target.optional().describe('Only this element'),
+  find: words('Only the lines with this text, anywhere on the page'),
+  outline: flag('Only headings, each with a ref to use as a scope'),
+  diff: flag('Only what changed since the last look'),
+  interactive: flag('Only controls'),
+  images: flag('Give images refs too'),
+  budget: count('Token budget (default 4000)'),
+});
+export type SnapshotOptions = z.infer<typeof snapshotOptions>;
 
 async function captureScope(turn: Turn, target: string | undefined, options: ReadOptions): Promise<Capture> {
   if (target === undefined) return capture(turn, options);
@@ -98,14 +110,31 @@ async function view(turn: Turn, options: SnapshotOptions): Promise<[Capture, Vie
   ];
 }
 
-export const snapshot: Handler<'snapshot'> = async (turn, options) => {
+export const snapshot = defineAction({
+  description: "Show the page's text and its controls, with refs",
+  schema: snapshotOptions,
+  model: { fields: ['find', 'scope'], hint: 'See the page again; find searches all of it' },
+  mcp: {
+    fields: ['find', 'scope', 'outline', 'interactive', 'diff', 'full'],
+    hint: 'Use a ref (e12) as any target; CSS and text=Sign in work too. find searches the whole page',
+  },
+}).handle<Snapshot>(async (turn, options) => {
   const [{ title }, { text, truncated }] = await view(turn, options);
   const { url } = turn.page;
   const message = `${headerOf({ title, url })}\n${text}`;
   return { message, data: { title, url, text: message, truncated } };
-};
+});
 
-export const content: Handler<'content'> = async (turn, { target, limit, offset = 0 }) => {
+export const content = defineAction({
+  description: "Read the page's text",
+  schema: z.strictObject({
+    target: target.optional().describe('Only this element'),
+    limit: count('At most this many characters (default: all)'),
+    offset: z.int().nonnegative().optional().describe('Skip this many characters'),
+  }),
+  model: { fields: ['offset'], hint: "Read the page's whole text" },
+  mcp: { fields: ['target', 'offset'] },
+}).handle(async (turn, { target, limit, offset = 0 }) => {
   const { lines } = await captureScope(turn, target, { extent: 'whole' });
   const whole = lines
     .map((line) => defuse(plainText(line.text, { ticks: true })))
@@ -115,4 +144,4 @@ export const content: Handler<'content'> = async (turn, { target, limit, offset 
   const text = whole.slice(offset, end).toWellFormed();
   const rest = end < whole.length ? `\n(Cut at character ${end} of ${whole.length}.)` : '';
   return { message: text + rest, data: { text, length: whole.length } };
-};
+});

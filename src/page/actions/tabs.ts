@@ -1,17 +1,23 @@
-import type { Action } from '../actions.js';
+import { z } from '../../zod.js';
 import { enter } from '../effects.js';
-import type { Page } from '../page.js';
 import { defuse } from '../render.js';
-import type { ActionResult, Effects } from '../results.js';
-import type { Turn } from '../turn.js';
+import type { Effects } from '../results.js';
+import { defineAction, words } from './define.js';
 import { allowedAddress } from './navigation.js';
 
-/** Takes no turn on a page, so that it works when the current one is frozen or gone. */
-export async function manageTabs(
-  { pages, deadline, options }: Pick<Turn, 'pages' | 'deadline' | 'options'>,
-  action: Action<'tabs'>,
-  navigate: (page: Page, url: string) => Promise<ActionResult>,
-): Promise<ActionResult<'tabs'>> {
+export const tabs = defineAction({
+  description: 'List tabs, or open, close or switch to one',
+  schema: z.strictObject({
+    new: words('Open this URL in a new tab'),
+    close: words('Close the tab with this id or URL'),
+    focus: words('Switch to the tab with this id or URL'),
+  }),
+  changesPage: true,
+  addresses: ['new'],
+  leavesPage: true,
+  model: { fields: ['focus', 'close'] },
+  mcp: { fields: ['new', 'focus', 'close'] },
+}).handleTabs(async ({ pages, deadline, options, navigate }, action) => {
   const messages: string[] = [];
   let effects: Effects = {};
   const { close, focus } = action;
@@ -43,4 +49,4 @@ export async function manageTabs(
     data,
     url: data.find(({ current }) => current)?.url ?? '',
   };
-}
+});

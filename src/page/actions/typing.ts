@@ -1,4 +1,5 @@
 import { BrowserError } from '../../errors.js';
+import { z } from '../../zod.js';
 import { matchesDomain } from '../domains.js';
 import type { Field, FieldState } from '../injected/act/fields.js';
 import { KEY_CODES, parseChord } from '../keys.js';
@@ -6,7 +7,7 @@ import { aimAt, type Located, refuse, whenReady } from '../locate.js';
 import { defuse, quote } from '../render.js';
 import type { Turn } from '../turn.js';
 import { plainKey, readField, Typist } from '../typist.js';
-import type { Handler } from './handler.js';
+import { defineAction, flag, MAX_TEXT_LENGTH, target } from './define.js';
 
 /** A snapshot writes a line break in that way, and a shell passes it on as two characters. */
 const ESCAPE_NOTE = 'The \\n went in as a backslash and an n. For a new line, give a real line break.';
@@ -31,7 +32,21 @@ async function prepare(turn: Turn, element: Located, text: string): Promise<{ el
   return { element, field };
 }
 
-export const type: Handler<'type'> = async (turn, { target, text, submit }) => {
+export const type = defineAction({
+  description: "Replace a field's content",
+  schema: z.strictObject({
+    target,
+    text: z.string().max(MAX_TEXT_LENGTH).describe('The new content'),
+    submit: flag('Press Enter afterwards'),
+  }),
+  positional: ['target', 'text'],
+  changesPage: true,
+  secret: ['text'],
+  purpose: 'type',
+  model: { fields: ['target', 'text', 'submit'], hint: "Replace a field's text; submit presses Enter" },
+  act: 'target, text, submit?',
+  mcp: { fields: ['target', 'text', 'submit'], hint: 'submit presses Enter' },
+}).handle<{ value?: string; password: boolean }>(async (turn, { target, text, submit }) => {
   const { element, field } = await whenReady(turn, target, 'type', (it) => prepare(turn, it, text));
   const { password } = field;
   // A secret may not be given back, even in part or as the page has reshaped it.
@@ -78,14 +93,26 @@ export const type: Handler<'type'> = async (turn, { target, text, submit }) => {
     );
   }
   return { message: report(settled), data: { value: isSecret ? undefined : settled.value, password } };
-};
+});
 
 async function frameWithFocus(turn: Turn, frameId: string): Promise<string> {
   const inner = await turn.call(frameId, 'focusedFrame');
   return inner ? frameWithFocus(turn, inner) : frameId;
 }
 
-export const press: Handler<'press'> = async (turn, { key, target }) => {
+export const press = defineAction({
+  description: 'Press a key or chord',
+  schema: z.strictObject({
+    key: z.string().min(1).describe('Such as Enter, Escape or Control+A'),
+    target: target.optional().describe('Focus this element first'),
+  }),
+  positional: ['key', 'target'],
+  changesPage: true,
+  unchecked: true,
+  model: { fields: ['key'], hint: 'Such as Escape or Control+A' },
+  act: 'key, target?',
+  mcp: { fields: ['key', 'target'], hint: 'Such as Enter or Control+A' },
+}).handle(async (turn, { key, target }) => {
   const chord = parseChord(key, /mod|controlormeta/i.test(key) && (await turn.call(turn.page.mainFrame, 'isMac')));
   const focusOn = async (element: Located): Promise<Located> => {
     await aimAt(turn, element, { forKeys: true });
@@ -103,4 +130,4 @@ export const press: Handler<'press'> = async (turn, { key, target }) => {
   await turn.send(message, () => turn.driver.press([chord]));
   await turn.settle(/^(Page|Arrow|Home|End| )/.test(chord.key));
   return { message, data: { password } };
-};
+});

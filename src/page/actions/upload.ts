@@ -1,7 +1,8 @@
 import { BrowserError } from '../../errors.js';
+import { z } from '../../zod.js';
 import { type Located, locate, whenReady } from '../locate.js';
 import type { Turn } from '../turn.js';
-import type { Handler } from './handler.js';
+import { defineAction, target } from './define.js';
 import { clickOn } from './pointer.js';
 
 interface FileInput {
@@ -31,7 +32,18 @@ async function inputBehind(turn: Turn, target: string, button: Located): Promise
   }
 }
 
-export const upload: Handler<'upload'> = async (turn, { target, files }) => {
+export const upload = defineAction({
+  description: 'Give files to a file input, or to the button that asks for them',
+  schema: z.strictObject({ target, files: z.array(z.string().min(1)).min(1).describe('Paths of the files') }),
+  positional: ['target', 'files'],
+  changesPage: true,
+  paths: ['files'],
+  needs: 'files',
+  purpose: 'upload',
+  model: { fields: ['target', 'files'] },
+  act: 'target, files: []',
+  mcp: { fields: ['target', 'files'] },
+}).handle(async (turn, { target, files }) => {
   const element = await locate(turn, target, 'upload');
   const ownId = await turn.call(element.frameId, 'fileInputFor', element.id);
   const { frameId, id } =
@@ -51,4 +63,4 @@ export const upload: Handler<'upload'> = async (turn, { target, files }) => {
     );
   }
   return { message };
-};
+});

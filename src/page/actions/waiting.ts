@@ -1,10 +1,11 @@
 import { BrowserError, hasCode } from '../../errors.js';
+import { z } from '../../zod.js';
 import { capture } from '../capture.js';
 import { find } from '../locate.js';
 import { plainText } from '../render.js';
 import { readsAsWords } from '../target.js';
 import type { Turn } from '../turn.js';
-import type { Handler } from './handler.js';
+import { defineAction, flag, target, words } from './define.js';
 
 const squeeze = (text: string): string => text.replace(/\s+/g, ' ').toLowerCase();
 
@@ -34,7 +35,27 @@ function matchesUrl(url: string, pattern: string): boolean {
   });
 }
 
-export const wait: Handler<'wait'> = async (turn, { target, text, url, seconds, gone = false }) => {
+export const wait = defineAction({
+  description: 'Wait for text, a target, its absence or a URL',
+  schema: z
+    .strictObject({
+      target: target.optional(),
+      text: words('Wait until the page shows this text'),
+      gone: flag('Wait until the target or text is gone instead'),
+      url: words('Wait until the URL contains this; * matches anything'),
+      seconds: z.number().positive().max(3600).optional().describe('Just wait this long'),
+    })
+    .refine(
+      ({ target, text, url, seconds }) => [target, text, url, seconds].filter((it) => it !== undefined).length <= 1,
+      'wait for one thing: a target, text, a URL or seconds',
+    )
+    .refine(({ gone, target, text }) => !gone || Boolean(target ?? text), 'gone needs a target or text'),
+  positional: ['target'],
+  unqueued: true,
+  model: { fields: ['text', 'gone', 'seconds'] },
+  act: 'seconds or text',
+  mcp: { fields: ['text', 'target', 'gone', 'url', 'seconds'] },
+}).handle(async (turn, { target, text, url, seconds, gone = false }) => {
   const look = turn.page.baseline ? 'changes' : 'none';
   if (seconds !== undefined) {
     await turn.deadline.pause(seconds * 1000);
@@ -63,4 +84,4 @@ export const wait: Handler<'wait'> = async (turn, { target, text, url, seconds, 
   turn.deadline.waitingFor = waitingFor;
   if (url !== undefined) await turn.settle();
   return { message: gone ? `Gone: ${subject}.` : `Found ${subject}.`, look };
-};
+});
