@@ -27,7 +27,7 @@ const EXIT_CODES = {
 
 export type ErrorCode = keyof typeof EXIT_CODES;
 
-/** An error as it crosses a socket, and as `--json` prints it. */
+/** An error as it crosses a socket, and as the command line prints it in JSON. */
 export interface ErrorData {
   error: string;
   code: ErrorCode;
@@ -56,6 +56,12 @@ export class BrowserError extends Error {
     return EXIT_CODES[this.code];
   }
 
+  /** Changes the message in place, so that the error keeps its class and its cause. */
+  reworded(reword: (message: string) => string): this {
+    this.message = reword(this.message);
+    return this;
+  }
+
   toJSON(): ErrorData {
     return { error: this.message, code: this.code };
   }
@@ -67,4 +73,9 @@ export function messageOf(error: unknown): string {
 
 export function hasCode(error: unknown, ...codes: ErrorCode[]): error is BrowserError {
   return error instanceof BrowserError && codes.includes(error.code);
+}
+
+/** Throws for input that the user has to correct. */
+export function refuseInput(message: string): never {
+  throw new BrowserError('INVALID_INPUT', message);
 }

@@ -7,6 +7,7 @@ export type * from './browser/engine.js';
 export { BaseCommand, examplesOf, type Reply } from './cli/base-command.js';
 export { BrowserCommand, type BrowserFlags, browserFlags, secondsFlag, varyFlag } from './cli/browser-command.js';
 export * from './cli/caller.js';
+export { withFlagNames } from './cli/flag-names.js';
 export * from './cli/login-state.js';
 export { colorsFor } from './cli/output.js';
 export * from './cli/page-command.js';

@@ -21,6 +21,11 @@ export function counted(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }
 
+/** `record-video` gives `recordVideo`. */
+export function camelCase(name: string): string {
+  return name.replace(/-(\w)/g, (_, letter) => letter.toUpperCase());
+}
+
 export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }

@@ -3,6 +3,7 @@ import { get, type IncomingMessage } from 'node:http';
 import { json } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { BrowserError } from '../errors.js';
+import { option } from '../options.js';
 import { type BridgeAddress, healthUrl } from './address.js';
 import type { Health } from './protocol.js';
 
@@ -25,7 +26,7 @@ Then verify it is up:
 Or start the bridge, Chrome and your goal in one command:
   praisonai browser launch "goal"
 
-Note: this is the local bridge server, not your target site (--url).`,
+Note: this is the local bridge server, not your target site (${option('startUrl')}).`,
     );
   }
 }
@@ -37,7 +38,7 @@ export function noExtension(address: BridgeAddress, profile?: string): BrowserEr
   1. Open Chrome with the PraisonAI extension and its side panel, or run: praisonai browser launch
   2. Verify: curl ${healthUrl(address)} (expect extension_connections >= 1)
   3. Use the side panel or the CLI, not both at once.
-  4. Tip: --engine cdp needs no extension.`,
+  4. Tip: ${option('engine', 'cdp')} needs no extension.`,
   );
 }
 

@@ -98,7 +98,7 @@ interface EngineTraits {
   description: string;
   /** By name, without dashes. `run` and the page commands put their values in `BrowserRequest.options`. */
   flags?: Record<string, EngineFlag>;
-  /** The flags of `run` that have no effect here, as typed (`--vision`), in the order to list them. */
+  /** The flags of `run` that have no effect here, as a user types them, in the order to list them. */
   ignores?: { flags: readonly string[]; advice: string };
   /** It works in the page that is open, so a run does not go to the start URL. */
   keepsCurrentPage?: boolean;
@@ -118,7 +118,13 @@ export interface EngineChoice {
 
 export interface DelegatingEngine extends EngineTraits {
   /** Names the engine that does the work. It is asked once, before any action. */
-  choose(request: BrowserRequest, context: ConnectContext & { engines: readonly Engine[] }): Promise<EngineChoice>;
+  choose(request: BrowserRequest, context: ChoiceContext): Promise<EngineChoice>;
+}
+
+interface ChoiceContext extends ConnectContext {
+  engines: readonly Engine[];
+  /** Throws if the plugins find that a run could not start on this engine. */
+  preflight(engine: Engine): Promise<unknown>;
 }
 
 export type Engine = ConnectingEngine | DelegatingEngine;

@@ -1,9 +1,10 @@
 import { Command, Errors, Flags, type Interfaces, Parser } from '@oclif/core';
 import type { ChalkInstance } from 'chalk';
-import { BrowserError, type ExitCode } from '../errors.js';
+import { BrowserError, type ExitCode, messageOf } from '../errors.js';
 import { readSettings, type Settings } from '../system/settings.js';
 import { plainText } from '../system/terminal-text.js';
 import { type Bin, type Caller, processCaller } from './caller.js';
+import { withFlagNames } from './flag-names.js';
 import { colorsFor, printJson, reportError, wantsJson } from './output.js';
 
 /** What a command's `run` returns. A failure with nothing more to report is thrown as a `BrowserError` instead. */
@@ -91,7 +92,7 @@ export abstract class BaseCommand extends Command {
 
   /** Prints in yellow to standard error, also with `--json`. */
   override warn(warning: string | Error): string | Error {
-    const text = plainText(typeof warning === 'string' ? warning : warning.message);
+    const text = plainText(withFlagNames(messageOf(warning)));
     this.caller.stderr.write(`${colorsFor(this.caller, this.caller.stderr).yellow(text)}\n`);
     return warning;
   }
@@ -120,7 +121,7 @@ export abstract class BaseCommand extends Command {
   explain(error: unknown): BrowserError {
     // oclif rewords the error of a flag's own parser, and throws that on.
     const isUsageError = error instanceof Errors.CLIError || (error instanceof Error && OCLIF_HINT.test(error.message));
-    if (!isUsageError) return BrowserError.from(error);
+    if (!isUsageError) return BrowserError.from(error).reworded(withFlagNames);
     const cause = error.message
       .replace(OCLIF_HINT, '')
       .replace(/^Parsing (\S+)\s+(?=\1)/, '')

@@ -1,6 +1,6 @@
 import type { Bin } from '../daemon/ipc/protocol.js';
 import { BrowserError } from '../errors.js';
-import type { Env } from '../options.js';
+import type { CallerContext } from '../host/hooks.js';
 import input from '../system/stdin.cjs';
 
 export type { Bin };
@@ -11,16 +11,12 @@ export interface Output {
   readonly columns?: number;
 }
 
-/** Who runs a command. In the daemon that is another process, so commands never read `process` for these. */
-export interface Caller {
+/** Who runs a command, with their streams. A command never reads `process` for these: it may run in the daemon. */
+export interface Caller extends CallerContext {
   readonly bin: Bin;
-  readonly cwd: string;
-  readonly env: Env;
   readonly stdout: Output;
   readonly stderr: Output;
   readonly stdin: { readonly isTTY: boolean; read(): Promise<Uint8Array> };
-  /** Aborted, with a `CANCELLED` error, on Ctrl+C, on termination, or when the caller is gone. */
-  readonly signal: AbortSignal;
 }
 
 let interrupted: AbortSignal | undefined;
@@ -40,8 +36,8 @@ function listenForInterrupt(): AbortSignal {
   return controller.signal;
 }
 
-/** This process as a caller. It handles Ctrl+C only once `signal` has been read; a library passes its own signal. */
-export function processCaller(bin: Bin = 'praisonai', signal?: AbortSignal): Caller {
+/** This process as a caller. It handles Ctrl+C only once `signal` has been read. */
+export function processCaller(bin: Bin): Caller {
   return {
     bin,
     cwd: process.cwd(),
@@ -52,7 +48,6 @@ export function processCaller(bin: Bin = 'praisonai', signal?: AbortSignal): Cal
       return { isTTY: Boolean(process.stdin.isTTY), read: input.readStdin };
     },
     get signal() {
-      if (signal) return signal;
       interrupted ??= listenForInterrupt();
       return interrupted;
     },

@@ -1,9 +1,9 @@
 import { Flags, type Interfaces } from '@oclif/core';
 import type { Permissions } from '../agent/loop/options.js';
-import { BrowserError } from '../errors.js';
+import { refuseInput } from '../errors.js';
 import type { Env } from '../options.js';
-import { parseDomainPattern } from '../page/domains.js';
-import { resolveInputFile } from '../system/files.js';
+import { checkDomainPatterns } from '../page/domains.js';
+import { resolveInputFiles } from '../system/files.js';
 import type { Caller } from './caller.js';
 
 const repeatable = { multiple: true, multipleNonGreedy: true, helpGroup: 'PERMISSION' } as const;
@@ -25,30 +25,24 @@ export const permissionFlags = {
 
 export type PermissionFlags = Partial<Interfaces.InferredFlags<typeof permissionFlags>>;
 
-function refuse(message: string): never {
-  throw new BrowserError('INVALID_INPUT', message);
-}
-
 /** The values of `--secret`, by name. */
 function readSecrets(names: string[], env: Env): Record<string, string> {
   const read = (name: string): string => {
     // What is not a name may be the secret itself, so it is not repeated.
-    if (!/^[a-z_]\w*$/i.test(name)) refuse('--secret takes the name of an environment variable, not its value.');
-    return env[name] || refuse(`--secret ${name}: that environment variable is not set.`);
+    if (!/^[a-z_]\w*$/i.test(name)) refuseInput('--secret takes the name of an environment variable, not its value.');
+    return env[name] || refuseInput(`--secret ${name}: that environment variable is not set.`);
   };
   return Object.fromEntries(names.map((name) => [name, read(name)]));
 }
 
 export function readPermissions(flags: PermissionFlags, { env, cwd }: Pick<Caller, 'env' | 'cwd'>): Permissions {
   const { secret = [], file = [], 'allow-domain': allowedDomains, 'allow-scripts': allowScripts } = flags;
-  const odd = allowedDomains?.find((pattern) => /[/@?#\\]/.test(pattern) || !parseDomainPattern(pattern));
-  if (odd !== undefined) refuse(`--allow-domain ${odd} is not a host. Write it like example.com or "*.example.com".`);
-  const files = Object.fromEntries(file.map((path) => [path, resolveInputFile(path, cwd)]));
-  return { secrets: readSecrets(secret, env), allowedDomains, files, allowScripts };
+  checkDomainPatterns(allowedDomains);
+  return { secrets: readSecrets(secret, env), allowedDomains, files: resolveInputFiles(file, cwd), allowScripts };
 }
 
 /** Where no person names the start page, only `--allow-domain` can say where secrets belong. */
 export function requireSecretSites({ secrets = {}, allowedDomains }: Permissions): void {
   if (Object.keys(secrets).length === 0 || (allowedDomains && !allowedDomains.includes('*'))) return;
-  refuse('--secret needs --allow-domain here, to name the sites where a secret may be typed.');
+  refuseInput('--secret needs --allow-domain here, to name the sites where a secret may be typed.');
 }

@@ -5,6 +5,7 @@ import type { Browser, BrowserRequest, ConnectContext } from '../browser/engine.
 import { unlessAborted } from '../deadline.js';
 import { BrowserError } from '../errors.js';
 import type { ResolvedEngine } from '../host/engines.js';
+import { option } from '../options.js';
 import { DEFAULT_PROFILE } from '../system/settings.js';
 import { type BrowserHandle, createHandle } from './handle.js';
 import address from './ipc/address.cjs';
@@ -127,7 +128,10 @@ export class BrowserPool {
     const known = onPort();
     if (known && request.profile && request.profile !== known.request.profile) {
       const holder = profileOf(known.request);
-      throw new BrowserError('ENVIRONMENT', `Port ${port} belongs to the profile ${holder}. Choose another --port.`);
+      throw new BrowserError(
+        'ENVIRONMENT',
+        `Port ${port} belongs to the profile ${holder}. Choose another ${option('port')}.`,
+      );
     }
     const options = Object.keys(engine.flags ?? {}).map((name) => request.options[name]);
     return known?.key ?? JSON.stringify([engine.name, profileOf(request), request.cdpUrl ?? foreignPort, options]);

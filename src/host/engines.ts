@@ -34,7 +34,12 @@ export interface ResolvedEngine {
 export async function resolveEngine(request: BrowserRequest, context: ConnectContext): Promise<ResolvedEngine> {
   let engine = await findEngine(request.engine);
   if ('choose' in engine) {
-    const choice = await engine.choose(request, { ...context, engines: await listEngines() });
+    const caller = { cwd: process.cwd(), env: request.env, signal: context.signal };
+    const preflight = (candidate: Engine): Promise<unknown> => {
+      const browser = { ...request, engine: candidate.name };
+      return callHook('browser:preflight', { plan: { goal: '', engine: candidate, browser, options: {}, caller } });
+    };
+    const choice = await engine.choose(request, { ...context, engines: await listEngines(), preflight });
     context.notify(`The ${engine.name} engine chose ${choice.engine}: ${choice.reason}`);
     engine = await findEngine(choice.engine);
     if ('choose' in engine) {

@@ -1,11 +1,20 @@
 import type { Hook } from '@oclif/core';
 import type { RunSubscriber } from '../agent/loop/events.js';
 import type { BrowserRequest, Engine, RunSummary } from '../browser/engine.js';
-import type { Caller } from '../cli/caller.js';
 import type { BrowserError } from '../errors.js';
 import type { Env } from '../options.js';
+import { option } from '../options.js';
 import type { Tab } from '../page/tab.js';
+import { camelCase } from '../text.js';
 import { loadHost } from './host.js';
+
+/** Who asked for the work. In the daemon that is another process, so hooks never read `process` for these. */
+export interface CallerContext {
+  readonly cwd: string;
+  readonly env: Env;
+  /** Aborted, with a `CANCELLED` error, on Ctrl+C, on termination, or when the caller is gone. */
+  readonly signal: AbortSignal;
+}
 
 /** A run that is about to start. */
 export interface RunPlan {
@@ -14,11 +23,9 @@ export interface RunPlan {
   engine: Engine;
   /** In pre-flight and after, `browser.engine` is the one that a delegating engine chose. */
   browser: BrowserRequest;
-  /** The values of `run`'s flags, by name. Those that the engine ignores are back at their defaults after the warning. */
-  flags: Readonly<Record<string, unknown>>;
-  /** The flags that the user set to something other than their default, as typed: `--vision`, `--no-record`. */
-  changedFlags: readonly string[];
-  caller: Caller;
+  /** The run's settings that differ from their defaults, named in camel case: `recordVideo`, `maxSteps`. */
+  options: Readonly<Record<string, unknown>>;
+  caller: CallerContext;
 }
 
 export interface StartedRun extends RunPlan {
@@ -48,7 +55,7 @@ export interface DoctorCheck {
 
 export interface DoctorContext {
   home: string;
-  caller: Caller;
+  caller: CallerContext;
   /** The values of the `doctor` command's flags, by name. */
   flags: Readonly<Record<string, unknown>>;
 }
@@ -64,7 +71,7 @@ export interface BrowserHooks {
   'browser:preflight': { options: { plan: RunPlan }; return: unknown };
   'browser:observe-run': { options: { started: StartedRun }; return: RunSubscriber | undefined };
   'browser:doctor': { options: { doctor: DoctorContext }; return: DoctorCheck[] };
-  /** For `close --all`: stops what the plugin left running, and says what that was. */
+  /** When the user closes everything: stops what the plugin left running, and says what that was. */
   'browser:stop': { options: { home: string; env: Env }; return: string | undefined };
 }
 
@@ -90,31 +97,12 @@ export async function callHook<Name extends HookName>(
   return successes.sort(byPlugin).flatMap(({ result }) => (result == null ? [] : [result as Answer<Name>]));
 }
 
-export async function validateRun(plan: RunPlan): Promise<void> {
-  await callHook('browser:validate', { plan });
-}
-
-/** The flags that the user changed and the engine ignores, and the warnings to show. */
-export async function findIgnoredFlags(plan: RunPlan): Promise<{ flags: string[]; warnings: string[] }> {
-  const { name, ignores } = plan.engine;
-  const flags = ignores?.flags.filter((flag) => plan.changedFlags.includes(flag)) ?? [];
-  const declared =
-    flags.length > 0 ? [`Ignored on the ${name} engine: ${flags.join(', ')}\n   ${ignores?.advice}`] : [];
-  return { flags, warnings: [...declared, ...(await callHook('browser:ignored-flags', { plan }))] };
-}
-
-export async function preflightRun(plan: RunPlan): Promise<void> {
-  await callHook('browser:preflight', { plan });
-}
-
-export function observeRun(started: StartedRun): Promise<RunSubscriber[]> {
-  return callHook('browser:observe-run', { started });
-}
-
-export async function listDoctorChecks(doctor: DoctorContext): Promise<DoctorCheck[]> {
-  return (await callHook('browser:doctor', { doctor })).flat();
-}
-
-export function stopPluginServices(home: string, env: Env): Promise<string[]> {
-  return callHook('browser:stop', { home, env });
+/** The names of the plan's options that its engine ignores, and the warnings to show. */
+export async function findIgnoredOptions(plan: RunPlan): Promise<{ names: string[]; warnings: string[] }> {
+  const { name: engine, ignores } = plan.engine;
+  const declared = ignores?.flags.map((flag) => camelCase(flag.replace(/^--(?:no-)?/, ''))) ?? [];
+  const names = declared.filter((name) => name in plan.options);
+  const list = names.map((name) => option(name, plan.options[name] === false ? false : undefined)).join(', ');
+  const warnings = list ? [`Ignored on the ${engine} engine: ${list}\n   ${ignores?.advice}`] : [];
+  return { names, warnings: [...warnings, ...(await callHook('browser:ignored-flags', { plan }))] };
 }

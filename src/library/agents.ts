@@ -1,9 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import type { AgentOptions, Exchange } from '../agent/loop/options.js';
 import type { JsonSchema, Model } from '../agent/model/model.js';
-import { processCaller } from '../cli/caller.js';
 import { BrowserError } from '../errors.js';
+import { checkDomainPatterns } from '../page/domains.js';
 import { type RunResult, runResultOf } from '../runs/runner/result.js';
+import { resolveInputFiles } from '../system/files.js';
 import { type BrowserOptions, libraryRequest } from './options.js';
 
 export type { RunOutcome, RunSubscriber, Step } from '../agent/loop/events.js';
@@ -69,26 +70,29 @@ export class BrowserAgent {
     const earlier = this.#earlier;
     const sessionId = `${this.#sessionId}-${shortId()}`;
     const defaultUrl = this.#lastUrl ?? 'about:blank';
+    checkDomainPatterns(options.allowedDomains);
     const { Runner } = await import('../runs/runner/runner.js');
     const runner = await Runner.prepare({
       goal,
-      caller: processCaller('praisonai', signal),
+      caller: { cwd: process.cwd(), env: process.env, signal },
       browser: libraryRequest(options, { temporaryByDefault: true }),
       warn: onNotice,
-      flags: {
+      permissions: {
+        allowedDomains: options.allowedDomains,
+        allowScripts: options.allowScripts,
+        files: resolveInputFiles(options.files, process.cwd()),
+      },
+      settings: {
         url: startUrl,
         model: typeof model === 'string' ? model : undefined,
         timeout: timeoutMs && timeoutMs / 1000,
-        'max-steps': options.maxSteps,
-        'max-retries': options.maxRetries,
+        maxSteps: options.maxSteps,
+        maxRetries: options.maxRetries,
         vision: options.vision,
         confirm: options.confirm,
         screenshots: options.screenshots,
         record: options.record,
-        'record-video': options.recordVideo,
-        'allow-domain': options.allowedDomains,
-        'allow-scripts': options.allowScripts,
-        file: options.files,
+        recordVideo: options.recordVideo,
       },
     });
     const outcome = await runner.run({

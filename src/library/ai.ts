@@ -7,9 +7,8 @@ import { findModel } from '../agent/model/client.js';
 import type { Model } from '../agent/model/model.js';
 import { type ObserveResult, observe as observeIn } from '../agent/observe/observe.js';
 import type { AiOptions } from '../agent/questions/session.js';
-import { readPermissions } from '../cli/permissions.js';
 import type { Tab } from '../page/tab.js';
-import { resolveInputFile } from '../system/files.js';
+import { resolveInputFile, resolveInputFiles } from '../system/files.js';
 import { readSettings } from '../system/settings.js';
 
 export type { ActResult, ActStep } from '../agent/act/act.js';
@@ -56,7 +55,7 @@ export async function act(tab: Tab, instruction: string, options: ActOptions = {
   const resolveFile = (path: string): string => resolveInputFile(path, process.cwd());
   return actOn(tab, instruction, {
     ...withModel(options),
-    files: readPermissions({ file: files }, { env: {}, cwd: process.cwd() }).files,
+    files: resolveInputFiles(files, process.cwd()),
     resolveFile,
     cache: cache ? fileCache(resolve(home), onNotice) : undefined,
   });

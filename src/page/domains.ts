@@ -1,3 +1,6 @@
+import { refuseInput } from '../errors.js';
+import { option } from '../options.js';
+
 export interface DomainPattern {
   /** `*` is any host. */
   host: string;
@@ -25,4 +28,10 @@ export function matchesDomain(url: string, patterns: readonly string[]): boolean
     if (!wanted || (wanted.port && wanted.port !== port)) return false;
     return wanted.host === '*' || host === wanted.host || (wanted.subdomains && host.endsWith(`.${wanted.host}`));
   });
+}
+
+export function checkDomainPatterns(patterns: string[] | undefined): void {
+  const odd = patterns?.find((pattern) => /[/@?#\\]/.test(pattern) || !parseDomainPattern(pattern));
+  if (odd === undefined) return;
+  refuseInput(`${option('allowedDomains')} ${odd} is not a host. Write it like example.com or "*.example.com".`);
 }

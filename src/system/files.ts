@@ -26,6 +26,11 @@ export function resolveInputFile(path: string, cwd: string): string {
   return file;
 }
 
+/** Absolute paths, by the names that the user gave. */
+export function resolveInputFiles(paths: string[] | undefined, cwd: string): Record<string, string> {
+  return Object.fromEntries(paths?.map((path) => [path, resolveInputFile(path, cwd)]) ?? []);
+}
+
 /** The action with each of its `paths` made absolute and checked. */
 export function resolveActionPaths<Given extends Action>(action: Given, cwd: string): Given {
   const resolved: Record<string, unknown> = { ...action };

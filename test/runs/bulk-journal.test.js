@@ -90,14 +90,14 @@ describe('the results journal', () => {
 
   it('drops only the results that are to be tried again, and lets those rows be corrected', () => {
     crash();
-    assert.throws(() => resume(tasksFor('a', 'B', 'c')), /Row 2 .* changed or removed.* --retry failed/);
+    assert.throws(() => resume(tasksFor('a', 'B', 'c')), /Row 2 .* changed or removed.* `options.retry: failed`/);
     assert.deepEqual(resume(tasksFor('a', 'B', 'c'), ['failed']), ['completed', undefined, 'interrupted']);
     assert.equal(written().length, 2);
   });
 
   it('never overwrites earlier results, an edited file or a stranger', () => {
     crash();
-    assert.throws(() => new Journal(output, tasksFor('a'), {}), /Add --resume/);
+    assert.throws(() => new Journal(output, tasksFor('a'), {}), /Add `options.resume`/);
     appendFileSync(output, 'my note\n');
     const before = readFileSync(output, 'utf8');
     assert.throws(() => resume(), /was changed after the run/);

@@ -100,7 +100,10 @@ describe('goals and data files', () => {
 
     it('refuses a missing column, and a value that is given twice', async () => {
       await assert.rejects(read('People\nfullname,zip\nA,1\n'), /line 2: the header has no column "zip_code"/);
-      await assert.rejects(read('fullname,zip_code\nA,1\n', { zip_code: '9' }), /both a --var and a column/);
+      await assert.rejects(
+        read('fullname,zip_code\nA,1\n', { zip_code: '9' }),
+        /both a `options.variables` and a column/,
+      );
     });
   });
 });

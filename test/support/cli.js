@@ -6,7 +6,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { closeBrowsers } from '../../dist/daemon/ipc/remote.js';
-import { stopPluginServices } from '../../dist/host/hooks.js';
+import { callHook } from '../../dist/host/hooks.js';
 
 export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 
@@ -71,7 +71,7 @@ export function createCli(extraEnv = {}) {
     },
     async dispose() {
       // As `close --all`, without the cost of a process.
-      await Promise.all([closeBrowsers(home, {}, true), stopPluginServices(home, env)]);
+      await Promise.all([closeBrowsers(home, {}, true), callHook('browser:stop', { home: home, env: env })]);
       rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
     },
   };

@@ -2,12 +2,11 @@ import { Flags } from '@oclif/core';
 import {
   BaseCommand,
   type CheckResult,
+  callHook,
   DEFAULT_BRIDGE_PORT,
   DEFAULT_DEBUG_PORT,
   type DoctorCheck,
   examplesOf,
-  listDoctorChecks,
-  messageOf,
   plainText,
   type Reply,
 } from 'praisonai-browser/plugin';
@@ -37,12 +36,12 @@ type NamedResult = CheckResult & { name: string };
 const rankOf = ({ group }: DoctorCheck): number => GROUP_ORDER.indexOf(group) + 1 || GROUP_ORDER.length + 1;
 
 /** A check that throws has failed, and its error names the fix. */
-async function resultOf({ name, run }: DoctorCheck): Promise<NamedResult> {
+async function resultOf({ name, run }: DoctorCheck, explain: (error: unknown) => Error): Promise<NamedResult> {
   try {
     const { status, message, details = {} } = await run();
     return { name, status, message, details };
   } catch (error) {
-    return { name, status: 'fail', message: messageOf(error), details: {} };
+    return { name, status: 'fail', message: explain(error).message, details: {} };
   }
 }
 
@@ -54,13 +53,17 @@ export abstract class DoctorCommand extends BaseCommand {
 
   async run(): Promise<Reply> {
     const { flags } = await this.parse();
-    const checks = await listDoctorChecks({
-      home: this.settings.home,
-      caller: this.caller,
-      flags: { ...flags, group: this.group },
+    const checks = await callHook('browser:doctor', {
+      doctor: {
+        home: this.settings.home,
+        caller: this.caller,
+        flags: { ...flags, group: this.group },
+      },
     });
-    const chosen = checks.filter(({ group, costly }) => (this.group ? group === this.group : !costly));
-    const pending = chosen.sort((a, b) => rankOf(a) - rankOf(b)).map(resultOf);
+    const chosen = checks.flat().filter(({ group, costly }) => (this.group ? group === this.group : !costly));
+    const pending = chosen
+      .sort((a, b) => rankOf(a) - rankOf(b))
+      .map((check) => resultOf(check, (error) => this.explain(error)));
     const results: NamedResult[] = [];
     for (const coming of pending) {
       const result = await coming;

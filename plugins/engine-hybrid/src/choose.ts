@@ -1,13 +1,4 @@
-import {
-  BrowserError,
-  type BrowserRequest,
-  type ConnectContext,
-  type Engine,
-  type EngineChoice,
-  messageOf,
-  preflightRun,
-  processCaller,
-} from 'praisonai-browser/plugin';
+import { BrowserError, type BrowserRequest, type Engine, messageOf } from 'praisonai-browser/plugin';
 
 interface Candidate {
   name: string;
@@ -50,15 +41,19 @@ const CANDIDATES: Candidate[] = [
   },
 ];
 
-export async function choose(
-  request: BrowserRequest,
-  { engines, signal }: ConnectContext & { engines: readonly Engine[] },
-): Promise<EngineChoice> {
+const firstSentence = (error: unknown): string | undefined => messageOf(error).split(/\.?\n|\. |\.$/)[0];
+
+export const choose: Extract<Engine, { choose: unknown }>['choose'] = async (
+  request,
+  { engines, signal, preflight },
+) => {
   refuseForeignOptions(request, engines);
   const passedOver: string[] = [];
   for (const { name, merit, objection } of CANDIDATES) {
     const engine = engines.find((each) => each.name === name);
-    const obstacle = engine ? (objection(request) ?? (await preflight(engine, request, signal))) : 'not installed';
+    const obstacle = engine
+      ? (objection(request) ?? (await preflight(engine).then(() => undefined, firstSentence)))
+      : 'not installed';
     signal.throwIfAborted();
     if (!obstacle) return { engine: name, reason: passedOver.length ? `${merit} (${passedOver.join('; ')})` : merit };
     passedOver.push(`${name}: ${obstacle}`);
@@ -67,7 +62,7 @@ export async function choose(
     'ENVIRONMENT',
     `No engine is available.\n  ${passedOver.join('\n  ')}\nFor the way to fix one, run again with --engine and its name.`,
   );
-}
+};
 
 /** A flag of an engine that is never chosen would be dropped in silence. */
 function refuseForeignOptions({ options }: BrowserRequest, engines: readonly Engine[]): void {
@@ -75,20 +70,5 @@ function refuseForeignOptions({ options }: BrowserRequest, engines: readonly Eng
     const owners = engines.filter(({ flags }) => flags?.[option]).map(({ name }) => name);
     if (owners.length === 0 || CANDIDATES.some(({ name }) => owners.includes(name))) continue;
     throw new BrowserError('INVALID_INPUT', `--${option} needs --engine ${owners[0]}; the engine is hybrid.`);
-  }
-}
-
-/** Asks the plugins, quietly, whether a run could start on this engine. Gives the first line of the refusal. */
-async function preflight(engine: Engine, request: BrowserRequest, signal: AbortSignal): Promise<string | undefined> {
-  const silent = { write: (): void => {} };
-  const { bin, cwd } = processCaller();
-  const stdin = { isTTY: false, read: async (): Promise<Uint8Array> => new Uint8Array() };
-  const caller = { bin, cwd, env: request.env, stdin, stdout: silent, stderr: silent, signal };
-  const browser = { ...request, engine: engine.name };
-  try {
-    await preflightRun({ goal: '', engine, browser, flags: {}, changedFlags: [], caller });
-    return undefined;
-  } catch (error) {
-    return messageOf(error).split(/\.?\n|\. |\.$/)[0];
   }
 }

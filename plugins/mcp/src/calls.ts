@@ -1,4 +1,5 @@
 // Carries out a tool call, and words its result for a model.
+
 import type { CallToolResult } from '@modelcontextprotocol/server';
 import {
   type Action,
@@ -11,6 +12,7 @@ import {
   estimateTokens,
   MODEL_IMAGE_SIZE,
   renderResult,
+  withFlagNames,
 } from 'praisonai-browser/plugin';
 import type { GuardedTab } from './guarded-tab.js';
 import { readCall } from './tools.js';
@@ -110,7 +112,9 @@ export async function callTool(
     failure = BrowserError.from(error);
   }
 
-  const parts = [...done.map(({ text }) => text), ...(failure ? [failure.message] : [])].map(tab.hideSecrets);
+  const parts = [...done.map(({ text }) => text), ...(failure ? [withFlagNames(failure.message)] : [])].map(
+    tab.hideSecrets,
+  );
   const whole = parts.join('');
   const isLong = lengthWithin(1, whole) < whole.length;
   const isBatch = actions.length > 1;

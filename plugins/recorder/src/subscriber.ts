@@ -3,11 +3,11 @@ import { BrowserError, messageOf, type RunSubscriber, type StartedRun, writeNewF
 import { Recording } from './recording.js';
 
 /** Claims the file before the run starts, so that a folder that cannot be written to costs nothing. */
-async function claimFile({ flags, caller, browser }: StartedRun): Promise<string> {
+async function claimFile({ options, caller, browser }: StartedRun): Promise<string> {
   const timestamp = new Date().toISOString().replace(/[-:]/g, '').replace(/\..*/, '').replace('T', '_');
   const folder =
-    typeof flags.screenshots === 'string'
-      ? resolve(caller.cwd, flags.screenshots)
+    typeof options.screenshots === 'string'
+      ? resolve(caller.cwd, options.screenshots)
       : join(browser.home, 'browser_screenshots', timestamp);
   try {
     return await writeNewFile(folder, 'recording.webm', '');

@@ -1,4 +1,5 @@
 import { BrowserError } from '../../errors.js';
+import { option } from '../../options.js';
 import type { Tab } from '../../page/tab.js';
 import { counted, isRecord } from '../../text.js';
 import type { RunState } from '../loop/run-state.js';
@@ -87,10 +88,10 @@ class Extraction {
       const control = ref && this.hasList ? await findNext(run, ref) : undefined;
       if (!control) return undefined;
       if (pages.length >= maxPages)
-        return `There is more after ${counted(maxPages, 'page')}. Allow more with --max-pages.`;
+        return `There is more after ${counted(maxPages, 'page')}. Allow more with ${option('maxPages')}.`;
       // What has been read would be lost if the time ran out on the next page.
       if (endsAt - Date.now() < 1.5 * (Date.now() - startedAt)) {
-        return `There is more after ${counted(pages.length, 'page')}, but no time for it. Give it longer with --timeout.`;
+        return `There is more after ${counted(pages.length, 'page')}, but no time for it. Give it longer with ${option('timeoutMs')}.`;
       }
       const refusal = await turnPage(run, control);
       if (refusal) return refusal;

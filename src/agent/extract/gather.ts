@@ -1,6 +1,7 @@
 // Reads all of one page, scrolling for what it shows only then: lazy sections, feeds and virtual lists.
 
 import { hasCode } from '../../errors.js';
+import { option } from '../../options.js';
 import type { ActionArgs } from '../../page/actions.js';
 import { counted } from '../../text.js';
 import type { RunState } from '../loop/run-state.js';
@@ -117,9 +118,9 @@ class Gatherer {
   private mustStop(): boolean {
     const { maxLoads, stopAt } = this.options;
     if (this.loads >= maxLoads && !this.isWindowed) {
-      this.shortfall ??= `The page was still growing after ${counted(maxLoads, 'load')}. Allow more with --max-pages.`;
+      this.shortfall ??= `The page was still growing after ${counted(maxLoads, 'load')}. Allow more with ${option('maxPages')}.`;
     } else if (Date.now() > stopAt) {
-      this.shortfall ??= 'Scrolling took half of the time allowed. Give it longer with --timeout.';
+      this.shortfall ??= `Scrolling took half of the time allowed. Give it longer with ${option('timeoutMs')}.`;
     } else return false;
     return true;
   }

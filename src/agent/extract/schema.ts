@@ -1,6 +1,6 @@
 // The shapes that a caller can ask for, as one JSON Schema, and the looser one that the model answers in.
 
-import { BrowserError, messageOf } from '../../errors.js';
+import { messageOf, refuseInput } from '../../errors.js';
 import { clip, isRecord } from '../../text.js';
 import { z } from '../../zod.js';
 import type { JsonSchema } from '../model/model.js';
@@ -30,10 +30,6 @@ export interface Shape {
   free: boolean;
 }
 
-function refuse(message: string): never {
-  throw new BrowserError('INVALID_INPUT', message);
-}
-
 function mapValues(record: object, change: (value: unknown, key: string) => unknown): JsonSchema {
   return Object.fromEntries(Object.entries(record).map(([key, value]) => [key, change(value, key)]));
 }
@@ -56,7 +52,7 @@ function fromFields(given: unknown, path: string): JsonSchema {
   if (Object.hasOwn(FIELD_TYPES, type)) {
     return type === name ? { ...FIELD_TYPES[type] } : { type: 'array', items: FIELD_TYPES[type] };
   }
-  return refuse(
+  return refuseInput(
     `${path ? `The schema's field ${JSON.stringify(clip(path, 80))}` : 'The schema'} is ${clip(JSON.stringify(given), 80)}. ` +
       `Give each field one of the types ${Object.keys(FIELD_TYPES).join(', ')}, such as {"price": "number"}.`,
   );
@@ -139,17 +135,17 @@ export function replySchema(schema: JsonSchema, before: JsonSchema, after: JsonS
 
 function checked(given: unknown): JsonSchema {
   if (isDeeperThan(MAX_EXTRACT_SCHEMA_DEPTH, given)) {
-    refuse(`The schema is nested more than ${MAX_EXTRACT_SCHEMA_DEPTH} deep. Flatten it.`);
+    refuseInput(`The schema is nested more than ${MAX_EXTRACT_SCHEMA_DEPTH} deep. Flatten it.`);
   }
   if (JSON.stringify(given).length > MAX_EXTRACT_SCHEMA_LENGTH) {
-    refuse(`The schema is longer than ${MAX_EXTRACT_SCHEMA_LENGTH} characters. Ask for fewer fields at a time.`);
+    refuseInput(`The schema is longer than ${MAX_EXTRACT_SCHEMA_LENGTH} characters. Ask for fewer fields at a time.`);
   }
   const schema = isJsonSchema(given) ? selfContained(given) : fromFields(given, '');
   try {
     z.fromJSONSchema(withNulls(schema));
     return schema;
   } catch (error) {
-    return refuse(`The JSON Schema cannot be used: ${messageOf(error)}`);
+    return refuseInput(`The JSON Schema cannot be used: ${messageOf(error)}`);
   }
 }
 
@@ -161,7 +157,7 @@ function fromZod(schema: z.ZodType): JsonSchema {
   try {
     return z.toJSONSchema(schema, { io: 'input' });
   } catch (error) {
-    return refuse(`The zod schema cannot be used: ${messageOf(error)}. Use only types that JSON has.`);
+    return refuseInput(`The zod schema cannot be used: ${messageOf(error)}. Use only types that JSON has.`);
   }
 }
 
@@ -171,9 +167,9 @@ export function shapeOf(given: unknown, list: boolean): Shape {
     const record = { type: 'object', additionalProperties: true };
     return { schema: { type: 'array', items: record }, either: !list, free: true };
   }
-  if (isRecord(given) && '_def' in given && !isZod(given)) refuse('That is a zod 3 schema. Use zod 4.');
+  if (isRecord(given) && '_def' in given && !isZod(given)) refuseInput('That is a zod 3 schema. Use zod 4.');
   if (!isZod(given) && Object.values(given ?? {}).some(isZod))
-    refuse('Wrap the zod fields in z.object() or z.array().');
+    refuseInput('Wrap the zod fields in z.object() or z.array().');
   const { $defs, ...schema } = checked(isZod(given) ? fromZod(given) : given);
   const either = !list && isRecord(given) && !isZod(given) && !isJsonSchema(given);
   const isWrapped = either || (list && schema.type !== 'array');

@@ -1,4 +1,5 @@
 import { hasCode } from '../../errors.js';
+import { option } from '../../options.js';
 import type { ElementInfo } from '../../page/results.js';
 import type { Tab } from '../../page/tab.js';
 import type { RunState } from '../loop/run-state.js';
@@ -96,7 +97,10 @@ async function find(run: RunState, query: string, { scope }: ObserveOptions): Pr
     return await findLiterally(run, await read(NAVIGATION), literal);
   } catch (error) {
     if (!hasCode(error, 'NO_MATCH', 'AMBIGUOUS_TARGET', 'NOT_OPERABLE')) throw error;
-    requireModel(run.options, 'The page marks no one part as its navigation. Pick one with --scope; otherwise this');
+    requireModel(
+      run.options,
+      `The page marks no one part as its navigation. Pick one with ${option('scope')}; otherwise this`,
+    );
     return findWithModel(run, await read(), query);
   }
 }

@@ -1,6 +1,8 @@
 // Puts one question to each part of a long page, several at a time.
+
 import pLimit from 'p-limit';
 import { BrowserError } from '../../errors.js';
+import { option } from '../../options.js';
 import { estimateTokens } from '../../page/render.js';
 import { asPageData } from '../loop/page-data.js';
 import { TooMuch } from './ask.js';
@@ -58,7 +60,10 @@ export class Sheet {
     const count = Math.ceil(total / CHUNK_TOKENS);
     if (count > MAX_CHUNKS) {
       const limit = (MAX_CHUNKS * CHUNK_TOKENS).toLocaleString('en');
-      throw new BrowserError('FAILED', `The page is over the limit of ${limit} tokens. Pick a part with --scope.`);
+      throw new BrowserError(
+        'FAILED',
+        `The page is over the limit of ${limit} tokens. Pick a part with ${option('scope')}.`,
+      );
     }
     const ranges: Range[] = [];
     for (let start = from; start < to; start = ranges.at(-1)?.to ?? to) {

@@ -1,6 +1,7 @@
 import type { Protocol } from 'devtools-protocol';
 import { settlesWithin } from '../../deadline.js';
 import { BrowserError } from '../../errors.js';
+import { option } from '../../options.js';
 import { createTab } from '../../page/executor.js';
 import type { Tab } from '../../page/tab.js';
 import type { TabRequest } from '../engine.js';
@@ -124,7 +125,7 @@ export class CdpBrowser {
       await context.close();
       throw new BrowserError(
         'UNSUPPORTED',
-        'This Chrome preloads pages, which gets past a limit on domains. Turn off "Preload pages" in chrome://settings/performance, or use a --profile.',
+        `This Chrome preloads pages, which gets past a limit on domains. Turn off "Preload pages" in chrome://settings/performance, or use a ${option('profile')}.`,
       );
     }
     return { context, pageId };

@@ -1,6 +1,7 @@
 import type { Protocol } from 'devtools-protocol';
 import { orTimeout, settlesWithin, unlessAborted } from '../../deadline.js';
 import { BrowserError, hasCode, messageOf } from '../../errors.js';
+import { option } from '../../options.js';
 import { downloadsFolder, startsHeadless } from '../../system/settings.js';
 import { CdpBrowser, type CdpTransport } from '../cdp/index.js';
 import type { Browser, BrowserRequest, BrowserStatus, ConnectContext } from '../engine.js';
@@ -14,7 +15,10 @@ const ATTACH_MS = 15_000;
 const DETACH_MS = 2000;
 
 function cannot(fact: string): BrowserError {
-  return new BrowserError('ENVIRONMENT', `${fact} Run "praisonai browser close" first, or choose another --profile.`);
+  return new BrowserError(
+    'ENVIRONMENT',
+    `${fact} Run "praisonai browser close" first, or choose another ${option('profile')}.`,
+  );
 }
 
 /** Throws unless a browser that was started for one request will do for a later one. */
@@ -88,7 +92,7 @@ export async function launchChrome(request: BrowserRequest, context: ConnectCont
     if (request.port && !(await isListening(request.port))) {
       throw new BrowserError(
         'ENVIRONMENT',
-        `Chrome failed to start with remote debugging on port ${request.port}. Choose another with --port.`,
+        `Chrome failed to start with remote debugging on port ${request.port}. Choose another with ${option('port')}.`,
       );
     }
     await loadExtensions(request, context);

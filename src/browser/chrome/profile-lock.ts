@@ -4,6 +4,7 @@ import { connect } from 'node:net';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { BrowserError } from '../../errors.js';
+import { option } from '../../options.js';
 
 /** A Chrome whose owner has just died needs a moment to save its profile. */
 const PATIENCE_MS = 4000;
@@ -37,7 +38,7 @@ export async function awaitFreeProfile(profileDir: string, ours: boolean, signal
     if (Date.now() > deadline) {
       throw new BrowserError(
         'ENVIRONMENT',
-        `The profile ${profileDir} is in use by another browser (process ${holder}). Close that one, or choose another with --profile NAME.`,
+        `The profile ${profileDir} is in use by another browser (process ${holder}). Close that one, or choose another with ${option('profile', 'NAME')}.`,
       );
     }
     await delay(POLL_MS, undefined, { signal });

@@ -1,9 +1,10 @@
 import { Flags, type Interfaces } from '@oclif/core';
 import { RUN_DEFAULTS } from '../../agent/loop/options.js';
+import type { RunSettings } from '../../runs/runner/settings.js';
+import { DEFAULT_START_URL } from '../../runs/runner/settings.js';
+import { camelCase } from '../../text.js';
 import { type BrowserFlags, secondsFlag } from '../browser-command.js';
 import { permissionFlags } from '../permissions.js';
-
-export const DEFAULT_START_URL = 'https://www.google.com';
 
 /** The flags that also suit runs which nobody watches: many at once, a benchmark, a worker. */
 export const unattendedFlags = {
@@ -43,19 +44,17 @@ export const runFlags = {
 
 export type RunFlags = BrowserFlags & Partial<Interfaces.InferredFlags<typeof runFlags>>;
 
-function defaultOf(name: string): unknown {
-  return (runFlags as Record<string, { default?: unknown }>)[name]?.default;
+/** The values of all the flags, named in camel case. */
+export function settingsOf(flags: RunFlags): RunSettings {
+  return Object.fromEntries(Object.entries(flags).map(([name, value]) => [camelCase(name), value]));
 }
 
-/** The flags that differ from their defaults, as typed: `--vision`, `--no-record`. */
-export function changedFlagsIn(flags: RunFlags): string[] {
-  return Object.entries(flags)
-    .filter(([name, value]) => value !== undefined && value !== (defaultOf(name) ?? false))
-    .map(([name, value]) => (value === false ? `--no-${name}` : `--${name}`));
-}
-
-/** The flags with these ones, given as typed, back at their defaults. */
-export function withoutFlags(flags: RunFlags, typed: readonly string[]): RunFlags {
-  const names = typed.map((flag) => flag.replace(/^--(?:no-)?/, ''));
-  return { ...flags, ...Object.fromEntries(names.map((name) => [name, defaultOf(name)])) };
-}
+export const flowFlags = {
+  var: Flags.string({
+    description: 'A value for {{name}}',
+    helpValue: 'name=value',
+    multiple: true,
+    multipleNonGreedy: true,
+  }),
+  save: Flags.string({ description: 'Save a successful run as a flow, for replay', helpValue: 'FILE' }),
+};

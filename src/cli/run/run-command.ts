@@ -2,15 +2,19 @@ import type { RunOutcome } from '../../agent/loop/events.js';
 import type { BrowserRequest } from '../../browser/engine.js';
 import { BrowserError, type ExitCode, hasCode } from '../../errors.js';
 import { runResultOf } from '../../runs/runner/result.js';
+import type { RunnerSetup } from '../../runs/runner/runner.js';
 import { Runner, type RunRequest } from '../../runs/runner/runner.js';
 import { DEFAULT_PAGE_ENGINE, DEFAULT_RUN_ENGINE } from '../../system/settings.js';
 import type { Reply } from '../base-command.js';
 import { BrowserCommand } from '../browser-command.js';
 import type { Caller } from '../caller.js';
+import { withFlagNames } from '../flag-names.js';
 import { readLoginState } from '../login-state.js';
 import { reportError } from '../output.js';
+import { readPermissions } from '../permissions.js';
 import { describeUsage, type Printer, RunDisplay } from './display.js';
 import type { RunFlags } from './flags.js';
+import { settingsOf } from './flags.js';
 
 /** A command that runs goals. It never runs in the daemon, so keys and secrets stay in the caller's process. */
 export abstract class RunCommand extends BrowserCommand {
@@ -26,17 +30,28 @@ export abstract class RunCommand extends BrowserCommand {
     return { caller: this.caller, print: (styled) => this.logStyled(styled), warn: (text) => this.warn(text) };
   }
 
+  private setupFor(flags: RunFlags): Omit<RunnerSetup, 'goal' | 'browser'> {
+    const { caller, warn } = this.printer;
+    return {
+      caller,
+      warn,
+      settings: settingsOf(flags),
+      permissions: readPermissions(flags, caller),
+      reword: withFlagNames,
+    };
+  }
+
   /** For one run. `browser` replaces the one that the flags choose. */
   protected async runnerFor(flags: RunFlags, goal: string, browser?: BrowserRequest): Promise<Runner> {
     browser ??= await this.browserRequest(flags, DEFAULT_RUN_ENGINE);
-    return Runner.prepare({ ...this.printer, flags, goal, browser });
+    return Runner.prepare({ ...this.setupFor(flags), goal, browser });
   }
 
   /** For many runs, each in an isolated context. `what` names them for plugins. */
   protected async runnerForMany(flags: RunFlags & { state?: string }, what: string): Promise<Runner> {
     const browser = await this.browserRequest(flags, DEFAULT_PAGE_ENGINE);
     const loginState = flags.state ? await readLoginState(flags.state, this.caller.cwd) : undefined;
-    return Runner.prepare({ ...this.printer, flags, goal: what, browser, many: true, loginState });
+    return Runner.prepare({ ...this.setupFor(flags), goal: what, browser, many: true, loginState });
   }
 
   /** Runs one goal in view of the user, who is asked if the run needs a person. */

@@ -3,7 +3,7 @@ import { BaseCommand, examplesOf, type Reply } from '../../cli/base-command.js';
 import { browserFlags, varyFlag } from '../../cli/browser-command.js';
 import { describeClosed } from '../../cli/running-browsers.js';
 import { closeBrowsers } from '../../daemon/ipc/remote.js';
-import { stopPluginServices } from '../../host/hooks.js';
+import { callHook } from '../../host/hooks.js';
 import { DEFAULT_PROFILE } from '../../system/settings.js';
 
 const selectors = ['engine', 'profile', 'port', 'cdp-url'];
@@ -31,7 +31,7 @@ export default class Close extends BaseCommand {
     // Both are seen through, so that a plugin's failure leaves no browser behind.
     const [closing, stopping] = [
       closeBrowsers(home, filter, all),
-      all ? stopPluginServices(home, this.caller.env) : [],
+      all ? callHook('browser:stop', { home, env: this.caller.env }) : [],
     ];
     await Promise.allSettled([closing, stopping]);
     const [closed, stopped] = [await closing, await stopping];

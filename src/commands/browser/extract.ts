@@ -4,6 +4,7 @@ import { preloadModelClient } from '../../agent/model/client.js';
 import { AiCommand, aiFlags, onPage, scopeFlag } from '../../cli/ai-command.js';
 import { examplesOf, type Reply } from '../../cli/base-command.js';
 import { secondsFlag } from '../../cli/browser-command.js';
+import { withFlagNames } from '../../cli/flag-names.js';
 import { BrowserError, messageOf } from '../../errors.js';
 import { toCsv } from '../../system/csv.js';
 import { readTextFile, writeOutputFile } from '../../system/files.js';
@@ -91,6 +92,7 @@ export default class Extract extends AiCommand {
     const result = await this.withPage(flags, (page) =>
       extract(page.tab, args.instruction, { ...options, ...onPage(page) }),
     );
+    result.stoppedEarly &&= withFlagNames(result.stoppedEarly);
     if (result.stoppedEarly) this.warn(`Stopped early. ${result.stoppedEarly}`);
     const content = format === 'csv' ? csvOf(result.data) : `${plainJson(result.data, 2)}\n`;
     const printed = {
@@ -106,7 +108,11 @@ export default class Extract extends AiCommand {
       // The data took time and money to get, so it is printed instead.
       const error = BrowserError.from(thrown);
       if (!this.jsonEnabled()) this.logToStderr(`Error: ${error.message}`);
-      return { text: printed.text, json: { ...error.toJSON(), ...printed.json }, exitCode: error.exitCode };
+      return {
+        text: printed.text,
+        json: { ...this.explain(error).toJSON(), ...printed.json },
+        exitCode: error.exitCode,
+      };
     }
   }
 

@@ -3,13 +3,13 @@ import { findModel } from '../../agent/model/client.js';
 import { examplesOf, type Reply } from '../../cli/base-command.js';
 import { varyFlag } from '../../cli/browser-command.js';
 import { checkMode, dataFlag, manyFlags } from '../../cli/run/bulk-flags.js';
-import { runFlags } from '../../cli/run/flags.js';
+import { flowFlags, runFlags } from '../../cli/run/flags.js';
 import { RunCommand } from '../../cli/run/run-command.js';
 import { BrowserError } from '../../errors.js';
 import { readData } from '../../runs/bulk/data.js';
 import { loadFlow } from '../../runs/flows/flow.js';
 import { errorWithLine, flowWarnings, replayOptions } from '../../runs/flows/replay.js';
-import { flowFlags, prepareHealing } from '../../runs/flows/saving.js';
+import { prepareHealing } from '../../runs/flows/saving.js';
 import { checkAllUsed, readVariables } from '../../runs/flows/variables.js';
 
 export default class Replay extends RunCommand {

@@ -1,11 +1,11 @@
 import { Args } from '@oclif/core';
 import { examplesOf, type Reply } from '../../cli/base-command.js';
 import { checkMode, goalsFlag, manyFlags } from '../../cli/run/bulk-flags.js';
-import { runFlags } from '../../cli/run/flags.js';
+import { flowFlags, runFlags } from '../../cli/run/flags.js';
 import { RunCommand } from '../../cli/run/run-command.js';
 import { BrowserError } from '../../errors.js';
 import { readGoals } from '../../runs/bulk/tasks.js';
-import { flowFlags, prepareGoal } from '../../runs/flows/saving.js';
+import { prepareGoal } from '../../runs/flows/saving.js';
 
 export default class Run extends RunCommand {
   static override summary = 'Complete a goal in a real browser';
@@ -32,11 +32,15 @@ export default class Run extends RunCommand {
     const { goal = '' } = args;
     const runner = await this.runnerFor(flags, goal);
     const { secrets } = runner.permissions;
-    const { request, finish } = await prepareGoal(goal, flags, {
-      cwd: this.caller.cwd,
-      secrets,
-      tell: (text) => this.warn(text),
-    });
+    const { request, finish } = await prepareGoal(
+      goal,
+      { variables: flags.var, save: flags.save },
+      {
+        cwd: this.caller.cwd,
+        secrets,
+        tell: (text) => this.warn(text),
+      },
+    );
     return this.replyFor(await finish(await this.watch(runner, flags, request)), flags);
   }
 }

@@ -97,6 +97,6 @@ export async function savedBenchmarks(home: string): Promise<string[]> {
 export async function readBenchmark(path: string, cwd: string): Promise<Benchmark> {
   const parsed = benchmarkSchema.safeParse(parseJson(await readTextFile(path, cwd)));
   if (parsed.success) return parsed.data;
-  const advice = 'Write one with: benchmark run --output FILE.json';
+  const advice = 'Write one with: praisonai browser benchmark run --output FILE.json';
   throw new BrowserError('INVALID_INPUT', `${path} is not a benchmark result that this release can read. ${advice}`);
 }

@@ -8,7 +8,7 @@ export interface SuiteTask {
   goal: string;
   /** How many actions a known short solution takes. */
   idealSteps: number;
-  /** Whether `--quick` includes it. */
+  /** Whether the quick benchmark includes it. */
   quick?: boolean;
   /** What must differ from the state at the start. Everything else must be as it was. */
   changes?(start: SiteState): Partial<SiteState>;

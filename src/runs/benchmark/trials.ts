@@ -19,7 +19,7 @@ export interface Trial {
   category: string;
   goal: string;
   idealSteps?: number;
-  /** Whether `--quick` includes it. */
+  /** Whether the quick benchmark includes it. */
   quick: boolean;
   /** A row of the user's. */
   task?: Task;

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { appendFileSync, existsSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
-import { BrowserError, messageOf } from '../../errors.js';
+import { BrowserError, messageOf, refuseInput } from '../../errors.js';
+import { option } from '../../options.js';
 import { prepareOutputPath } from '../../system/files.js';
 import { isRunning, type Owner, thisOwner } from '../../system/owner.js';
 import { formatFor, formatResults } from './result-file.js';
@@ -23,10 +24,6 @@ export interface JournalOptions {
   retry?: readonly ResultStatus[];
 }
 
-function refuse(message: string): never {
-  throw new BrowserError('INVALID_INPUT', message);
-}
-
 const readIfThere = (path: string): string => (existsSync(path) ? readFileSync(path, 'utf8') : '');
 const toLine = (value: object): string => `${JSON.stringify(value)}\n`;
 
@@ -46,7 +43,9 @@ function takeLock(path: string, output: string): void {
   const owner: Owner | undefined = JSON.parse(readIfThere(path) || 'null') ?? undefined;
   // In a restarted container, the dead owner's id is often this process's own.
   if (owner?.pid !== process.pid && isRunning(owner)) {
-    refuse(`Process ${owner?.pid} is writing ${output}. Wait for it, or delete ${path} if that is no run of yours.`);
+    refuseInput(
+      `Process ${owner?.pid} is writing ${output}. Wait for it, or delete ${path} if that is no run of yours.`,
+    );
   }
   rmSync(path, { force: true });
   writeFileSync(path, JSON.stringify(thisOwner()), { flag: 'wx' });
@@ -62,10 +61,10 @@ function readEntries(path: string): Entry[] {
       try {
         return JSON.parse(line);
       } catch {
-        return refuse(`${path} is damaged at line ${index + 1}, so there is no telling which rows have run.`);
+        return refuseInput(`${path} is damaged at line ${index + 1}, so there is no telling which rows have run.`);
       }
     });
-  if (head && head.format !== FORMAT) refuse(`${path} is not a journal that this release can read.`);
+  if (head && head.format !== FORMAT) refuseInput(`${path} is not a journal that this release can read.`);
   const last = new Map<string, Entry>();
   for (const entry of entries as Entry[]) {
     last.delete(entry.key);
@@ -132,22 +131,31 @@ export class Journal {
     const { output, path } = this;
     const written = readIfThere(output);
     if (!resume && !existsSync(output)) return;
-    if (written && !existsSync(path)) refuse(`${output} already exists, and has no journal. Choose another --output.`);
+    if (written && !existsSync(path))
+      refuseInput(`${output} already exists, and has no journal. Choose another ${option('output')}.`);
     const entries = readEntries(path);
     if (!resume && entries.length > 0) {
-      refuse(`${output} is from an earlier run. Add --resume to go on with it, or delete it to run every row again.`);
+      refuseInput(
+        `${output} is from an earlier run. Add ${option('resume')} to go on with it, or delete it to run every row again.`,
+      );
     }
     const finished = entries.flatMap(({ result }) => result ?? []);
     if (!formatResults(output, finished).startsWith(written)) {
-      refuse(`${output} was changed after the run. Move it away, and --resume writes it again from ${path}.`);
+      refuseInput(
+        `${output} was changed after the run. Move it away, and ${option('resume')} writes it again from ${path}.`,
+      );
     }
     const tasksByKey = new Map([...this.keys].map(([task, key]) => [key, task]));
     for (const { key, started, result = started } of entries) {
       if (!result || retry.includes(result.status)) continue;
       const task = tasksByKey.get(key);
       if (!task) {
-        const remedy = result.success ? 'Put it back as it was' : `Put it back, or add --retry ${result.status}`;
-        refuse(`Row ${result.row} of the earlier run (${result.status}) has since been changed or removed. ${remedy}.`);
+        const remedy = result.success
+          ? 'Put it back as it was'
+          : `Put it back, or add ${option('retry', result.status)}`;
+        refuseInput(
+          `Row ${result.row} of the earlier run (${result.status}) has since been changed or removed. ${remedy}.`,
+        );
       }
       this.earlier.set(task, { ...result, row: task.row });
     }

@@ -1,4 +1,5 @@
 import { BrowserError } from '../../errors.js';
+import { option } from '../../options.js';
 import type { Runner, RunRequest } from '../runner/runner.js';
 import { failedResult, type RowResult, resultOf } from './results.js';
 import type { Task, Work } from './tasks.js';
@@ -8,7 +9,7 @@ const SETUP_CODES = ['ENVIRONMENT', 'BROWSER_LOST', 'NO_MODEL', 'MODEL_UNAVAILAB
 
 export type RowCall = Omit<RunRequest, 'goal'> & { signal: AbortSignal };
 
-/** A row's own values replace the flags, and an empty cell leaves them as they are. */
+/** A row's own values replace the runner's settings, and an empty cell leaves them as they are. */
 export function requestFor({ goal, startUrl, maxSteps, steps }: Work): RunRequest {
   // A flow's step means one element, so neither a fallback nor a model may stand in.
   const replay = steps && { steps, maxRetries: 0, model: undefined, startUrl };
@@ -24,7 +25,9 @@ export async function runRow(
   try {
     return resultOf(row, await runner.run({ ...requestFor(row), ...call }));
   } catch (error) {
-    return call.signal.aborted ? undefined : failedResult(row, BrowserError.from(error).toJSON());
+    return call.signal.aborted
+      ? undefined
+      : failedResult(row, BrowserError.from(error).reworded(runner.reword).toJSON());
   }
 }
 
@@ -33,7 +36,7 @@ export function requireIsolation({ engine }: Runner): void {
   if (!engine.keepsCurrentPage) return;
   throw new BrowserError(
     'UNSUPPORTED',
-    `The ${engine.name} engine has one tab, so it cannot keep rows apart. Use --engine cdp.`,
+    `The ${engine.name} engine has one tab, so it cannot keep rows apart. Use ${option('engine', 'cdp')}.`,
   );
 }
 

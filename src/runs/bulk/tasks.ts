@@ -8,9 +8,9 @@ const GOAL_COLUMNS = ['goal', 'url', 'id', 'name', 'max_steps'];
 /** What one run is asked to do. Plain data. */
 export interface Work {
   goal: string;
-  /** In place of `--url`. */
+  /** In place of the runner's start URL. */
   startUrl?: string;
-  /** In place of `--max-steps`. */
+  /** In place of the runner's step limit. */
   maxSteps?: number;
   /** A flow's steps with its variables filled in. The goal then only names the run. */
   steps?: LiteralStep[];
@@ -24,7 +24,7 @@ export interface Task extends Work {
   id?: string;
   /** The values that went into a flow's steps. */
   variables?: Record<string, string>;
-  /** The cells that decide what it does. `--resume` knows the row by this. */
+  /** The cells that decide what it does. A resumed run recognises the row by this. */
   identity: string;
   source: TableRow & { path: string };
 }

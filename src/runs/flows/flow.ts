@@ -29,9 +29,9 @@ export interface Flow {
   name: string;
   text: string;
   steps: FlowStep[];
-  /** The placeholders that `--var` fills. */
+  /** The placeholders that variables fill. */
   variables: string[];
-  /** The placeholders that `--secret` fills: those declared so, and those in capitals. */
+  /** The placeholders that secrets fill: those declared so, and those in capitals. */
   secrets: string[];
 }
 
@@ -86,7 +86,8 @@ export function parseFlow(text: string, name: string): Flow {
     }
     if (steps.length > MAX_FLOW_STEPS) refuse(`${name} has more than ${MAX_FLOW_STEPS} steps. Split it up.`);
   }
-  if (steps.length === 0) refuse(`${name} holds no steps. Write one a line, or record them with: run GOAL --save FILE`);
+  if (steps.length === 0)
+    refuse(`${name} holds no steps. Write one a line, or record them with: praisonai browser run GOAL --save FILE`);
   const used = [...new Set(steps.flatMap(({ source }) => placeholdersIn(source)))];
   const secrets = used.filter((each) => declared.includes(each) || isSecretName(each));
   return { name, text, steps, secrets, variables: used.filter((each) => !secrets.includes(each)) };

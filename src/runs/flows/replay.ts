@@ -2,6 +2,7 @@ import type { LiteralStep, RunOutcome } from '../../agent/loop/events.js';
 import type { AgentOptions } from '../../agent/loop/options.js';
 import { resolveUrl } from '../../agent/loop/urls.js';
 import { BrowserError, type ErrorData } from '../../errors.js';
+import { option } from '../../options.js';
 import type { Flow } from './flow.js';
 import { positionRisk } from './transcribe.js';
 import { flowSteps, mapStep, type Variables } from './variables.js';
@@ -31,7 +32,7 @@ export function replayOptions(
   if (missing) {
     throw new BrowserError(
       'INVALID_INPUT',
-      `${flow.name} uses {{${missing}}}. Set that environment variable and pass --secret ${missing}.`,
+      `${flow.name} uses {{${missing}}}. Set that environment variable and pass ${option('secrets', missing)}.`,
     );
   }
   const steps = flowSteps(flow, variables, Object.keys(secrets));

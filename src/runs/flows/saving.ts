@@ -1,27 +1,18 @@
-// What `--var`, `--save` and `--heal` add to a run.
+// Fills a goal's variables, saves a run as a flow, and mends a flow after a model took over.
+
 import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
-import { Flags } from '@oclif/core';
 import { parseLiteralGoal } from '../../agent/literal/parse.js';
 import type { RunOutcome } from '../../agent/loop/events.js';
 import { BrowserError } from '../../errors.js';
 import { placeholdersIn } from '../../guard/redactor.js';
+import { option } from '../../options.js';
 import { decodeText, prepareOutputPath, readTextFile } from '../../system/files.js';
 import type { RunRequest } from '../runner/runner.js';
 import { type Flow, isFlow, isSecretName, parseFlow } from './flow.js';
 import { FlowRecorder, failedStepIndex } from './recorder.js';
 import { checkAllUsed, fillGoal, fillStep, readVariables, type Variables } from './variables.js';
 import { writeFlowFile } from './write.js';
-
-export const flowFlags = {
-  var: Flags.string({
-    description: 'A value for {{name}}',
-    helpValue: 'name=value',
-    multiple: true,
-    multipleNonGreedy: true,
-  }),
-  save: Flags.string({ description: 'Save a successful run as a flow, for replay', helpValue: 'FILE' }),
-};
 
 /** A run, and what has to be done after it. */
 export interface FlowRun {
@@ -54,54 +45,61 @@ function checkGoalVariables(goal: string, variables: Variables, secrets: string[
   const names = [...new Set(placeholdersIn(goal))].filter((it) => !isSecretName(it) && !secrets.includes(it));
   checkAllUsed(variables, names, 'The goal');
   const missing = names.find((name) => !Object.hasOwn(variables, name));
-  if (missing) throw new BrowserError('INVALID_INPUT', `The goal uses {{${missing}}}. Add --var ${missing}=…`);
+  if (missing)
+    throw new BrowserError('INVALID_INPUT', `The goal uses {{${missing}}}. Add ${option('variables', `${missing}=…`)}`);
 }
 
-/** Only its value shows which variable a model typed. */
+/** A typed text is traced back to its variable by its value, so the values must differ. */
 function checkDistinct(variables: Variables): void {
   const values = Object.values(variables).map((value) => value.trim().toLowerCase());
   const unclear = Object.keys(variables).find((_, index) => !values[index] || values.indexOf(values[index]) < index);
   if (!unclear) return;
   throw new BrowserError(
     'INVALID_INPUT',
-    `To save this goal, give --var ${unclear} a value that is not empty and that no other variable has.`,
+    `To save this goal, give ${option('variables', unclear)} a value that is not empty and that no other variable has.`,
   );
 }
 
-/** A slip in the name must not cost the user another file. */
+/** A mistyped name must not overwrite a file that is not a flow. */
 async function checkReplaceable(file: string): Promise<void> {
   if (!existsSync(file)) return;
   const text = await readTextFile(file, '.').catch(() => undefined);
   if (text !== undefined && (!text.trim() || isFlow(text))) return;
-  throw new BrowserError('INVALID_INPUT', `${file} exists and is not a flow. Give --save another name, or delete it.`);
+  throw new BrowserError(
+    'INVALID_INPUT',
+    `${file} exists and is not a flow. Give ${option('save')} another name, or delete it.`,
+  );
 }
 
 /** A goal with its variables filled in, to be saved as a flow if `save` names a file. */
 export async function prepareGoal(
   goal: string,
-  flags: { var?: string[]; save?: string },
+  options: { variables?: string[]; save?: string },
   { cwd, secrets = {}, tell }: Surroundings,
 ): Promise<FlowRun> {
   const asItIs = { request: { goal }, finish: async (outcome: RunOutcome) => outcome };
-  if (flags.var === undefined && flags.save === undefined) return asItIs;
-  const variables = readVariables(flags.var);
+  if (options.variables === undefined && options.save === undefined) return asItIs;
+  const variables = readVariables(options.variables);
   checkGoalVariables(goal, variables, Object.keys(secrets));
   const parsed = parseLiteralGoal(goal);
   const written = parsed.literal ? parsed.steps : [];
   const request = parsed.literal
     ? { goal, steps: written.map((step) => fillStep(step, variables, Object.keys(secrets))) }
-    : { goal: flags.var ? fillGoal(goal, variables) : goal };
-  if (flags.save === undefined) return { ...asItIs, request };
+    : { goal: options.variables ? fillGoal(goal, variables) : goal };
+  if (options.save === undefined) return { ...asItIs, request };
 
   if (!parsed.literal) checkDistinct(variables);
-  const file = prepareOutputPath(flags.save, cwd);
+  const file = prepareOutputPath(options.save, cwd);
   await checkReplaceable(file);
   const recorder = new FlowRecorder(written, variables, secrets);
   const finish = afterSuccess(async (outcome) => {
     const { text, notes } = recorder.compose(outcome);
     const flow = parseFlow(text, 'It');
     await writeFlowFile(file, text);
-    const needs = [...flow.variables.map((name) => `--var ${name}=…`), ...flow.secrets.map((it) => `--secret ${it}`)];
+    const needs = [
+      ...flow.variables.map((name) => option('variables', `${name}=…`)),
+      ...flow.secrets.map((it) => option('secrets', it)),
+    ];
     const unused = Object.keys(variables).filter((name) => !flow.variables.includes(name));
     for (const note of notes) tell(note);
     for (const name of unused)

@@ -1,7 +1,9 @@
 // Values go into steps that are already parsed, so that no value can become a step, or another part of one.
+
 import type { LiteralStep } from '../../agent/loop/events.js';
-import { BrowserError } from '../../errors.js';
+import { refuseInput } from '../../errors.js';
 import { PLACEHOLDER, placeholdersIn } from '../../guard/redactor.js';
+import { option } from '../../options.js';
 import { formatTarget, parseTarget } from '../../page/target.js';
 import { mapStrings } from '../../text.js';
 import { type Flow, isSecretName, targetsOf } from './flow.js';
@@ -11,19 +13,18 @@ export type Variables = Record<string, string>;
 /** Where a text stands in a step, which decides how a value is spelled there. A `label` is a field's name. */
 export type Place = 'text' | 'label' | 'name' | 'url' | 'selector' | 'script';
 
-function refuse(message: string): never {
-  throw new BrowserError('INVALID_INPUT', message);
-}
-
-/** Reads the values of `--var`. */
+/** Reads `name=value` pairs. */
 export function readVariables(pairs: string[] = []): Variables {
   const variables = new Map<string, string>();
   for (const pair of pairs) {
     const [, name, value = ''] = /^([a-z_]\w*)=(.*)$/is.exec(pair) ?? [];
-    if (!name) refuse('Write each --var as name=value. A name has letters, digits and underscores.');
+    if (!name)
+      refuseInput(`Write each ${option('variables')} as name=value. A name has letters, digits and underscores.`);
     if (isSecretName(name))
-      refuse(`A name in capitals is a secret's. Use --var ${name.toLowerCase()}=…, or --secret ${name}.`);
-    if (variables.has(name)) refuse(`--var ${name} is given twice. Give it once.`);
+      refuseInput(
+        `A name in capitals is a secret's. Use ${option('variables', `${name.toLowerCase()}=…`)}, or ${option('secrets', name)}.`,
+      );
+    if (variables.has(name)) refuseInput(`${option('variables', name)} is given twice. Give it once.`);
     variables.set(name, value);
   }
   return Object.fromEntries(variables);
@@ -57,8 +58,9 @@ export function mapStep(step: LiteralStep, change: (text: string, place: Place) 
 
 function spell(name: string, value: string, place: Place, offset: number): string {
   if (place === 'text') return value;
-  if (place === 'script') refuse(`{{${name}}} is in a script, where its value would be code. Type it into a field.`);
-  if (!value.trim()) refuse(`{{${name}}} is empty, but a step finds something by it. Give it a value.`);
+  if (place === 'script')
+    refuseInput(`{{${name}}} is in a script, where its value would be code. Type it into a field.`);
+  if (!value.trim()) refuseInput(`{{${name}}} is empty, but a step finds something by it. Give it a value.`);
   if (place === 'selector') return value.replace(/[^a-z_]/giu, (sign) => `\\${sign.codePointAt(0)?.toString(16)} `);
   // At the start it is the address, or its site. Further on it is one piece of it.
   return place === 'url' && offset > 0 ? encodeURIComponent(value.toWellFormed()) : value;
@@ -71,7 +73,8 @@ export function fillStep(step: LiteralStep, variables: Variables, secrets: strin
     const filled = text.replace(PLACEHOLDER, (match, name: string, offset: number) =>
       Object.hasOwn(variables, name) ? spell(name, variables[name] as string, place, offset) : match,
     );
-    if (secretsIn(filled) > secretsIn(text)) refuse("A variable's value holds a secret's placeholder. Take it out.");
+    if (secretsIn(filled) > secretsIn(text))
+      refuseInput("A variable's value holds a secret's placeholder. Take it out.");
     return filled;
   });
 }
@@ -83,7 +86,9 @@ export function fillStep(step: LiteralStep, variables: Variables, secrets: strin
 export function flowSteps(flow: Flow, variables: Variables, secrets: string[] = []): LiteralStep[] {
   const missing = flow.variables.filter((name) => !Object.hasOwn(variables, name));
   if (missing.length > 0)
-    refuse(`${flow.name} needs more values. Add ${missing.map((name) => `--var ${name}=…`).join(' ')}`);
+    refuseInput(
+      `${flow.name} needs more values. Add ${missing.map((name) => option('variables', `${name}=…`)).join(' ')}`,
+    );
   const used = Object.fromEntries(flow.variables.map((name) => [name, variables[name] as string]));
   return flow.steps.map(({ step }) => fillStep(step, used, [...flow.secrets, ...secrets]));
 }
@@ -100,5 +105,5 @@ export function fillGoal(goal: string, variables: Variables): string {
 /** Refuses a value that nothing asks for, which is a misspelt name as a rule. */
 export function checkAllUsed(variables: Variables, used: string[], user: string): void {
   const unused = Object.keys(variables).find((name) => !used.includes(name));
-  if (unused) refuse(`${user} has no {{${unused}}}. Its variables: ${used.join(', ') || 'none'}.`);
+  if (unused) refuseInput(`${user} has no {{${unused}}}. Its variables: ${used.join(', ') || 'none'}.`);
 }

@@ -100,7 +100,8 @@ export async function renderReport(session: StoredSession, steps: StoredStep[]):
   const tone = TONES.get(status);
   const started = `${new Date(started_at * 1000).toISOString().slice(0, 19).replace('T', ' ')} UTC`;
   const items = steps.map((step) => stepItem(step, started_at, media.get(step.screenshot_path ?? '')));
-  const hint = screenshots.length === 0 && 'Run with --screenshots to see the page at each step.';
+  const hint =
+    screenshots.length === 0 && 'To see the page at each step: praisonai browser run GOAL --screenshots FOLDER';
   return html`<!doctype html>
 <html lang="en">
 <head>

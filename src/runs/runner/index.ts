@@ -10,7 +10,7 @@ export * from '../../agent/model/model.js';
 export { type ModelEndpoint, resolveModel } from '../../agent/model/providers.js';
 export * from '../../cli/permissions.js';
 export type { Printer } from '../../cli/run/display.js';
-export { DEFAULT_START_URL, type RunFlags, runFlags, unattendedFlags } from '../../cli/run/flags.js';
+export { type RunFlags, runFlags, unattendedFlags } from '../../cli/run/flags.js';
 export { RunCommand } from '../../cli/run/run-command.js';
 export { passwordsIn } from '../../guard/passwords.js';
 export { Policy, SecretAltered } from '../../guard/policy.js';

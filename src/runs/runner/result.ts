@@ -1,6 +1,6 @@
 import type { RunOutcome } from '../../agent/loop/events.js';
 
-/** A run's outcome as `--json` and the library give it. */
+/** A run's outcome as the library and the command line's JSON give it. */
 export interface RunResult {
   success: boolean;
   status: RunOutcome['status'];

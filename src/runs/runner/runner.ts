@@ -5,24 +5,24 @@ import { type AgentOptions, type Permissions, RUN_DEFAULTS, runDeadline } from '
 import { type Plan, planRun } from '../../agent/loop/plan.js';
 import { findModel, preloadModelClient } from '../../agent/model/client.js';
 import type { BrowserRequest, ConnectingEngine, RunSummary, TabRequest } from '../../browser/engine.js';
-import type { Caller } from '../../cli/caller.js';
-import { readPermissions } from '../../cli/permissions.js';
-import { changedFlagsIn, DEFAULT_START_URL, type RunFlags, withoutFlags } from '../../cli/run/flags.js';
 import { openBrowser, openTab } from '../../daemon/open.js';
 import { BrowserError, hasCode, messageOf } from '../../errors.js';
 import { Redactor } from '../../guard/redactor.js';
 import { findEngine, resolveEngine } from '../../host/engines.js';
-import { findIgnoredFlags, observeRun, preflightRun, type RunPlan, validateRun } from '../../host/hooks.js';
+import type { CallerContext } from '../../host/hooks.js';
+import { callHook, findIgnoredOptions, type RunPlan } from '../../host/hooks.js';
 import type { StorageState } from '../../page/storage-state.js';
 import type { Tab } from '../../page/tab.js';
 import { makePrivateFolder, readSettings } from '../../system/settings.js';
 import { openStore } from '../store/records.js';
 import { filesNamedIn } from './named-files.js';
 import { runSession } from './session.js';
+import type { RunSettings } from './settings.js';
+import { DEFAULT_START_URL, withoutDefaults } from './settings.js';
 
 const BLANK_PAGE = /^(?:about:blank|(?:chrome|edge):\/\/new-?tab[\w-]*\/?|)$/;
 
-/** One run. Each option that is present, even as `undefined`, replaces what the flags say. */
+/** One run. Each option that is present, even as `undefined`, replaces what the runner's settings say. */
 export interface RunRequest extends Partial<Omit<AgentOptions, 'tab' | 'screenshots' | 'saveScreenshot'>> {
   goal: string;
   /** Shows the user a line beside the run's progress. */
@@ -30,8 +30,11 @@ export interface RunRequest extends Partial<Omit<AgentOptions, 'tab' | 'screensh
 }
 
 export interface RunnerSetup {
-  caller: Caller;
-  flags: RunFlags;
+  caller: CallerContext;
+  settings: RunSettings;
+  permissions: Permissions;
+  /** Puts the options that a message names into the words of this way in, before the message is shown or stored. */
+  reword?: (message: string) => string;
   browser: BrowserRequest;
   /** The goal that plugins are asked about. */
   goal: string;
@@ -51,42 +54,44 @@ function claimFolder(folder: string): string {
   }
 }
 
-/** Runs goals with one command line's settings: the plugins' hooks, the tab, the loop and the history. */
+/** Runs goals with the same settings: the plugins' hooks, the tab, the loop and the history. */
 export class Runner {
   readonly permissions: Permissions;
+  readonly reword: (message: string) => string;
   private readonly model: AgentOptions['model'];
   private readonly held: (() => Promise<void>)[] = [];
-  private ready?: Promise<void>;
+  private ready?: Promise<unknown>;
 
   private constructor(
     private readonly setup: RunnerSetup,
-    private readonly plan: RunPlan & { flags: RunFlags },
-    /** The one that does the work. */
+    private readonly plan: RunPlan & { options: RunSettings },
+    /** The engine that drives the browser: for a delegating engine, the one that it chose. */
     readonly engine: ConnectingEngine,
   ) {
-    this.permissions = readPermissions(plan.flags, setup.caller);
-    this.model = findModel(plan.flags.model, setup.caller.env);
+    this.permissions = setup.permissions;
+    this.reword = setup.reword ?? String;
+    this.model = findModel(plan.options.model, setup.caller.env);
   }
 
-  /** Lets the plugins check the flags, warns of those that the engine ignores, and settles on an engine. */
+  /** Lets the plugins check the settings, warns of those that the engine ignores, and settles on an engine. */
   static async prepare(setup: RunnerSetup): Promise<Runner> {
     const { caller, goal, browser, warn } = setup;
     const engine = await findEngine(browser.engine);
-    const asked = { goal, engine, browser, flags: setup.flags, changedFlags: changedFlagsIn(setup.flags), caller };
-    await validateRun(asked);
-    const ignored = await findIgnoredFlags(asked);
+    const asked = { goal, engine, browser, options: withoutDefaults(setup.settings), caller };
+    await callHook('browser:validate', { plan: asked });
+    const ignored = await findIgnoredOptions(asked);
     for (const warning of ignored.warnings) warn(warning);
-    const flags = withoutFlags(setup.flags, ignored.flags);
-    const extensions = flags.extension ? [resolve(caller.cwd, flags.extension)] : browser.extensions;
+    const options = withoutDefaults(setup.settings, ignored.names);
+    const extensions = options.extension ? [resolve(caller.cwd, options.extension)] : browser.extensions;
     const resolved = await resolveEngine({ ...browser, extensions }, { signal: caller.signal, notify: warn });
-    return new Runner(setup, { ...asked, flags, browser: resolved.request }, resolved.engine);
+    return new Runner(setup, { ...asked, options, browser: resolved.request }, resolved.engine);
   }
 
   get modelName(): string | undefined {
     return this.model instanceof BrowserError ? undefined : this.model?.name;
   }
 
-  /** The engine that was asked for decides: `--url` means the same whichever one a delegating engine chooses. */
+  /** The engine that was asked for decides: the start URL means the same whichever one a delegating engine chooses. */
   get urlIsContext(): boolean {
     return Boolean(this.plan.engine.keepsCurrentPage);
   }
@@ -113,9 +118,9 @@ export class Runner {
   /** For many runs: fails now if the browser or the history will, and keeps both open until `release`. */
   async hold(): Promise<void> {
     const { caller, warn } = this.setup;
-    const { browser, flags } = this.plan;
+    const { browser, options: settings } = this.plan;
     await this.preflight();
-    if (flags.record !== false) {
+    if (settings.record !== false) {
       const store = await openStore(browser.home);
       this.held.push(() => store.close());
     }
@@ -131,7 +136,7 @@ export class Runner {
   /** It prints nothing, and throws only if the run could not begin. */
   async run(request: RunRequest): Promise<RunOutcome> {
     const { caller, many, loginState } = this.setup;
-    const { browser, flags } = this.plan;
+    const { browser, options: settings } = this.plan;
     const { notify = this.setup.warn, sessionId = crypto.randomUUID() } = request;
     const options = this.optionsFor(request);
     const { model, steps } = planRun(options);
@@ -145,13 +150,13 @@ export class Runner {
       goal: redactor.redact(options.goal),
       model: model?.name ?? '',
       maxSteps: options.maxSteps ?? RUN_DEFAULTS.maxSteps,
-      verbose: Boolean(flags.verbose || flags.debug),
+      verbose: Boolean(settings.verbose || settings.debug),
     };
     const screenshotsDir =
-      flags.screenshots && claimFolder(join(resolve(caller.cwd, flags.screenshots), many ? sessionId : ''));
+      settings.screenshots && claimFolder(join(resolve(caller.cwd, settings.screenshots), many ? sessionId : ''));
 
     const startedAt = Date.now();
-    // The loop keeps the time itself. What comes before it counts too, and fails with the reason for its ending.
+    // The timeout also covers starting the browser, which happens before the loop starts its own timer.
     const beforeLoop = async <Value>(work: (signal: AbortSignal) => Promise<Value>): Promise<Value> => {
       const deadline = runDeadline(options.timeoutMs, startedAt);
       const limited = AbortSignal.any([signal, deadline.signal]);
@@ -166,7 +171,7 @@ export class Runner {
     const opening = beforeLoop((limited) => this.openTab(run, limited, notify));
     // These load while the browser starts.
     if (model && steps.length === 0) preloadModelClient();
-    if (flags.record !== false) import('../store/store.js').catch(() => {});
+    if (settings.record !== false) import('../store/store.js').catch(() => {});
     const tab = await opening;
     try {
       if (loginState) {
@@ -177,21 +182,22 @@ export class Runner {
       const started = {
         ...this.plan,
         goal: run.goal,
-        flags: { ...flags, screenshots: screenshotsDir },
+        options: { ...settings, screenshots: screenshotsDir },
         run,
         tab,
         notify,
         abort,
       };
-      const observers = await observeRun(started);
+      const observers = await callHook('browser:observe-run', { started });
       return await runSession({
         ...options,
         ...(await beforeLoop((limited) => this.startOf(tab, options, limited))),
         subscribers: [...observers, ...(options.subscribers ?? [])],
         home: browser.home,
         engine: browser.engine,
-        record: flags.record,
+        record: settings.record,
         screenshotsDir,
+        reword: this.reword,
         files,
         sessionId,
         startedAt,
@@ -205,26 +211,26 @@ export class Runner {
   }
 
   private optionsFor(request: RunRequest): Omit<AgentOptions, 'tab'> {
-    const { flags } = this.plan;
+    const settings = this.plan.options;
     const { env, cwd } = this.setup.caller;
     const configuredMs = readSettings(env, cwd).timeoutMs ?? RUN_DEFAULTS.timeoutSeconds * 1000;
     return {
       ...this.permissions,
       model: this.model,
-      startUrl: flags.url,
+      startUrl: settings.url,
       defaultUrl: DEFAULT_START_URL,
-      maxSteps: flags['max-steps'],
-      maxRetries: flags['max-retries'],
-      timeoutMs: flags.timeout === undefined ? configuredMs : flags.timeout * 1000,
-      vision: flags.vision,
-      confirm: flags.confirm,
+      maxSteps: settings.maxSteps,
+      maxRetries: settings.maxRetries,
+      timeoutMs: settings.timeout === undefined ? configuredMs : settings.timeout * 1000,
+      vision: settings.vision,
+      confirm: settings.confirm,
       ...request,
     };
   }
 
-  private preflight(): Promise<void> {
+  private preflight(): Promise<unknown> {
     makePrivateFolder(this.plan.browser.home);
-    this.ready ??= preflightRun(this.plan);
+    this.ready ??= callHook('browser:preflight', { plan: this.plan });
     return this.ready;
   }
 
@@ -234,7 +240,7 @@ export class Runner {
       scope: many && !this.engine.keepsCurrentPage ? 'isolated' : 'own',
       downloadDir: resolve(
         caller.cwd,
-        this.plan.flags['download-dir'] ?? readSettings(caller.env, caller.cwd).downloadDir,
+        this.plan.options.downloadDir ?? readSettings(caller.env, caller.cwd).downloadDir,
       ),
       allowedDomains: this.permissions.allowedDomains,
       run,

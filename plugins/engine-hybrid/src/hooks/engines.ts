@@ -1,7 +1,7 @@
-import type { BrowserHook, DelegatingEngine } from 'praisonai-browser/plugin';
+import type { BrowserHook, Engine } from 'praisonai-browser/plugin';
 import { choose } from '../choose.js';
 
-const hybrid: DelegatingEngine = {
+const hybrid: Engine = {
   name: 'hybrid',
   description: 'The extension if it is connected and idle, else cdp, else Playwright',
   ignores: {

@@ -2,7 +2,7 @@ import { type BrowserHook, requireChrome } from 'praisonai-browser/plugin';
 
 /** The video is encoded by a local Chrome, even when the run's browser is elsewhere. */
 const preflight: BrowserHook<'browser:preflight'> = async ({ plan }) => {
-  if (plan.flags['record-video']) requireChrome(plan.browser.env);
+  if (plan.options.recordVideo) requireChrome(plan.browser.env);
 };
 
 export default preflight;
