@@ -64,6 +64,7 @@ const CALL_OPTIONS: Record<keyof CallOptions, true> = {
   timeoutMs: true,
   patienceMs: true,
   budget: true,
+  lines: true,
   downloadDir: true,
   tab: true,
   typeOnlyOn: true,

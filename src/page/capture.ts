@@ -10,12 +10,15 @@ export const MAX_FRAME_DEPTH = 10;
 const FRAME_PATIENCE_MS = 2000;
 /** Closed roots can nest, and each level is found only once the one above is open. */
 const MAX_SHADOW_ROUNDS = 6;
+const PDF_NOTE = '(This is a PDF document. Its text cannot be read here.)';
 
 export interface Line {
   /** With elements as the script frames them. */
   text: string;
   place: Place;
   document: DocumentAddress;
+  /** It stands for content that could not be read. */
+  unread?: boolean;
 }
 
 export interface Capture extends Pick<Reading, 'title' | 'url' | 'large' | 'skippedAbove' | 'skippedBelow' | 'cut'> {
@@ -36,8 +39,9 @@ async function readFrame(turn: Turn, frameId: string, options: ReadOptions): Pro
 }
 
 async function captureFrame(turn: Turn, frameId: string, options: ReadOptions, depth: number): Promise<Capture> {
-  const { lines: text, suspicious: _, ...reading } = await readFrame(turn, frameId, options);
+  const { lines: text, suspicious: _, isPdf, ...reading } = await readFrame(turn, frameId, options);
   const document = { pageId: turn.page.id, frameId, documentId: reading.documentId };
+  if (isPdf) return { ...reading, lines: [{ text: PDF_NOTE, place: 's', document, unread: true }] };
   const own = text ? text.split('\n').map((line) => ({ text: line.slice(1), place: line[0] as Place, document })) : [];
   const frames = own.filter((line) => line.text.startsWith(FRAME));
   if (frames.length === 0) return { ...reading, lines: own };
@@ -45,7 +49,7 @@ async function captureFrame(turn: Turn, frameId: string, options: ReadOptions, d
   const expand = async (line: Line): Promise<[Line, Line[]]> => {
     const unread = (why: string): [Line, Line[]] => [
       line,
-      [{ ...line, text: `(A frame that could not be read: ${why})` }],
+      [{ ...line, text: `(A frame that could not be read: ${why})`, unread: true }],
     ];
     if (depth >= MAX_FRAME_DEPTH) return unread(`it is nested more than ${MAX_FRAME_DEPTH} deep`);
     const read = (): Promise<Capture> =>

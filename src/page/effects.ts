@@ -1,16 +1,19 @@
 // Gathers what followed from an action.
+
 import { BrowserError } from '../errors.js';
 import { shorten } from '../text.js';
-import { type Capture, capture, isPartial } from './capture.js';
+import { type Capture, capture, isPartial, type Line } from './capture.js';
 import { compare, renderDifference } from './diff.js';
 import type { ReadOptions } from './injected/read/read.js';
 import { finished, type Page } from './page.js';
 import { headerOf, renderInOrder, renderView } from './render.js';
-import type { Effects, PageInfo } from './results.js';
+import type { Effects, PageInfo, ViewLine } from './results.js';
 import { DialogOpened, Turn } from './turn.js';
-import { navigationFailure } from './watch.js';
+import { toViewLine } from './view-lines.js';
+import { FROZEN_PAGE, navigationFailure } from './watch.js';
 
 const DEFAULT_BUDGET = 1000;
+const MAX_LINES = 200;
 /** On the low side, so that a sparse page still fills its budget. */
 const TOKENS_PER_SCREEN = 300;
 const CHARACTERS_PER_TOKEN = 3.5;
@@ -22,23 +25,31 @@ export const readingFor = (budget: number): ReadOptions => ({
 });
 const budgetOf = (turn: Turn): number => turn.options.budget ?? DEFAULT_BUDGET;
 
-async function freshView(turn: Turn, taken?: Capture): Promise<string> {
+type Sight = Pick<Effects, 'page' | 'changes' | 'lines'>;
+
+function linesIfAsked({ options, pages }: Turn, added: Line[], removed: Line[] = []): Effects['lines'] {
+  const convert = (lines: Line[]): ViewLine[] => lines.slice(0, MAX_LINES).map((line) => toViewLine(line, pages.refs));
+  return options.lines ? { added: convert(added), removed: convert(removed) } : undefined;
+}
+
+async function freshView(turn: Turn, taken?: Capture): Promise<Sight> {
   const captured = taken && !isPartial(taken) ? taken : await capture(turn, readingFor(budgetOf(turn)));
   turn.page.baseline = captured;
-  return `${headerOf(captured)}\n${renderView(captured, turn.pages.refs, budgetOf(turn)).text}`;
+  const { text, lines } = renderView(captured, turn.pages.refs, budgetOf(turn));
+  return { page: `${headerOf(captured)}\n${text}`, lines: linesIfAsked(turn, lines) };
 }
 
 /** What changed since the caller last looked; or, if that is most of the page, the page. */
-async function describeChanges(turn: Turn, scrolled = false): Promise<Pick<Effects, 'page' | 'changes'>> {
+async function describeChanges(turn: Turn, scrolled = false): Promise<Sight> {
   const { page, pages } = turn;
   const before = page.baseline;
-  if (!before || turn.watch?.commit) return { page: await freshView(turn) };
+  if (!before || turn.watch?.commit) return freshView(turn);
   const jumped = page.url !== turn.startUrl && page.url.split('#')[0] === turn.startUrl.split('#')[0];
   const after = await capture(turn, { extent: scrolled || jumped ? 0 : 'same' });
   // Beside a view of the whole page, all that a partial one leaves out would seem to have gone.
   const isComparable =
     after.documentId === before.documentId && (isPartial(before) || !isPartial(after) || scrolled || jumped);
-  if (!isComparable) return { page: await freshView(turn, after) };
+  if (!isComparable) return freshView(turn, after);
   page.baseline = after;
   const difference = compare(before, after, turn.stated);
   const { added, removed } = difference;
@@ -48,8 +59,9 @@ async function describeChanges(turn: Turn, scrolled = false): Promise<Pick<Effec
   }
   const isReplaced =
     removed.length > 5 && removed.length > before.lines.length / 2 && added.length > after.lines.length / 2;
-  if (isReplaced) return { page: await freshView(turn, after) };
-  return { changes: renderDifference(difference, pages.refs, budgetOf(turn)) || undefined };
+  if (isReplaced) return freshView(turn, after);
+  const changes = renderDifference(difference, pages.refs, budgetOf(turn));
+  return changes ? { changes, lines: linesIfAsked(turn, added, removed) } : {};
 }
 
 /** Makes another page the current one, lets it load, and shows it. */
@@ -64,7 +76,7 @@ export async function enter(
     if (!page.dialog) {
       await turn.ask(() => turn.driver.bringToFront());
       await turn.settle();
-      effects.page = await freshView(turn);
+      Object.assign(effects, await freshView(turn));
     }
   } catch (error) {
     if (!(error instanceof DialogOpened)) throw error;
@@ -120,7 +132,7 @@ export async function gatherEffects(turn: Turn, look: 'changes' | 'screen' | 'no
   const popup = watch?.popups.at(-1) ?? (commit ? undefined : page.heldPopup);
   page.heldPopup = page.dialog && popup;
   const inPopup = popup && !page.dialog ? await followPopup(turn, popup) : undefined;
-  const isFrozen = watch?.pending.some((what) => what.includes('does not respond'));
+  const isFrozen = watch?.pending.includes(FROZEN_PAGE);
   if (look !== 'none' && !page.dialog && !isFrozen && !inPopup) {
     try {
       Object.assign(effects, await describeChanges(turn, look === 'screen'));

@@ -8,6 +8,7 @@ import type { Refs } from './refs.js';
 const IMITATION = /\[(?=\s*e\d+\s)/gi;
 /** What a ref, its brackets and its quotes add to an element's words. */
 const TOKENS_PER_ELEMENT = 4;
+const CUT_NOTE = '(The page has more than 10 million characters, and is cut here.)';
 
 export interface MarkedElement {
   id: number;
@@ -98,12 +99,15 @@ export function headerOf({ title, url }: Pick<Capture, 'title' | 'url'>): string
 export interface View {
   text: string;
   truncated: boolean;
+  /** The lines that `text` shows. */
+  lines: Line[];
+  linesAbove?: number;
 }
 
 /** Shows what is on screen, then what is below it, then what is above, until the budget is spent. */
 export function renderView(captured: Capture, refs: Refs, budget: number): View {
   const whole = budget === Number.POSITIVE_INFINITY;
-  const lines = whole ? captured.lines : captured.lines.filter(({ place }) => place !== 'm');
+  const lines = captured.lines.filter(({ place }) => whole || place !== 'm');
   const notes: string[] = [];
   if (captured.lines.some(({ place }) => place === 'm')) {
     notes.push(
@@ -112,13 +116,18 @@ export function renderView(captured: Capture, refs: Refs, budget: number): View 
         : '(The rest of the page is out of reach, behind a dialog or inert.)',
     );
   }
-  if (captured.cut) notes.push('(The page has more than 10 million characters, and is cut here.)');
-  if (whole)
-    return { text: [...lines.map((line) => renderLine(line, refs)), ...notes].join('\n'), truncated: captured.cut };
+  const last = captured.cut && lines.at(-1);
+  if (last) lines.push({ ...last, text: CUT_NOTE, unread: true });
+  const viewOf = (shown: Line[], truncated: boolean): View => ({
+    text: [...shown.map((line) => renderLine(line, refs)), ...notes].join('\n'),
+    truncated,
+    lines: shown,
+  });
+  if (whole) return viewOf(lines, captured.cut);
 
   const at = (place: string): number[] => lines.flatMap((line, index) => (line.place === place ? index : []));
   const chosen = fit(lines, [...at('s'), ...at('b'), ...at('a').reverse()], budget);
-  const shown = [...chosen].sort(([a], [b]) => a - b).map(([, line]) => renderLine(line, refs));
+  const shown = [...chosen].sort(([a], [b]) => a - b).map(([, line]) => line);
   const missing = (indexes: number[]): number => indexes.filter((index) => chosen.get(index) !== lines[index]).length;
   const gaps = [
     [missing(at('a')), captured.skippedAbove, 'above'],
@@ -132,7 +141,8 @@ export function renderView(captured: Capture, refs: Refs, budget: number): View 
       `(Not shown: ${leftOut.join(', ')}. Scroll, or snapshot with --find TEXT, --outline, --scope TARGET or --full.)`,
     );
   if (lines.length === 0 && notes.length === 0) notes.push('(The page is empty.)');
-  return { text: [...shown, ...notes].join('\n'), truncated: leftOut.length > 0 || captured.cut };
+  const linesAbove = captured.skippedAbove ? undefined : gaps[0][0];
+  return { ...viewOf(shown, leftOut.length > 0 || captured.cut), linesAbove };
 }
 
 /** Shows lines from the first on, until the budget is spent. */
@@ -143,6 +153,7 @@ export function renderInOrder(lines: Line[], refs: Refs, budget: number, lead = 
   return {
     text: [...shown, ...(rest > 0 ? [`(${counted(rest, 'more line')} not shown.)`] : [])].join('\n'),
     truncated: rest > 0,
+    lines: [...chosen.values()],
   };
 }
 

@@ -7,6 +7,23 @@ export interface PageInfo {
   current?: boolean;
 }
 
+export interface ShownElement {
+  ref: string;
+  role: string;
+  name: string;
+  states: string;
+  /** For a pane that scrolls, the sides on which it has more: `above`, `below`. */
+  more?: string[];
+}
+
+export interface ViewLine {
+  /** Its heading or list mark. */
+  prefix: string;
+  parts: (string | ShownElement)[];
+  /** An `unread` line stands for content that could not be read, and says why. */
+  kind?: 'heading' | 'row' | 'unread';
+}
+
 export interface Snapshot {
   url: string;
   title: string;
@@ -14,6 +31,10 @@ export interface Snapshot {
   text: string;
   /** Whether the budget left something out. */
   truncated: boolean;
+  /** With the call option `lines`: what is shown, as data. */
+  lines?: ViewLine[];
+  /** With the same option: how many lines above those were left out. A very large page does not count them. */
+  linesAbove?: number;
 }
 
 export interface ElementInfo {
@@ -83,6 +104,8 @@ export interface Effects {
   page?: string;
   /** Lines that came (`+`) and went (`-`) on the same document. */
   changes?: string;
+  /** With the call option `lines`: `page` or `changes` as data. */
+  lines?: { added: ViewLine[]; removed: ViewLine[] };
   /** Alerts that were dismissed. */
   alerts?: string[];
   /** A dialog that waits for an answer. */

@@ -12,6 +12,8 @@ export interface CallOptions {
   patienceMs?: number;
   /** Tokens for the page view or the changes in an action's result (default 1000). */
   budget?: number;
+  /** Gives a snapshot's or a result's lines as data too. */
+  lines?: boolean;
   /** An absolute folder for downloads, in place of the tab's own. */
   downloadDir?: string;
   /** Act in the tab with this id or unique prefix, without making it the current one. */

@@ -8,6 +8,7 @@ import type { Turn } from './turn.js';
 
 export const SETTLE_CAP_MS = 5000;
 /** Kept back from the deadline, to look at the page and report. */
+export const FROZEN_PAGE = 'the page, which does not respond';
 const REPORTING_MS = 500;
 /** A page may ask for a tab that the browser then blocks. */
 const POPUP_PATIENCE_MS = 2000;
@@ -109,7 +110,7 @@ export class Watch {
         const settled = await turn.deadline.within(capMs + REPORTING_MS / 2, () =>
           turn.call(frameId, 'settle', capMs, drawn),
         );
-        if (!settled) return this.navigating.has(frameId) ? [] : ['the page, which does not respond'];
+        if (!settled) return this.navigating.has(frameId) ? [] : [FROZEN_PAGE];
         this.changed ||= settled.changed;
         if (settled.unsentForm) this.noteError(defuse(settled.unsentForm));
         this.hookIsLate ||= settled.late;

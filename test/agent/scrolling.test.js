@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import * as fc from 'fast-check';
 import { gather } from '../../dist/agent/extract/gather.js';
 import { RunState } from '../../dist/agent/loop/run-state.js';
+import { plainLine, textOf } from '../../dist/page/view-lines.js';
 
 const ROW_HEIGHT = 40;
 
@@ -19,7 +20,7 @@ function simulate({ labels, visible, overscan, tail, status }) {
     const rows = labels.slice(Math.max(0, first - overscan), first + visible + 1 + overscan);
     const count = (place) => (status === place ? [`From row ${first}`] : []);
     const lines = [...count('above'), ...rows.flatMap((label) => [`Item ${label}`, ...tail]), ...count('below')];
-    return { text: ['Title | url', '# List', ...lines, 'The end'].join('\n') };
+    return { title: '', url: '', lines: ['# List', ...lines, 'The end'].map(plainLine), linesAbove: 0 };
   };
   const perform = async (action) => ({ data: { scroll, snapshot }[action.action](action), effects: {}, url: '' });
   return new RunState({ goal: '', tab: { perform } });
@@ -29,7 +30,7 @@ async function read(list) {
   const run = simulate(list);
   const { lines, shortfall } = await gather(run, { maxLoads: 20, stopAt: Infinity, urls: new Map() });
   run.stopClock();
-  return { rows: lines.filter((line) => !/^(# List|From row|The end)/.test(line)), shortfall };
+  return { rows: lines.map(textOf).filter((line) => !/^(# List|From row|The end)/.test(line)), shortfall };
 }
 
 const rowsOf = ({ labels, tail }) => labels.flatMap((label) => [`Item ${label}`, ...tail]);

@@ -2,11 +2,12 @@
 
 import { parseAction } from '../../page/actions.js';
 import { parseTarget } from '../../page/target.js';
+import { keyOf } from '../../page/view-lines.js';
 import { z } from '../../zod.js';
 import type { LiteralStep, Step } from '../loop/events.js';
 import type { RunState } from '../loop/run-state.js';
 import { durableAction, targetsOf } from '../loop/step.js';
-import { lookUp, type PageText, withoutRefs } from '../questions/page-text.js';
+import { lookUp, type PageText } from '../questions/page-text.js';
 
 /** Words that pick an element by comparing it with others, whatever the model says of them. */
 const RELATIVE =
@@ -98,6 +99,6 @@ export class Memory {
 
   /** The day is part of it, since "tomorrow" is another cell of the same calendar. */
   private fingerprint({ lines }: PageText): Promise<string> {
-    return digest(new Date().toDateString() + withoutRefs(lines.join('\n')));
+    return digest(new Date().toDateString() + lines.map(keyOf).join('\n'));
   }
 }

@@ -3,6 +3,7 @@
 import { BrowserError, messageOf } from '../../errors.js';
 import { listActions } from '../../page/actions.js';
 import { estimateTokens } from '../../page/render.js';
+import { elementsOf, textOf } from '../../page/view-lines.js';
 import { clip } from '../../text.js';
 import type { LiteralStep } from '../loop/events.js';
 import { asPageData } from '../loop/page-data.js';
@@ -12,7 +13,7 @@ import { targetsOf } from '../loop/step.js';
 import { actionOf, isGranted } from '../loop/tools.js';
 import type { JsonSchema } from '../model/model.js';
 import { ask } from '../questions/ask.js';
-import { describeRefs, marksIn, type PageText, readText } from '../questions/page-text.js';
+import { describeRefs, type PageText, readText } from '../questions/page-text.js';
 import { relevantPart } from '../questions/relevance.js';
 
 const PAGE_TOKENS = 3800;
@@ -73,14 +74,14 @@ function askAbout(run: RunState, goal: string, view: string): Promise<Answer> {
 
 /** On a long page, the model gets a second look if the page does not use the instruction's words. */
 async function consult(run: RunState, goal: string, { header, lines }: PageText): Promise<Answer> {
-  const whole = [header, ...lines].join('\n');
+  const whole = [header, ...lines.map(textOf)].join('\n');
   if (estimateTokens(whole) <= PAGE_TOKENS) return askAbout(run, goal, whole);
-  const screen = (await readText(run, { budget: SCREEN_TOKENS })).lines.filter((line) => !/^\(Not shown/.test(line));
+  const screen = (await readText(run, { budget: SCREEN_TOKENS })).lines;
   // A line with no ref may be the caption of something further down too.
-  const shown = new Set(screen.filter((line) => marksIn(line).length > 0));
+  const shown = new Set(screen.filter((line) => elementsOf([line]).length > 0).map(textOf));
   const viewFor = (words: string): string => {
-    const elsewhere = relevantPart(lines, words, PAGE_TOKENS - SCREEN_TOKENS, shown);
-    return [header, '(On screen:)', ...screen, '(Elsewhere on the page:)', elsewhere].join('\n');
+    const elsewhere = relevantPart(lines, words, PAGE_TOKENS - SCREEN_TOKENS, shown).map(textOf);
+    return [header, '(On screen:)', ...screen.map(textOf), '(Elsewhere on the page:)', ...elsewhere].join('\n');
   };
   const answer = await askAbout(run, goal, viewFor(goal));
   return answer.outcome === 'absent' && answer.search ? askAbout(run, goal, viewFor(answer.search)) : answer;
@@ -108,7 +109,7 @@ function checkedStep({ action, ...args }: NonNullable<Answer['steps']>[number], 
 /** Gives nothing if the model finds no element that fits. */
 export async function resolveWithModel(run: RunState, goal: string, page: PageText): Promise<Resolution | undefined> {
   const { outcome, steps, candidates, lasting } = await consult(run, goal, page);
-  const refs = new Set(marksIn(page.lines.join('\n')).map(({ ref }) => ref));
+  const refs = new Set(elementsOf(page.lines).map(({ ref }) => ref));
   if (outcome === 'ambiguous') {
     throw await ambiguity(
       run,

@@ -1,6 +1,7 @@
 import { BrowserError } from '../../errors.js';
 import { option } from '../../options.js';
 import type { Tab } from '../../page/tab.js';
+import { keyOf, textOf } from '../../page/view-lines.js';
 import { counted, isRecord } from '../../text.js';
 import type { RunState } from '../loop/run-state.js';
 import type { JsonSchema } from '../model/model.js';
@@ -11,7 +12,6 @@ import { type Gathered, gather } from './gather.js';
 import { addedLines, findNext, turnPage } from './paging.js';
 import { askAboutChunk, askForFields, askToChoose, askToReconcile, type Finding, fieldsOf } from './questions.js';
 import { isZod, type Shape, shapeOf } from './schema.js';
-import { keyOf } from './transcript.js';
 import { parseWithZod } from './typed.js';
 
 const EXTRACT_TIMEOUT_MS = 60_000;
@@ -153,7 +153,7 @@ class Extraction {
   private sources(): values.Sources {
     const { urls, pages } = this;
     const addresses = new Set([...urls.values(), ...pages.map(({ url }) => url)]);
-    const text = pages.map(({ lines }) => lines.join('\n')).join('\n');
+    const text = pages.flatMap(({ lines }) => lines.map(textOf)).join('\n');
     return { urls, has: (address) => addresses.has(address) || text.includes(address) };
   }
 

@@ -3,11 +3,13 @@
 import { hasCode } from '../../errors.js';
 import { option } from '../../options.js';
 import type { ActionArgs } from '../../page/actions.js';
+import type { ViewLine } from '../../page/results.js';
+import { elementsOf, textOf } from '../../page/view-lines.js';
 import { counted } from '../../text.js';
 import type { RunState } from '../loop/run-state.js';
-import { describeRefs, marksIn, type PageText, readText } from '../questions/page-text.js';
+import { describeRefs, type PageText, readText } from '../questions/page-text.js';
 import { StandstillWatch } from './standstill.js';
-import { type Change, isPlaceholder, Transcript } from './transcript.js';
+import { type Change, placeholderIn, Transcript } from './transcript.js';
 
 /** While scrolling brings nothing new, the steps grow: sooner and faster where each reading costs more. */
 const PACE = { short: { carefulSteps: 6, growth: 2 }, long: { carefulSteps: 1, growth: 6 } };
@@ -16,7 +18,6 @@ const LONG_PAGE_LINES = 500;
 const MAX_HALVINGS = 3;
 const MAX_PANES = 10;
 const LOADING_PATIENCE_MS = 3000;
-const UNREAD = /^\((?:A frame that could not be read|This is a PDF|The page has more than)/;
 
 export interface GatherOptions {
   scope?: string;
@@ -30,7 +31,7 @@ export interface GatherOptions {
 
 export interface Gathered {
   header: string;
-  lines: string[];
+  lines: ViewLine[];
   /** Why this may not be all of the page. */
   shortfall?: string;
 }
@@ -41,8 +42,9 @@ interface Move {
 }
 
 function panesWith({ lines }: PageText, side: 'above' | 'below'): string[] {
-  const marks = lines.join('\n').matchAll(/\[(e\d+) scrollable (?:"(?:[^"\\]|\\.)*" )?more ([a-z ]+)\]/g);
-  return [...marks].flatMap(([, ref = '', more = '']) => (more.includes(side) ? ref : [])).slice(0, MAX_PANES);
+  return elementsOf(lines)
+    .flatMap(({ ref, more }) => (more?.includes(side) ? ref : []))
+    .slice(0, MAX_PANES);
 }
 
 class Gatherer {
@@ -71,9 +73,9 @@ class Gatherer {
     const swept = await this.sweep(scope);
     for (const pane of panesWith(this.latest, 'below')) await this.sweep(pane);
     const { lines } = this.transcript;
-    const unread = lines.find((line) => UNREAD.test(line));
+    const unread = lines.find(({ kind }) => kind === 'unread');
     if (swept > startedAt) await this.scroll({ direction: 'up', target: scope, pixels: swept - startedAt });
-    const shortfall = this.shortfall ?? (unread && `Part of the page was not read ${unread}.`);
+    const shortfall = this.shortfall ?? (unread && `Part of the page was not read ${textOf(unread)}.`);
     return { header: this.latest.header, lines, shortfall };
   }
 
@@ -89,11 +91,11 @@ class Gatherer {
   private async read(): Promise<void> {
     const look = async (): Promise<string | undefined> => {
       this.latest = await readText(this.run, { full: true, images: true, scope: this.options.scope });
-      return this.latest.lines.find((line) => isPlaceholder(line) && !this.stuckPlaceholders.has(line));
+      return this.latest.lines.map(placeholderIn).find((words) => words && !this.stuckPlaceholders.has(words));
     };
     const placeholder = await look();
     if (!placeholder) return;
-    const wait = { action: 'wait', text: placeholder.replace(/^- /, ''), gone: true } as const;
+    const wait = { action: 'wait', text: placeholder, gone: true } as const;
     await this.run.perform(wait, { timeoutMs: LOADING_PATIENCE_MS }).catch((error: unknown) => {
       if (this.run.signal.aborted || !hasCode(error, 'TIMEOUT')) throw error;
       this.stuckPlaceholders.add(placeholder);
@@ -102,9 +104,9 @@ class Gatherer {
   }
 
   /** A virtual list's rows are gone by the time that the model cites them, so addresses are taken at once. */
-  private async noteUrls(lines: string[]): Promise<void> {
+  private async noteUrls(lines: ViewLine[]): Promise<void> {
     const { urls } = this.options;
-    const refs = marksIn(lines.join('\n')).flatMap(({ ref, role }) =>
+    const refs = elementsOf(lines).flatMap(({ ref, role }) =>
       /^(?:link|img|menuitem|tab)$/.test(role) && !urls.has(ref) ? ref : [],
     );
     for (const { ref, url } of await describeRefs(this.run, refs)) if (url) urls.set(ref, url);

@@ -1,12 +1,12 @@
 // Goes on to a list's next page. The model points at the control, and this decides whether it may be used.
 
 import { BrowserError, hasCode } from '../../errors.js';
-import type { ElementInfo } from '../../page/results.js';
+import type { ElementInfo, ViewLine } from '../../page/results.js';
+import { keyOf } from '../../page/view-lines.js';
 import type { RunState } from '../loop/run-state.js';
 import type { Range } from '../questions/chunks.js';
 import { lookUp } from '../questions/page-text.js';
 import { align, sizeOf } from './align.js';
-import { keyOf } from './transcript.js';
 
 const WORDS =
   'next|more|older|forward|weiter|nächste|mehr|suivante?|plus|siguiente|más|próxim[ao]|seguinte|mais|successiv[ao]|avanti|volgende|nästa|następna|dalej|далее|следующая|ещё|sonraki';
@@ -65,7 +65,7 @@ export async function turnPage(run: RunState, control: ElementInfo): Promise<str
 }
 
 /** The lines that were added, if the page has grown; nothing if it is another page, all of which is new. */
-export function addedLines(before: string[], after: string[]): Range[] | undefined {
+export function addedLines(before: ViewLine[], after: ViewLine[]): Range[] | undefined {
   const { gaps } = align(before.map(keyOf), after.map(keyOf));
   const went = gaps.reduce((sum, { gone }) => sum + sizeOf(gone), 0);
   const came = gaps.reduce((sum, { come }) => sum + sizeOf(come), 0);

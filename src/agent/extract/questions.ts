@@ -64,7 +64,7 @@ export function fieldsOf(findings: Finding[]): string[] {
 
 /** With no schema, chunks that are asked side by side would each name the fields in their own way. */
 export async function askForFields(run: RunState, shape: Shape, { header, lines }: Gathered): Promise<string[]> {
-  const sheet = new Sheet(header, relevantPart(lines, run.options.goal, CHUNK_TOKENS / 2).split('\n'));
+  const sheet = new Sheet(header, relevantPart(lines, run.options.goal, CHUNK_TOKENS / 2));
   const notes = ['These are excerpts. Give at most two items, as a sample.'];
   try {
     return fieldsOf([await askAboutChunk(run, shape, { sheet, range: { from: 0, to: sheet.lines.length }, notes })]);

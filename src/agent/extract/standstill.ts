@@ -1,8 +1,10 @@
 // A virtual list of identical rows reads the same wherever it is scrolled to. It gives itself away in that the page
 // moves and no lines gather above the screen.
+import type { ViewLine } from '../../page/results.js';
+import { keyOf } from '../../page/view-lines.js';
 import type { RunState } from '../loop/run-state.js';
 import { readText } from '../questions/page-text.js';
-import { type Change, keyOf } from './transcript.js';
+import type { Change } from './transcript.js';
 
 const MAX_ROW_LINES = 12;
 const MIN_IDENTICAL_ROWS = 3;
@@ -11,7 +13,7 @@ const SCREENS_TO_BE_SURE = 1.5;
 const PIXELS_TO_BE_SURE = 1000;
 
 /** How many lines each row has, if several identical ones follow each other. */
-function identicalRowLength(lines: string[]): number | undefined {
+function identicalRowLength(lines: ViewLine[]): number | undefined {
   const keys = lines.map(keyOf);
   for (let length = 1; length <= MAX_ROW_LINES; length++) {
     let repeated = 0;
@@ -23,13 +25,6 @@ function identicalRowLength(lines: string[]): number | undefined {
   return undefined;
 }
 
-/** A very large page does not count them. */
-async function linesAboveScreen(run: RunState): Promise<number | undefined> {
-  const notes = (await readText(run, { budget: 1 })).lines.join('\n');
-  const [, count = '0'] = /^\(Not shown: (\d+|more)(?: lines?)? above/m.exec(notes) ?? [];
-  return count === 'more' ? undefined : Number(count);
-}
-
 /** Follows one pane as it is scrolled down. */
 export class StandstillWatch {
   private since?: { above: number; distance: number };
@@ -38,13 +33,13 @@ export class StandstillWatch {
 
   /** Whether rows have gone by that the readings cannot tell from those before. */
   async notices(
-    lines: string[],
+    lines: ViewLine[],
     change: Pick<Change, 'came' | 'went'>,
     distance: number,
     screen: number,
   ): Promise<boolean> {
     const rowLength = identicalRowLength(lines) ?? 0;
-    const above = rowLength > 0 ? await linesAboveScreen(this.run) : undefined;
+    const above = rowLength > 0 ? (await readText(this.run, { budget: 1 })).linesAbove : undefined;
     const { since } = this;
     // A row more or less is only the window's edge.
     if (since && above !== undefined && Math.max(above - since.above, change.came, change.went) <= rowLength) {

@@ -1,13 +1,14 @@
 // All the lines that a page has shown while it was scrolled, in order and each once.
-import { withoutRefs } from '../questions/page-text.js';
+import type { ViewLine } from '../../page/results.js';
+import { keyOf, textOf } from '../../page/view-lines.js';
 import { align, type Gap } from './align.js';
 
 /** More lines than this changing in one place are not a counter or a sticky header. */
 const MAX_LIVE_LINES = 2;
-const PLACEHOLDER = /^(?:- )?loading(?: more)?(?:(?: \w+){0,2} ?(?:\.{3}|…))?$/i;
+const PLACEHOLDER = /^loading(?: more)?(?:(?: \w+){0,2} ?(?:\.{3}|…))?$/i;
 
 interface Entry {
-  text: string;
+  line: ViewLine;
   key: string;
   /** The key without its numbers. The rows of a list often share one, and a clock keeps its own. */
   form: string;
@@ -20,21 +21,17 @@ export interface Change {
   /** It is not certain how the two readings join. */
   doubtful: boolean;
   /** Takes the reading in, and gives the lines whose refs are new. */
-  accept(): string[];
+  accept(): ViewLine[];
 }
 
-/** A line as it compares between readings. */
-export function keyOf(line: string): string {
-  return withoutRefs(line).replace(/\[scrollable.*?more (?:above and below|above|below)\]/g, '[scrollable]');
+/** The words of a line that says only that more is loading. */
+export function placeholderIn({ parts: [words, ...others] }: ViewLine): string | undefined {
+  return typeof words === 'string' && others.length === 0 && PLACEHOLDER.test(words) ? words : undefined;
 }
 
-export function isPlaceholder(line: string): boolean {
-  return PLACEHOLDER.test(line);
-}
-
-function entryOf(text: string): Entry {
-  const key = keyOf(text);
-  return { text, key, form: key.replace(/\d+(?:[.,]\d+)*/g, '0') };
+function entryOf(line: ViewLine): Entry {
+  const key = keyOf(line);
+  return { line, key, form: key.replace(/\d+(?:[.,]\d+)*/g, '0') };
 }
 
 function repeatedForms(entries: Entry[]): string[] {
@@ -47,16 +44,16 @@ export class Transcript {
   /** The entries of the last reading. */
   private shown: Entry[];
 
-  constructor(lines: string[]) {
+  constructor(lines: ViewLine[]) {
     this.entries = lines.map(entryOf);
     this.shown = this.entries;
   }
 
-  get lines(): string[] {
-    return this.entries.map(({ text }) => text);
+  get lines(): ViewLine[] {
+    return this.entries.map(({ line }) => line);
   }
 
-  compare(lines: string[]): Change {
+  compare(lines: ViewLine[]): Change {
     const { shown } = this;
     const fresh = lines.map(entryOf);
     const rowForms = new Set([shown, fresh].flatMap(repeatedForms));
@@ -64,7 +61,7 @@ export class Transcript {
     const identities = (entries: Entry[]): string[] =>
       entries.map(({ key, form }) => (rowForms.has(form) ? key : form));
     const { gaps, crossed } = align(identities(shown), identities(fresh));
-    const content = (entries: Entry[]): Entry[] => entries.filter(({ key }) => !isPlaceholder(key));
+    const content = (entries: Entry[]): Entry[] => entries.filter(({ line }) => !placeholderIn(line));
     const moves = gaps.map(({ gone, come }) => ({
       went: content(shown.slice(...gone)),
       came: content(fresh.slice(...come)),
@@ -87,7 +84,7 @@ export class Transcript {
     };
   }
 
-  private merge(fresh: Entry[], gaps: Gap[]): string[] {
+  private merge(fresh: Entry[], gaps: Gap[]): ViewLine[] {
     const { shown } = this;
     const addedBefore = new Map<Entry | undefined, Entry[]>();
     const parts: Entry[][] = [];
@@ -104,9 +101,9 @@ export class Transcript {
     );
     // A line that stayed may have been drawn anew, with other refs.
     const changed = fresh.filter(
-      (entry, index) => entry === this.shown[index] || entry.text !== this.shown[index]?.text,
+      (entry, index) => entry === this.shown[index] || textOf(entry.line) !== textOf((this.shown[index] as Entry).line),
     );
     for (const [index, entry] of this.shown.entries()) Object.assign(entry, fresh[index]);
-    return changed.map(({ text }) => text);
+    return changed.map(({ line }) => line);
   }
 }

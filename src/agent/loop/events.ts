@@ -51,6 +51,8 @@ export interface Step extends PendingStep {
   message: string;
   error?: ErrorData;
   effects: Effects;
+  /** The lines that came and went, as data. */
+  lines?: Effects['lines'];
   /** The tab's URL afterwards. */
   url: string;
   /** Where a click landed, in viewport pixels. */

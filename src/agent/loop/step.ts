@@ -143,7 +143,7 @@ async function send(run: RunState, step: Step, action: Action, budget: number | 
   const timeoutMs = seconds && seconds * 1000 + WAIT_MARGIN_MS;
   try {
     return await run.policy.send(retarget(action, step, 'ref'), (filled, limits) =>
-      run.perform(filled, { ...limits, budget, timeoutMs }),
+      run.perform(filled, { ...limits, budget, timeoutMs, lines: true }),
     );
   } catch (error) {
     if (error instanceof SecretAltered) run.fail(error);
@@ -182,7 +182,8 @@ async function execute(run: RunState, step: Step, budget: number | undefined): P
     // Single characters cannot be redacted wherever they appear, so the step itself forgets its key.
     if (isPassword && action.action === 'press') step.action = { ...action, key: '•' };
     step.message = [step.fallback, message].filter(Boolean).join('\n');
-    step.effects = effects;
+    const { lines, ...others } = effects;
+    Object.assign(step, { lines, effects: others });
   }
 }
 

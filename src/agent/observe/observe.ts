@@ -2,10 +2,11 @@ import { hasCode } from '../../errors.js';
 import { option } from '../../options.js';
 import type { ElementInfo } from '../../page/results.js';
 import type { Tab } from '../../page/tab.js';
+import { elementsOf } from '../../page/view-lines.js';
 import type { RunState } from '../loop/run-state.js';
 import { ask } from '../questions/ask.js';
 import { askEach, Sheet } from '../questions/chunks.js';
-import { describeRefs, lookUp, marksIn, type PageText, readText } from '../questions/page-text.js';
+import { describeRefs, lookUp, type PageText, readText } from '../questions/page-text.js';
 import { type AiOptions, type AiResult, checkInstruction, inSession, requireModel } from '../questions/session.js';
 
 const OBSERVE_TIMEOUT_MS = 60_000;
@@ -70,7 +71,7 @@ export function checkObserve(query: string, options: ObserveOptions): void {
 
 async function findLiterally(run: RunState, { lines }: PageText, query: LiteralQuery): Promise<ElementInfo[]> {
   const { roles, only, text = '' } = query;
-  const refs = marksIn(lines.join('\n')).flatMap(({ ref, role }) => (roles.test(role) ? ref : []));
+  const refs = elementsOf(lines).flatMap(({ ref, role }) => (roles.test(role) ? ref : []));
   return (await describeRefs(run, refs)).filter(
     (element) => (only?.(element) ?? true) && `${element.name}\n${element.text}`.toLowerCase().includes(text),
   );
@@ -78,13 +79,13 @@ async function findLiterally(run: RunState, { lines }: PageText, query: LiteralQ
 
 async function findWithModel(run: RunState, { header, lines }: PageText, query: string): Promise<ElementInfo[]> {
   const sheet = new Sheet(header, lines);
-  const ranges = sheet.chunks().filter(({ from, to }) => marksIn(sheet.lines.slice(from, to).join('\n')).length > 0);
+  const ranges = sheet.chunks().filter(({ from, to }) => elementsOf(sheet.lines.slice(from, to)).length > 0);
   const answers = await askEach(ranges, (range) =>
     ask<{ refs: string[] }>(run, { system: SYSTEM, prompt: `Query: ${query}\n${sheet.show(range)}`, schema: SCHEMA }),
   );
   const named = new Set(answers.flatMap(({ refs }) => refs.map((ref) => /e\d+/.exec(ref)?.[0])));
   // Going by the page puts them in its order, and leaves out any ref that the model made up.
-  const refs = marksIn(lines.join('\n')).flatMap(({ ref }) => (named.has(ref) ? ref : []));
+  const refs = elementsOf(lines).flatMap(({ ref }) => (named.has(ref) ? ref : []));
   return describeRefs(run, refs);
 }
 

@@ -4,6 +4,8 @@ import pLimit from 'p-limit';
 import { BrowserError } from '../../errors.js';
 import { option } from '../../options.js';
 import { estimateTokens } from '../../page/render.js';
+import type { ViewLine } from '../../page/results.js';
+import { elementsOf, textOf } from '../../page/view-lines.js';
 import { asPageData } from '../loop/page-data.js';
 import { TooMuch } from './ask.js';
 import { piecesOf } from './page-text.js';
@@ -26,7 +28,7 @@ export interface Range {
 
 /** A page's lines, numbered so that an answer can say where it comes from. */
 export class Sheet {
-  readonly lines: string[] = [];
+  readonly lines: ViewLine[] = [];
   private readonly costs: number[];
   /** For each line, the earlier ones that say what it is: its heading, and the head of its table or pane. */
   private readonly captions: number[][] = [];
@@ -34,23 +36,23 @@ export class Sheet {
 
   constructor(
     private readonly header: string,
-    lines: string[],
+    lines: ViewLine[],
   ) {
     let [heading, table, pane]: [number[], number[], number[]] = [[], [], []];
     let lastRow = Number.NEGATIVE_INFINITY;
     lines.forEach((line, index) => {
       const at = this.lines.length;
-      if (/^#+ /.test(line)) [heading, lastRow] = [[at, at + 1, at + 2], Number.NEGATIVE_INFINITY];
-      if (/^\[e\d+ scrollable/.test(line)) pane = [at - 1, at, at + 1];
+      if (line.kind === 'heading') [heading, lastRow] = [[at, at + 1, at + 2], Number.NEGATIVE_INFINITY];
+      if (elementsOf([line])[0]?.more) pane = [at - 1, at, at + 1];
       if (index - lastRow > MAX_TABLE_GAP) table = [];
-      if (line.includes(' | ')) [table, lastRow] = [table.length > 0 ? table : [at - 1, at, at + 1], index];
+      if (line.kind === 'row') [table, lastRow] = [table.length > 0 ? table : [at - 1, at, at + 1], index];
       this.starts.push(at);
       for (const piece of piecesOf(line)) {
         this.lines.push(piece);
         this.captions.push([...heading, ...pane, ...table, at]);
       }
     });
-    this.costs = this.lines.map((line) => estimateTokens(line) + TOKENS_PER_LINE_NUMBER);
+    this.costs = this.lines.map((line) => estimateTokens(textOf(line)) + TOKENS_PER_LINE_NUMBER);
   }
 
   /** Ranges of about equal size that cover the given lines of the page. */
@@ -75,7 +77,7 @@ export class Sheet {
   /** The range with its captions and the lines around it. */
   show({ from, to }: Range): string {
     const first = this.reach(from - 1, -1, TOKENS_BEFORE) + 1;
-    const numbered = (index: number): string => `${index + 1}: ${this.lines[index]}`;
+    const numbered = (index: number): string => `${index + 1}: ${textOf(this.lines[index] as ViewLine)}`;
     const captions = [...new Set(this.captions[from])].filter((index) => index >= 0 && index < first);
     const end = this.reach(to, 1, TOKENS_AFTER);
     const body = Array.from({ length: end - first }, (_, offset) => numbered(first + offset));

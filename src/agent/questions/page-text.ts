@@ -1,53 +1,57 @@
-// A snapshot as lines of text, and the elements marked in them.
+// A snapshot as lines, and the elements in them.
 
 import { hasCode } from '../../errors.js';
-import type { ElementInfo } from '../../page/results.js';
+import { headerOf } from '../../page/render.js';
+import type { ElementInfo, ViewLine } from '../../page/results.js';
 import type { SnapshotOptions } from '../../page/tab.js';
+import { textOf } from '../../page/view-lines.js';
+import { mapStrings } from '../../text.js';
 import type { RunState } from '../loop/run-state.js';
 
-const MARK = /\[(e\d+) ([\w-]+)/g;
 const MAX_PIECE_LENGTH = 800;
 
 export interface PageText {
   /** `title | url` */
   header: string;
-  lines: string[];
-  truncated: boolean;
-}
-
-export interface Mark {
-  ref: string;
-  role: string;
+  lines: ViewLine[];
+  linesAbove?: number;
 }
 
 /** Secrets are hidden before the text is cut up, since half of one would not be recognised. */
 export async function readText(run: RunState, options: SnapshotOptions): Promise<PageText> {
-  const { data } = await run.perform({ action: 'snapshot', ...options }, { patienceMs: 0 });
-  const [header = '', ...lines] = run.redactor.hideSecrets(data.text).split('\n');
-  return { header, lines, truncated: data.truncated };
+  const { data } = await run.perform({ action: 'snapshot', ...options }, { patienceMs: 0, lines: true });
+  const { lines = [], linesAbove } = data;
+  return mapStrings({ header: headerOf(data), lines, linesAbove }, run.redactor.hideSecrets);
 }
 
-export function marksIn(text: string): Mark[] {
-  return [...text.matchAll(MARK)].map(([, ref = '', role = '']) => ({ ref, role }));
-}
-
-/** The text as it would read on another visit. */
-export function withoutRefs(text: string): string {
-  return text.replace(MARK, '[$2');
-}
-
-/** A long line in pieces, cut before an element or else at a space. */
-export function piecesOf(line: string): string[] {
+/** Long text in pieces, cut after a sentence or else at a space. */
+function cutUp(text: string): string[] {
   const pieces: string[] = [];
   let start = 0;
-  while (line.length - start > MAX_PIECE_LENGTH) {
-    const head = line.slice(start, start + MAX_PIECE_LENGTH);
-    const cuts = [head.lastIndexOf(' [e'), head.lastIndexOf('. ') + 1, head.lastIndexOf(' ')];
+  while (text.length - start > MAX_PIECE_LENGTH) {
+    const head = text.slice(start, start + MAX_PIECE_LENGTH);
+    const cuts = [head.lastIndexOf('. ') + 1, head.lastIndexOf(' ')];
     const length = cuts.find((at) => at > MAX_PIECE_LENGTH / 2) ?? head.replace(/[\ud800-\udbff]$/, '').length;
     pieces.push(head.slice(0, length));
     start += length;
   }
-  return [...pieces, line.slice(start)];
+  return [...pieces, text.slice(start)];
+}
+
+/** A long line as several short ones. No element is cut. */
+export function piecesOf(line: ViewLine): ViewLine[] {
+  const pieces: ViewLine[] = [{ ...line, parts: [] }];
+  let length = 0;
+  for (const part of line.parts.flatMap<ViewLine['parts'][number]>((it) => (typeof it === 'string' ? cutUp(it) : it))) {
+    const size = textOf({ prefix: '', parts: [part] }).length;
+    if (length > 0 && length + size > MAX_PIECE_LENGTH) {
+      pieces.push({ prefix: '', parts: [] });
+      length = 0;
+    }
+    pieces.at(-1)?.parts.push(part);
+    length += size;
+  }
+  return pieces;
 }
 
 /** Those of the elements that are still on the page. */

@@ -1,16 +1,19 @@
 // Picks the part of a long page that an instruction is about.
-import { estimateTokens } from '../../page/render.js';
-import { marksIn, piecesOf, withoutRefs } from './page-text.js';
 
-const GAP = '…';
+import { estimateTokens } from '../../page/render.js';
+import type { ViewLine } from '../../page/results.js';
+import { elementsOf, keyOf, plainLine, textOf } from '../../page/view-lines.js';
+import { piecesOf } from './page-text.js';
+
+const GAP = plainLine('…');
 const NAME_SHARE = 3;
 const CONTROL_BONUS = 1.5;
 const NEARBY_SHARE = 0.4;
-const NAME = /\[e\d+ [\w-]+ "((?:[^"\\]|\\.)*)"/g;
 const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/gu;
 const FILLER = new Set('a an the to of in on at for with and or that this it click press please'.split(' '));
 
 interface Piece {
+  line: ViewLine;
   text: string;
   terms: Set<string>;
   /** The terms of each control's name. */
@@ -29,15 +32,15 @@ function termsOf(text: string): Set<string> {
   return new Set([...words, ...words.slice(1).map((word, index) => `${words[index]} ${word}`)]);
 }
 
-function split(lines: string[]): Piece[] {
+function split(lines: ViewLine[]): Piece[] {
   const pieces: Piece[] = [];
   let heading = -1;
   for (const line of lines) {
     const start = pieces.length;
-    if (/^#+ /.test(line)) heading = start;
-    for (const text of piecesOf(line)) {
-      const names = [...text.matchAll(NAME)].map(([, name = '']) => termsOf(name));
-      pieces.push({ text, terms: termsOf(withoutRefs(text)), names, start, heading });
+    if (line.kind === 'heading') heading = start;
+    for (const piece of piecesOf(line)) {
+      const names = elementsOf([piece]).map(({ name }) => termsOf(name));
+      pieces.push({ line: piece, text: textOf(piece), terms: termsOf(keyOf(piece)), names, start, heading });
     }
   }
   return pieces;
@@ -58,14 +61,14 @@ function rank(pieces: Piece[], query: string): number[] {
     });
   }
   return pieces
-    .map(({ text }, index) => ({ index, score: (scores[index] ?? 0) * (marksIn(text).length ? CONTROL_BONUS : 1) }))
+    .map(({ names }, index) => ({ index, score: (scores[index] ?? 0) * (names.length ? CONTROL_BONUS : 1) }))
     .filter(({ score }) => score > 0)
     .sort((a, b) => b.score - a.score)
     .map(({ index }) => index);
 }
 
 /** The lines that best fit the query, in page order and with their surroundings. Those in `shown` are left out. */
-export function relevantPart(lines: string[], query: string, budget: number, shown = new Set<string>()): string {
+export function relevantPart(lines: ViewLine[], query: string, budget: number, shown = new Set<string>()): ViewLine[] {
   const pieces = split(lines);
   const chosen = new Set<number>();
   let left = budget;
@@ -90,7 +93,7 @@ export function relevantPart(lines: string[], query: string, budget: number, sho
     if (!take([index, start, heading, index - 1, index + 1]) && !take([index, start])) break;
   }
   takeEnds(0);
-  return pieces
-    .flatMap(({ text }, index) => (chosen.has(index) ? text : index === 0 || chosen.has(index - 1) ? GAP : []))
-    .join('\n');
+  return pieces.flatMap(({ line }, index) =>
+    chosen.has(index) ? line : index === 0 || chosen.has(index - 1) ? GAP : [],
+  );
 }

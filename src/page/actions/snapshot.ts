@@ -8,6 +8,7 @@ import { locate } from '../locate.js';
 import { defuse, headerOf, mapElements, plainText, renderInOrder, renderView, type View } from '../render.js';
 import type { Snapshot } from '../results.js';
 import type { Turn } from '../turn.js';
+import { toViewLine } from '../view-lines.js';
 import { count, defineAction, flag, target, words } from './define.js';
 
 const SNAPSHOT_BUDGET = 4000;
@@ -91,7 +92,7 @@ async function view(turn: Turn, options: SnapshotOptions): Promise<[Capture, Vie
     headings: outline,
     images,
   });
-  const plain = (text: string): [Capture, View] => [captured, { text, truncated: false }];
+  const plain = (text: string): [Capture, View] => [captured, { text, truncated: false, lines: [] }];
   if (!scope && !outline && !images) page.baseline = captured;
   if (diff && !scope && before?.documentId === captured.documentId) {
     return plain(renderDifference(compare(before, captured), pages.refs, budget) || '(Nothing has changed.)');
@@ -119,10 +120,11 @@ export const snapshot = defineAction({
     hint: 'Use a ref (e12) as any target; CSS and text=Sign in work too. find searches the whole page',
   },
 }).handle<Snapshot>(async (turn, options) => {
-  const [{ title }, { text, truncated }] = await view(turn, options);
+  const [{ title }, { text, truncated, lines, linesAbove }] = await view(turn, options);
   const { url } = turn.page;
   const message = `${headerOf({ title, url })}\n${text}`;
-  return { message, data: { title, url, text: message, truncated } };
+  const asData = turn.options.lines && { lines: lines.map((line) => toViewLine(line, turn.pages.refs)), linesAbove };
+  return { message, data: { title, url, text: message, truncated, ...asData } };
 });
 
 export const content = defineAction({

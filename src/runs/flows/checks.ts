@@ -3,8 +3,8 @@
 
 import type { LiteralStep, Step } from '../../agent/loop/events.js';
 import { withoutQuery } from '../../agent/loop/urls.js';
-import { LIST_MARK } from '../../page/injected/protocol.js';
-import type { Effects } from '../../page/results.js';
+import type { ViewLine } from '../../page/results.js';
+import { keyOf } from '../../page/view-lines.js';
 import type { Variables } from './variables.js';
 
 /** More new lines than this are a listing, not a message. */
@@ -20,7 +20,7 @@ export interface CheckContext {
   /** The tab's URL before the step. */
   urlBefore: string;
   /** What the page was seen to show before the step. */
-  seen: string;
+  seen: ViewLine[];
   /** What the run typed or chose, and the values of its variables. */
   inputs: string[];
   variables: Variables;
@@ -45,13 +45,8 @@ function urlPattern(address: string, { inputs, variables }: CheckContext): strin
   return site + pattern + (route || pattern.endsWith('*') ? '' : '$');
 }
 
-function newLines({ page, changes }: Effects): string[] {
-  if (page) return page.split('\n').slice(1);
-  return (changes ?? '').split('\n').flatMap((line) => (line.startsWith('+ ') ? line.slice(2) : []));
-}
-
-function openingOf(line: string, inputs: string[]): string {
-  const text = line.replace(/^#+ /, '').replace(LIST_MARK, '');
+function openingOf({ parts: [first] }: ViewLine, inputs: string[]): string {
+  const text = typeof first === 'string' ? first : '';
   const starts = inputs.filter((it) => it.length > 1).map((it) => text.toLowerCase().indexOf(it.toLowerCase()));
   const inputAt = Math.min(...starts.filter((start) => start >= 0));
   const opening = OPENING.exec(text.slice(0, inputAt))?.[0] ?? '';
@@ -62,12 +57,12 @@ function openingOf(line: string, inputs: string[]): string {
 }
 
 /** The words with which the page answered the step, such as "Thank you". */
-function messageIn(effects: Effects, { seen, inputs, answer }: CheckContext): string | undefined {
-  const removed = (effects.changes ?? '').split('\n').filter((line) => line.startsWith('- '));
-  const old = [seen, ...removed].join('\n').toLowerCase();
-  const lines = newLines(effects).filter((line) => !old.includes(line.toLowerCase()));
+function messageIn(step: Step, { seen, inputs, answer }: CheckContext): string | undefined {
+  const { added = [], removed = [] } = step.lines ?? {};
+  const old = [...seen, ...removed].map(keyOf).join('\n').toLowerCase();
+  const lines = added.filter((line) => !old.includes(keyOf(line).toLowerCase()));
   const candidates =
-    lines.length <= MAX_MESSAGE_LINES ? lines : lines.filter((line) => OUTCOME.test(line) && line.startsWith('#'));
+    lines.length <= MAX_MESSAGE_LINES ? lines : lines.filter((it) => it.kind === 'heading' && OUTCOME.test(keyOf(it)));
   const isData = (text: string): boolean => answer.toLowerCase().includes(text.toLowerCase()) && !OUTCOME.test(text);
   return candidates
     .map((line) => openingOf(line, inputs))
@@ -90,7 +85,7 @@ export function checksAfter(step: Step, context: CheckContext): LiteralStep[] {
 
   const followedLink = moved && elements.target?.role === 'link';
   // A page that was still busy may have shown no more than "Saving".
-  const text = followedLink || effects.pending ? undefined : messageIn(effects, context);
+  const text = followedLink || effects.pending ? undefined : messageIn(step, context);
   if (text) return [...checks, { action: 'expect', text }];
   const before = [context.urlBefore, `${withoutQuery(context.urlBefore)}$`];
   const provesMove = url && !before.some((each) => each.includes(url.split('*')[0] as string));

@@ -5,7 +5,7 @@ import type { LiteralStep, RunOutcome, Step } from '../../agent/loop/events.js';
 import { changesPage, durableAction } from '../../agent/loop/step.js';
 import { resolveUrl } from '../../agent/loop/urls.js';
 import { placeholdersIn } from '../../guard/redactor.js';
-import type { ElementInfo } from '../../page/results.js';
+import type { ElementInfo, ViewLine } from '../../page/results.js';
 import { formatTarget, parseTarget } from '../../page/target.js';
 import { DEFAULT_START_URL } from '../runner/settings.js';
 import { checksAfter } from './checks.js';
@@ -122,7 +122,8 @@ export function transcribe(recording: Recording, wanted: (step: Step) => boolean
   const inputs = [...typed, ...Object.values(variables)];
   const tabUrls = new Map<string, string>();
   const transcript: Transcript = { lines: [], notes: [] };
-  let [urlBefore, seen] = [recording.firstUrl, ''];
+  let urlBefore = recording.firstUrl;
+  let seen: ViewLine[] = [];
 
   for (const [index, step] of steps.entries()) {
     if (wanted(step) && isWorthKeeping(step, steps)) {
@@ -141,9 +142,9 @@ export function transcribe(recording: Recording, wanted: (step: Step) => boolean
       if (note) transcript.notes.push(note);
       transcript.lines.push(...(note ? [`# ${note}`] : []), line, ...(userChecks ? [] : checks.map(formatStep)));
     }
-    const { page, changes = '', newTab } = step.effects;
+    const { page, newTab } = step.effects;
     if (newTab) tabUrls.set(newTab.id, newTab.url);
-    seen = page ?? `${seen}\n${changes}`;
+    seen = [...(page ? [] : seen), ...(step.lines?.added ?? [])];
     urlBefore = step.url;
   }
   return transcript;

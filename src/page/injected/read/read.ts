@@ -34,6 +34,7 @@ export interface Reading {
   cut: boolean;
   /** Some element may hide a closed shadow root. */
   suspicious: boolean;
+  isPdf: boolean;
 }
 
 /** From the marked heading to the next one that is not below it. Markup seldom says where a section ends. */
@@ -51,9 +52,7 @@ export function read(options: ReadOptions): Reading {
   const heading = scope && headingLevel(scope) ? scope : undefined;
   const reader = new Reader(options, window, heading);
   const start = scope && !heading ? scope : document.documentElement;
-  if (document.contentType === 'application/pdf')
-    reader.lines.add('(This is a PDF document. Its text cannot be read here.)', 's');
-  else if (start) reader.start(start);
+  if (start) reader.start(start);
   return {
     documentId,
     title: shorten(oneLine(document.title), 200),
@@ -66,5 +65,6 @@ export function read(options: ReadOptions): Reading {
     skippedBelow: window?.skippedBelow ?? false,
     cut: reader.characters > MAX_PAGE_CHARACTERS,
     suspicious: hasSuspectedHosts(),
+    isPdf: document.contentType === 'application/pdf',
   };
 }
