@@ -27,22 +27,34 @@ const EXIT_CODES = {
 
 export type ErrorCode = keyof typeof EXIT_CODES;
 
+export const INTERRUPTIONS = ['TIMEOUT', 'CANCELLED', 'BROWSER_LOST', 'TAB_CLOSED'] as const;
+export type Interruption = (typeof INTERRUPTIONS)[number];
+
 /** An error as it crosses a socket, and as the command line prints it in JSON. */
 export interface ErrorData {
   error: string;
   code: ErrorCode;
+  /** With `OUTCOME_UNKNOWN`: what cut the action short, if anything did. */
+  interruption?: Interruption;
 }
 
 /** A failure meant for users: the message gives the cause and the way out. */
 export class BrowserError extends Error {
   override readonly name = 'BrowserError';
+  /** With `OUTCOME_UNKNOWN`: what cut the action short, if anything did. */
+  readonly interruption?: Interruption;
 
   constructor(
     readonly code: ErrorCode,
     message: string,
-    options?: ErrorOptions,
+    options?: ErrorOptions & Pick<ErrorData, 'interruption'>,
   ) {
     super(message, options);
+    if (options?.interruption) this.interruption = options.interruption;
+  }
+
+  static fromJSON({ code, error, interruption }: ErrorData): BrowserError {
+    return new BrowserError(code, error, { interruption });
   }
 
   static from(error: unknown): BrowserError {
@@ -53,7 +65,7 @@ export class BrowserError extends Error {
   }
 
   get exitCode(): ExitCode {
-    return EXIT_CODES[this.code];
+    return EXIT_CODES[this.interruption === 'TIMEOUT' ? 'TIMEOUT' : this.code];
   }
 
   /** Changes the message in place, so that the error keeps its class and its cause. */
@@ -63,7 +75,7 @@ export class BrowserError extends Error {
   }
 
   toJSON(): ErrorData {
-    return { error: this.message, code: this.code };
+    return { error: this.message, code: this.code, ...(this.interruption && { interruption: this.interruption }) };
   }
 }
 
@@ -78,4 +90,27 @@ export function hasCode(error: unknown, ...codes: ErrorCode[]): error is Browser
 /** Throws for input that the user has to correct. */
 export function refuseInput(message: string): never {
   throw new BrowserError('INVALID_INPUT', message);
+}
+
+/** As `hasCode`, but also true if one of these cut an action short after its input. */
+export function endedBy(error: unknown, ...codes: Interruption[]): error is BrowserError {
+  return error instanceof BrowserError && codes.some((code) => code === (error.interruption ?? error.code));
+}
+
+/** Input went out, and what the page made of it cannot be told. Whoever gets this must not send it again unasked. */
+export function outcomeUnknown(why: string, interruption?: Interruption): BrowserError {
+  const message = `${why} The input may have taken effect (outcome unknown): look at the page before you repeat it.`;
+  return new BrowserError('OUTCOME_UNKNOWN', message, { interruption });
+}
+
+/** What an error means once input may have gone out: a timeout, a cancel or a lost tab leaves the outcome unknown. */
+export function afterInput(thrown: unknown): BrowserError {
+  const error = BrowserError.from(thrown);
+  const interruption = INTERRUPTIONS.find((code) => code === error.code);
+  return interruption ? outcomeUnknown(error.message, interruption) : error;
+}
+
+/** The error for work that `cause` stopped: that cause, unless the work had sent input whose outcome is unknown. */
+export function withCause(error: unknown, cause: unknown): BrowserError {
+  return hasCode(error, 'OUTCOME_UNKNOWN') ? afterInput(cause) : BrowserError.from(cause);
 }

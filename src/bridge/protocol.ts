@@ -1,5 +1,5 @@
 import { FINAL_STATUSES, type FinalStatus } from '../agent/loop/events.js';
-import { BrowserError, type ErrorCode } from '../errors.js';
+import { BrowserError, type ErrorCode, INTERRUPTIONS } from '../errors.js';
 import type { ScreenFrame } from '../page/tab.js';
 import { z } from '../zod.js';
 
@@ -11,7 +11,7 @@ const session_id = z.string().regex(/^[\w-]{1,64}$/);
 const step_number = z.int().nonnegative();
 const fields = z.record(z.string(), z.unknown());
 const finalState = z.enum(FINAL_STATUSES);
-const failure = z.object({ error: z.string(), code: z.string() });
+const failure = z.object({ error: z.string(), code: z.string(), interruption: z.enum(INTERRUPTIONS).optional() });
 const ending = z.object({ session_id: session_id.optional(), reason: z.string().optional(), code: name.optional() });
 const nothing = z.object({});
 
@@ -187,8 +187,8 @@ export class Refusal extends Error {
   }
 }
 
-export function errorFrom({ code, error }: Failure): BrowserError {
-  const claimed = new BrowserError(code as ErrorCode, error);
+export function errorFrom({ code, error, interruption }: Failure): BrowserError {
+  const claimed = new BrowserError(code as ErrorCode, error, { interruption });
   return typeof claimed.exitCode === 'number' ? claimed : new BrowserError('FAILED', error);
 }
 

@@ -1,6 +1,7 @@
 import { Deadline } from '../deadline.js';
-import { BrowserError } from '../errors.js';
+import { BrowserError, withCause } from '../errors.js';
 import type { Action, ActionName } from '../page/actions.js';
+import { answerTo, unanswered } from '../page/remote-call.js';
 import type { ActionResult, Snapshot } from '../page/results.js';
 import type { CallOptions, ScreenFrame, SnapshotOptions, Tab } from '../page/tab.js';
 import { collectDownloads } from './downloads.js';
@@ -19,6 +20,7 @@ export interface TabChannel {
 }
 
 interface PendingCall {
+  action: string;
   resolve(observation: Incoming<'observation'>): void;
   reject(error: BrowserError): void;
 }
@@ -74,27 +76,32 @@ export class RemoteTab implements Tab {
   /** Fails the calls under way, and all later ones, with this error. */
   end(error: BrowserError): void {
     this.#ended ??= error;
-    for (const call of this.#pending.values()) call.reject(this.#ended);
+    for (const call of this.#pending.values()) call.reject(unanswered(call.action, this.#ended));
   }
 
   async #call<Result>(action: string, args: object, { signal, ...options }: CallOptions = {}): Promise<Result> {
     if (this.#ended) throw this.#ended;
     const address = { session_id: this.channel.sessionId, step_number: ++this.#calls };
-    const ask = (): Promise<Incoming<'observation'>> =>
-      new Promise((resolve, reject) => {
-        this.#pending.set(address.step_number, { resolve, reject });
-        this.channel.send({ type: 'action', ...address, action, args: { ...args }, options, done: false });
-      });
     // `wait` and `console` last as long as they were asked to, on top of the deadline.
     const { seconds = 0 } = args as { seconds?: number };
     const deadline = new Deadline((options.timeoutMs ?? DEFAULT_TIMEOUT_MS) + seconds * 1000 + GRACE_MS, {
       signal,
       explain: () => `The extension did not answer ${action}. Try: praisonai browser reload`,
     });
-    const { result, files = [] } = await deadline.run(ask).finally(() => {
+    const ask = async (): Promise<Incoming<'observation'>> => {
+      deadline.signal.throwIfAborted();
+      const answer = new Promise<Incoming<'observation'>>((resolve, reject) => {
+        this.#pending.set(address.step_number, { action, resolve, reject });
+        this.channel.send({ type: 'action', ...address, action, args: { ...args }, options, done: false });
+      });
+      // The extension takes our own timeout for a cancellation.
+      return answerTo(action, answer, deadline.signal, () => this.channel.send({ type: 'abort', ...address })).catch(
+        (error) => Promise.reject(deadline.signal.aborted ? withCause(error, deadline.signal.reason) : error),
+      );
+    };
+    const { result, files = [] } = await ask().finally(() => {
       deadline.dispose();
-      const wasSent = this.#pending.delete(address.step_number);
-      if (wasSent && deadline.signal.aborted) this.channel.send({ type: 'abort', ...address });
+      this.#pending.delete(address.step_number);
     });
     return (await collectDownloads(result, files, options.downloadDir ?? this.channel.downloadDir)) as Result;
   }

@@ -31,7 +31,7 @@ export async function main(bin: Bin, argv: string[], failure?: ErrorData): Promi
   guardOutput('stdout');
   guardOutput('stderr');
   try {
-    if (failure) throw new BrowserError(failure.code, failure.error);
+    if (failure) throw BrowserError.fromJSON(failure);
     await run(argv, await loadHost());
     await flush();
   } catch (error) {

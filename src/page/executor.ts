@@ -1,7 +1,7 @@
 // The one way in which every action runs: validate, lock the page, act, settle, read back, report.
 
 import { Deadline } from '../deadline.js';
-import { BrowserError, hasCode } from '../errors.js';
+import { afterInput, BrowserError, endedBy, hasCode, outcomeUnknown } from '../errors.js';
 import type { Outcome } from './actions/define.js';
 import { type Action, type ActionDefinition, type ActionName, definitionOf, parseAction } from './actions.js';
 import { type ContextDriver, DocumentGone } from './driver.js';
@@ -69,7 +69,7 @@ class Executor implements Tab {
         this.performOn(await deadline.run(() => this.pageFor(action, call)), action, deadline, options);
       return (await result) as ActionResult<Name>;
     } catch (error) {
-      if (hasCode(error, 'TAB_CLOSED', 'BROWSER_LOST')) this.pages.noteLossReported();
+      if (endedBy(error, 'TAB_CLOSED', 'BROWSER_LOST')) this.pages.noteLossReported();
       if (error instanceof DocumentGone)
         throw new BrowserError('FAILED', 'The page kept navigating. Wait for it, then try again.');
       throw BrowserError.from(error);
@@ -118,6 +118,9 @@ class Executor implements Tab {
       if (page.dialog && !despiteDialog) throw new BrowserError('DIALOG_OPEN', describeDialog(page.dialog));
       turn = new Turn(this.pages, page, deadline, options);
       return await this.play(turn, action);
+    } catch (error) {
+      if (!turn?.hasSentInput) throw error;
+      throw error instanceof DocumentGone ? outcomeUnknown('The page kept navigating.') : afterInput(error);
     } finally {
       turn?.dispose();
       place?.release();
@@ -163,16 +166,11 @@ class Executor implements Tab {
     if (error instanceof DocumentGone && turn.done !== undefined) {
       await turn.settle();
       const what = turn.watch?.commit ? `The page navigated to ${turn.page.url}` : 'The frame navigated or was removed';
-      throw new BrowserError(
-        'NOT_APPLIED',
-        `${what} in the middle of the action. Take a snapshot to see how far it got.`,
-      );
+      throw outcomeUnknown(`${what} in the middle of the action.`);
     }
-    if (hasCode(error, ...REFUSALS) && turn.done !== undefined) {
-      throw new BrowserError(
-        error.code,
-        renderResult({ message: error.message, effects: await gatherEffects(turn, 'changes') }),
-      );
+    if (hasCode(error, ...REFUSALS, 'OUTCOME_UNKNOWN') && turn.done !== undefined) {
+      const effects = await gatherEffects(turn, 'changes');
+      throw error.reworded((message) => renderResult({ message, effects }));
     }
     throw error;
   }

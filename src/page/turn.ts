@@ -37,6 +37,7 @@ export class Turn {
   private readonly subscriptions: Unsubscribe[] = [];
   private readonly waiters = new Set<(error: Error) => void>();
   private isInterrupted = false;
+  private hasSent = false;
 
   constructor(
     readonly pages: Pages,
@@ -58,6 +59,11 @@ export class Turn {
 
   get patienceMs(): number {
     return this.options.patienceMs ?? DEFAULT_PATIENCE_MS;
+  }
+
+  /** Whether the page may have seen input from this action. A click that was kept from the page does not count. */
+  get hasSentInput(): boolean {
+    return this.hasSent && this.done !== undefined;
   }
 
   /** Runs a driver call until it ends, time is up, a dialog opens or the page closes. */
@@ -138,6 +144,7 @@ export class Turn {
   async send<Value>(done: string, input: () => Promise<Value>): Promise<Value> {
     return this.ask(() => {
       this.done = done;
+      this.hasSent = true;
       return input();
     });
   }

@@ -80,7 +80,7 @@ describe('the daemon', () => {
     await eventually(() => site.takeReports().length);
     process.kill(pid, 'SIGKILL');
     const { code, json } = await waiting;
-    assert.deepEqual([code, json.code], [2, 'BROWSER_LOST']);
+    assert.deepEqual([code, json.code, json.interruption], [1, 'OUTCOME_UNKNOWN', 'BROWSER_LOST']);
     assert.match((await cli.ok('js', '1')).stderr, /daemon died.*tabs, refs and logs are gone/);
     assert.deepEqual(site.takeReports(), []);
     assert.deepEqual(

@@ -124,12 +124,14 @@ export function describeKills(engine, cases) {
           if (victim === 'CLI') assert.deepEqual([result.signal, status], ['SIGKILL', 'cancelled']);
           else {
             const { code, json } = result;
-            const ending = [code, json.success, json.code, json.status, status, session_id];
+            const cause = json.interruption ?? json.code;
+            if (phase === ACTING) assert.equal(json.code, 'OUTCOME_UNKNOWN', result.output);
+            const ending = [code, json.success, cause, json.status, status, session_id];
             // Chrome outlives its daemon just long enough to close its tabs, which is all that the extension may see.
-            const sawTabClose = viaBridge && victim === 'daemon' && json.code === 'TAB_CLOSED';
+            const sawTabClose = viaBridge && victim === 'daemon' && cause === 'TAB_CLOSED';
             const [exitCode, errorCode, state] = sawTabClose
               ? [1, 'TAB_CLOSED', 'cancelled']
-              : [2, 'BROWSER_LOST', 'failed'];
+              : [json.interruption ? 1 : 2, 'BROWSER_LOST', 'failed'];
             assert.deepEqual(ending, [exitCode, false, errorCode, state, state, json.session_id], result.output);
           }
           const steps = await withStore(cli.home, (store) => store.steps(session_id));

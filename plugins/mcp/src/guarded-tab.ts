@@ -3,7 +3,7 @@ import {
   type ActionResult,
   BrowserError,
   type CallOptions,
-  hasCode,
+  endedBy,
   type Permissions,
   Policy,
   Redactor,
@@ -96,14 +96,15 @@ export class GuardedTab {
     } catch (error) {
       if (!(await this.isLost(tab, error))) throw error;
       await this.close();
-      const { code, message } = BrowserError.from(error);
-      throw new BrowserError(code, `${message}\nThe next call opens a new tab. Earlier refs mean nothing there.`);
+      const { code, message, interruption } = BrowserError.from(error);
+      const next = 'The next call opens a new tab. Earlier refs mean nothing there.';
+      throw new BrowserError(code, `${message}\n${next}`, { interruption });
     }
   }
 
   /** The tab that closed may have been only one of the client's. */
   private async isLost(tab: Tab, error: unknown): Promise<boolean> {
-    if (!hasCode(error, 'TAB_CLOSED')) return hasCode(error, 'BROWSER_LOST');
+    if (!endedBy(error, 'TAB_CLOSED')) return endedBy(error, 'BROWSER_LOST');
     const left = await tab.perform({ action: 'tabs' }, this.call).catch(() => undefined);
     return !left?.data.length;
   }

@@ -147,7 +147,8 @@ class Actor {
       const step = await takeStep(run, { source: source === 'literal' ? source : 'model', action });
       if (step.error) {
         const { code, error } = step.error;
-        throw new BrowserError(code, code === 'NO_MATCH' && !step.elements.target ? `${NOT_FOUND}. ${error}` : error);
+        const message = code === 'NO_MATCH' && !step.elements.target ? `${NOT_FOUND}. ${error}` : error;
+        throw new BrowserError(code, message, step.error);
       }
       taken.push(step);
       const { description, message, effects, screenshotPath } = redactStep(run, step);
@@ -171,9 +172,9 @@ export async function act(tab: Tab, instruction: string, options: ActOptions = {
     run.redactor.addPasswordsIn(instruction, plan.steps);
     const actor = new Actor(run, plan, options.cache);
     await actor.follow().catch((thrown: unknown) => {
-      const { code, message } = BrowserError.from(thrown);
+      const error = BrowserError.from(thrown);
       const done = actor.done.map(({ description }) => description).join('; ');
-      throw new BrowserError(code, done ? `${message}\nAlready done: ${done}` : message);
+      throw done ? error.reworded((message) => `${message}\nAlready done: ${done}`) : error;
     });
     const steps = run.redactor.redact(actor.done);
     return {

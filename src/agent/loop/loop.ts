@@ -1,4 +1,4 @@
-import { BrowserError, hasCode } from '../../errors.js';
+import { BrowserError, endedBy, withCause } from '../../errors.js';
 import { describeDialog, renderResult } from '../../page/results.js';
 import type { FinalStatus, LiteralStep, RunOutcome, Step } from './events.js';
 import { ModelRun, type Verdict } from './model-run.js';
@@ -26,7 +26,7 @@ class StepFailed extends BrowserError {
     where: string,
     readonly index?: number,
   ) {
-    super(!error || error.code === 'TIMEOUT' ? 'FAILED' : error.code, `${where}: ${message}`);
+    super(!error || error.code === 'TIMEOUT' ? 'FAILED' : error.code, `${where}: ${message}`, error);
   }
 }
 
@@ -109,7 +109,7 @@ async function pursue(run: RunState, sessionId: string): Promise<Verdict> {
 
 function statusOf(error: BrowserError): FinalStatus {
   if (error instanceof RunStopped) return 'stopped';
-  return hasCode(error, 'CANCELLED', 'TAB_CLOSED') ? 'cancelled' : 'failed';
+  return endedBy(error, 'CANCELLED', 'TAB_CLOSED') ? 'cancelled' : 'failed';
 }
 
 /** Pursues one goal in one tab. It never throws: the outcome says how it ended. The tab stays open. */
@@ -124,7 +124,7 @@ export async function runAgent(options: AgentOptions): Promise<RunOutcome> {
     answer = verdict.answer;
     if (!verdict.success) error = new BrowserError('FAILED', answer || 'The model gave up, and did not say why.');
   } catch (thrown) {
-    error = BrowserError.from(run.signal.aborted ? run.signal.reason : thrown);
+    error = run.signal.aborted ? withCause(thrown, run.signal.reason) : BrowserError.from(thrown);
   }
   run.stopClock();
   const outcome: RunOutcome = {
@@ -132,7 +132,7 @@ export async function runAgent(options: AgentOptions): Promise<RunOutcome> {
     status: error ? statusOf(error) : 'completed',
     success: !error,
     ...redactor.redact({ goal, answer, url: run.url }),
-    error: error && { error: redactor.redact(error.message), code: error.code },
+    error: error && { ...error.toJSON(), error: redactor.redact(error.message) },
     failedAt: error instanceof StepFailed ? error.index : undefined,
     steps: run.steps.map((step) => redactStep(run, step)),
     usage: run.usage,

@@ -3,6 +3,7 @@ import { BrowserError } from '../../errors.js';
 import { Policy } from '../../guard/policy.js';
 import { Redactor } from '../../guard/redactor.js';
 import type { Action, ActionName } from '../../page/actions.js';
+import { answerTo } from '../../page/remote-call.js';
 import type { ActionResult } from '../../page/results.js';
 import type { CallOptions } from '../../page/tab.js';
 import type { Image, Model, ModelReply, ModelRequest } from '../model/model.js';
@@ -69,7 +70,7 @@ export class RunState {
     this.signal.throwIfAborted();
     const started = Date.now();
     try {
-      return await unlessAborted(work(), this.signal);
+      return await work();
     } finally {
       this.usage[tally] += Date.now() - started;
     }
@@ -79,7 +80,7 @@ export class RunState {
   async complete(model: Model, request: Omit<ModelRequest, 'signal' | 'onNotice'>): Promise<ModelReply> {
     // Its own signal, since Node warns of a leak when calls side by side listen to one.
     const call = { ...request, signal: AbortSignal.any([this.signal]), onNotice: (text: string) => this.notice(text) };
-    const reply = await this.timed('modelMs', () => model.complete(call));
+    const reply = await this.timed('modelMs', () => unlessAborted(model.complete(call), this.signal));
     this.usage.modelCalls++;
     this.usage.inputTokens += reply.usage?.inputTokens ?? 0;
     this.usage.outputTokens += reply.usage?.outputTokens ?? 0;
@@ -100,7 +101,9 @@ export class RunState {
     call: CallOptions = {},
   ): Promise<ActionResult<Name>> {
     const { tab } = this.options;
-    const result = await this.timed('browserMs', () => tab.perform<Name>(action, { ...call, signal: this.signal }));
+    const result = await this.timed('browserMs', () =>
+      answerTo(action.action, tab.perform<Name>(action, { ...call, signal: this.signal }), this.signal),
+    );
     if (this.url && !this.policy.mayView(result.url)) {
       const scheme = URL.parse(result.url)?.protocol;
       this.fail(new BrowserError('NOT_ALLOWED', `The tab went to a ${scheme} page, which a run may not read.`));

@@ -1,4 +1,4 @@
-import { BrowserError, hasCode } from '../../errors.js';
+import { BrowserError, endedBy, hasCode, withCause } from '../../errors.js';
 import { apparentPassword, PASSWORD_WORD } from '../../guard/passwords.js';
 import { SecretAltered } from '../../guard/policy.js';
 import { type Action, type ActionArgs, definitionOf, isActionName } from '../../page/actions.js';
@@ -231,7 +231,7 @@ export async function takeStep(run: RunState, { budget, ...request }: StepReques
   try {
     await execute(run, step, budget);
   } catch (error) {
-    failure = BrowserError.from(run.signal.aborted ? run.signal.reason : error);
+    failure = run.signal.aborted ? withCause(error, run.signal.reason) : BrowserError.from(error);
     Object.assign(step, { success: false, message: failure.message, error: failure.toJSON() });
   }
   step.url = run.url;
@@ -242,7 +242,7 @@ export async function takeStep(run: RunState, { budget, ...request }: StepReques
   run.steps.push({ ...text, screenshotPath });
   const told = { ...redactStep(run, text), screenshotPath, screenshot: isModelsLook(step) ? undefined : screenshot };
   await run.publish((subscriber) => subscriber.onStep?.(told));
-  run.signal.throwIfAborted();
-  if (hasCode(failure, 'TAB_CLOSED', 'BROWSER_LOST')) run.fail(failure);
+  if (run.signal.aborted) throw withCause(failure, run.signal.reason);
+  if (endedBy(failure, 'TAB_CLOSED', 'BROWSER_LOST')) run.fail(failure);
   return step;
 }

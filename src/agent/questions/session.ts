@@ -84,8 +84,8 @@ export async function inSession<Result extends object>(
     const result = await work(run);
     return { ...result, url: run.redactor.redact(run.url), usage: run.usage };
   } catch (thrown) {
-    const { code, message } = BrowserError.from(thrown);
-    throw new BrowserError(code, `${failing}: ${run.redactor.redact(message)}`);
+    const { code, message, interruption } = BrowserError.from(thrown);
+    throw new BrowserError(code, `${failing}: ${run.redactor.redact(message)}`, { interruption });
   } finally {
     run.stopClock();
     finished.abort();

@@ -14,9 +14,10 @@ import type { Bin } from '../caller.js' with { 'resolution-mode': 'import' };
 const ATTEMPTS = 3;
 const ACCEPT_MS = 30_000;
 const LOST: ErrorData = {
-  code: 'BROWSER_LOST',
+  code: 'OUTCOME_UNKNOWN',
+  interruption: 'BROWSER_LOST',
   error:
-    'The daemon stopped during this command, which may or may not have taken effect. The next one starts it again.',
+    'The daemon stopped during this command, which may have taken effect (outcome unknown). The next one starts it again.',
 };
 
 /** How a command sent to the daemon ended: an exit code, an error for this process to print, left to it, or not accepted. */

@@ -81,7 +81,7 @@ export abstract class RunCommand extends BrowserCommand {
   /** The end of a run: its answer or its error, what it took, and the exit code. Ctrl+C exits with 0. */
   protected replyFor(outcome: RunOutcome, { record = true }: RunFlags): Reply {
     const { success, status, answer, error, sessionId, steps, usage, artifacts } = outcome;
-    const failure = error && new BrowserError(error.code, error.error);
+    const failure = error && BrowserError.fromJSON(error);
     const chosen = this.pressedCtrlC && failure?.code === 'CANCELLED';
     const { dim, green, red, yellow } = this.colors;
     const title = (success ? green : chosen ? yellow : red)(status.charAt(0).toUpperCase() + status.slice(1));

@@ -52,7 +52,7 @@ export default class Batch extends PageCommand {
         results.push({ line, command: name, success: false, ...error.toJSON() });
         const skipped = flags['keep-going'] ? 0 : steps.length - index - 1;
         const rest = skipped > 0 ? `\nNot run: the ${counted(skipped, 'command')} after it.` : '';
-        const failure = new BrowserError(error.code, `Line ${line} (${name}): ${error.message}${rest}`);
+        const failure = error.reworded((message) => `Line ${line} (${name}): ${message}${rest}`);
         firstFailure ??= failure;
         if (!this.jsonEnabled()) this.logToStderr(`Error: ${failure.message}`);
         if (!flags['keep-going']) break;

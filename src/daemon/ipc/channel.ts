@@ -46,18 +46,28 @@ export class Channel<Theirs, Ours> {
     signal?: AbortSignal,
   ): Promise<ResultOf<Theirs[Name]>> {
     signal?.throwIfAborted();
+    const { answer, cancel } = this.request(method, params);
+    try {
+      return await unlessAborted(answer, signal);
+    } finally {
+      if (signal?.aborted) cancel();
+    }
+  }
+
+  /** Sends a call. Its answer still comes after `cancel`, and says how the other side ended it. */
+  request<Name extends keyof Theirs & string>(
+    method: Name,
+    params: ParamsOf<Theirs[Name]>,
+  ): { answer: Promise<ResultOf<Theirs[Name]>>; cancel(): void } {
     if (this.stream.destroyed) throw this.gone();
     const id = ++this.lastId;
-    const answered = new Promise<Message>((resolve) => this.awaited.set(id, resolve));
-    try {
-      this.send({ id, method, params });
-      const { result, error } = await unlessAborted(answered, signal);
-      if (error) throw new BrowserError(error.code, error.error);
-      return result as ResultOf<Theirs[Name]>;
-    } finally {
+    const answer = new Promise<Message>((resolve) => this.awaited.set(id, resolve)).then(({ result, error }) => {
       this.awaited.delete(id);
-      if (signal?.aborted) this.send({ cancel: id });
-    }
+      if (error) throw BrowserError.fromJSON(error);
+      return result as ResultOf<Theirs[Name]>;
+    });
+    this.send({ id, method, params });
+    return { answer, cancel: () => this.send({ cancel: id }) };
   }
 
   /** A call with no answer. It is written at once. */

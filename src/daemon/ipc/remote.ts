@@ -2,7 +2,8 @@ import type { Socket } from 'node:net';
 import type { BrowserRequest, ConnectContext } from '../../browser/engine.js';
 import { BrowserError, messageOf } from '../../errors.js';
 import type { Action } from '../../page/actions.js';
-import type { ScreenFrame, Tab } from '../../page/tab.js';
+import { answerTo, unanswered } from '../../page/remote-call.js';
+import type { CallOptions, ScreenFrame, Tab } from '../../page/tab.js';
 import { makePrivateFolder } from '../../system/settings.js';
 import type { BrowserHandle } from '../handle.js';
 import address from './address.cjs';
@@ -67,7 +68,7 @@ function remoteHandle(
   channel.handlers.frame = ({ cast, frame }) => viewers.get(cast)?.(frame);
   let lastCast = 0;
   const lossListeners = new Map<number, (error: BrowserError) => void>();
-  channel.handlers.tabLost = ({ tab, error }) => lossListeners.get(tab)?.(new BrowserError(error.code, error.error));
+  channel.handlers.tabLost = ({ tab, error }) => lossListeners.get(tab)?.(BrowserError.fromJSON(error));
   void channel.closed.then(() => {
     for (const tell of lossListeners.values()) tell(daemonLost());
   });
@@ -75,14 +76,24 @@ function remoteHandle(
   // An idle tab does not keep the process alive; when the process ends, the daemon closes the tab.
   let callsUnderWay = 0;
   socket.unref();
-  const ask: DaemonChannel['call'] = async (method, params, signal) => {
+  const keepAliveFor = async <Result>(work: () => Promise<Result>): Promise<Result> => {
     if (++callsUnderWay === 1) socket.ref();
     try {
-      return await channel.call(method, params, signal);
+      return await work();
     } finally {
       if (--callsUnderWay === 0) socket.unref();
     }
   };
+  const ask: DaemonChannel['call'] = (method, params, signal) =>
+    keepAliveFor(() => channel.call(method, params, signal));
+  const perform = (tab: number, action: Action, { signal, ...call }: CallOptions = {}): Promise<unknown> =>
+    keepAliveFor(() => {
+      signal?.throwIfAborted();
+      const { answer, cancel } = channel.request('perform', { tab, action, call });
+      return answerTo(action.action, answer, signal, cancel).catch((error) =>
+        Promise.reject(socket.destroyed ? unanswered(action.action, error) : error),
+      );
+    });
   const soon = (): AbortSignal => AbortSignal.timeout(ANSWER_MS);
   /** With the daemon gone, what was to be closed is closed. */
   const unlessGone = (error: unknown): void => {
@@ -92,8 +103,7 @@ function remoteHandle(
   const remoteTab = (tab: number): Tab => ({
     lost: new Promise((resolve) => lossListeners.set(tab, resolve)),
     observe: (options, { signal, ...call } = {}) => ask('observe', { tab, options, call }, signal),
-    perform: (action, { signal, ...call } = {}) =>
-      ask('perform', { tab, action: action as Action, call }, signal) as Promise<never>,
+    perform: (action, call) => perform(tab, action as Action, call) as Promise<never>,
     async screencast(onFrame) {
       const cast = ++lastCast;
       viewers.set(cast, onFrame);

@@ -31,7 +31,8 @@ type RowName = Pick<Task, 'row' | 'id'>;
 
 export function resultOf({ row, id }: RowName, outcome: RunOutcome): RowResult {
   const { success, goal, answer, error, url, sessionId, steps, usage } = outcome;
-  const cutOff = error?.code === 'CANCELLED' || error?.code === 'BROWSER_LOST';
+  const ending = error?.interruption ?? error?.code;
+  const cutOff = ending === 'CANCELLED' || ending === 'BROWSER_LOST';
   return {
     row,
     id,

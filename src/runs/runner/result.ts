@@ -7,6 +7,7 @@ export interface RunResult {
   answer: string;
   error?: string;
   code?: string;
+  interruption?: string;
   session_id: string;
   url: string;
   steps: { number: number; action: string; success: boolean; result: string; reason?: string; screenshot?: string }[];
