@@ -1,6 +1,7 @@
 export { BrowserError, type ErrorCode } from './errors.js';
 export * from './library/agents.js';
 export * from './library/ai.js';
+export * from './library/bridge-goal.js';
 export type { BrowserOptions } from './library/options.js';
 export * from './library/pages.js';
 export { type BrowserTab, openTab, type TabOptions } from './library/tab.js';

@@ -1,35 +1,41 @@
-/** The one public API for plugins. Heavy modules behind it load only when they are used. */
+// The whole API for plugins. docs/plugins.md describes each name, and a test keeps them to 50.
 
-export * from './bridge/index.js';
-export * from './browser/cdp/index.js';
-export * from './browser/chrome/index.js';
-export type * from './browser/engine.js';
+export type { RunSubscriber } from './agent/loop/events.js';
+export { Bridge } from './bridge/bridge.js';
+export { pageCrashed } from './browser/cdp/page.js';
+export { connectCdpUrl } from './browser/chrome/browser.js';
+export { OutputFolder } from './browser/chrome/downloads.js';
+export type { Browser, BrowserRequest, ConnectContext, Engine } from './browser/engine.js';
+export { LocalBrowser } from './browser/local-browser.js';
+export { PAGE_SCRIPTS } from './browser/page-scripts.js';
 export { BaseCommand, examplesOf, type Reply } from './cli/base-command.js';
-export { BrowserCommand, type BrowserFlags, browserFlags, secondsFlag, varyFlag } from './cli/browser-command.js';
-export * from './cli/caller.js';
+export { BrowserCommand } from './cli/browser-command.js';
+export { PageCommand } from './cli/page-command.js';
+export { JobResults, JobRunner } from './cli/run/jobs.js';
+export { RunCommand } from './cli/run/run-command.js';
+export { sharedFlags } from './cli/shared-flags.js';
+export { settlesWithin, unlessAborted } from './deadline.js';
+export { BrowserError, hasCode, messageOf } from './errors.js';
+export type { BrowserHook, StartedRun } from './host/hooks.js';
+export type { CheckResult, DoctorContext, PluginContext } from './library/plugin-context.js';
+export { Backlog } from './page/backlog.js';
+export { matchesDomain } from './page/domains.js';
+export { type ContextDriver, DocumentGone, type PageDriver, type PageEvent } from './page/driver.js';
+export { createTab } from './page/executor.js';
+export type { PageScript } from './page/injected/index.js';
+export type { Tab } from './page/tab.js';
+export { navigationFailure } from './page/watch.js';
+export type { Job } from './runs/bulk/job.js';
+
+// What the MCP server uses.
+
+export type { Caller } from './cli/caller.js';
 export { withFlagNames } from './cli/flag-names.js';
-export * from './cli/login-state.js';
-export { colorsFor } from './cli/output.js';
-export * from './cli/page-command.js';
-export { describeBrowser } from './cli/running-browsers.js';
-export * from './cli/screenshots.js';
-export type { BrowserHandle } from './daemon/handle.js';
-export type { BrowserFilter, RunningBrowser } from './daemon/ipc/protocol.js';
-export { closeBrowsers, daemonStatus } from './daemon/ipc/remote.js';
-export { type OpenOptions, openBrowser, openTab } from './daemon/open.js';
-export * from './deadline.js';
-export * from './errors.js';
-export * from './host/engines.js';
-export * from './host/hooks.js';
-export { PACKAGE_ROOT } from './host/host.js';
-export * from './library/options.js';
-export type { Env } from './options.js';
+export { pageFlags } from './cli/page-command.js';
+export { MODEL_IMAGE_SIZE } from './cli/screenshots.js';
+export { openTab } from './daemon/open.js';
+export { type ExitCode, endedBy } from './errors.js';
 export * from './page/index.js';
-export * from './page/result-data.js';
-export * from './runs/bulk/index.js';
-export * from './runs/flows/index.js';
 export * from './runs/runner/index.js';
-export * from './system/files.js';
-export * from './system/settings.js';
-export * from './system/terminal-text.js';
-export * from './text.js';
+export { DEFAULT_PAGE_ENGINE, startsHeadless } from './system/settings.js';
+export { clip, isRecord } from './text.js';

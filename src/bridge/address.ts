@@ -48,3 +48,11 @@ export function findBridge({ home, env }: PairingScope, port?: number): BridgeRe
   const mayUseDefault = home === defaultHome() || Boolean(env.PRAISONAI_BROWSER_TOKEN);
   return port !== undefined || mayUseDefault ? { host: '127.0.0.1', port: port ?? DEFAULT_BRIDGE_PORT } : undefined;
 }
+
+/** The extension tries to connect at least this often. */
+const RECONNECT_MS = 2500;
+
+/** How long to wait for the extension: a bridge that has only just started may not have heard from it yet. */
+export function reconnectMs({ startedAt = 0 }: BridgeRecord): number {
+  return Math.min(RECONNECT_MS, startedAt + RECONNECT_MS - Date.now());
+}

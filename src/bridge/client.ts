@@ -1,9 +1,9 @@
 import type { WebSocket } from 'ws';
 import { settlesWithin } from '../deadline.js';
 import { BrowserError, hasCode } from '../errors.js';
-import { type BridgeRecord, socketUrl } from './address.js';
+import { type BridgeRecord, reconnectMs, socketUrl } from './address.js';
 import { dialUrl, greet, HANDSHAKE_MS, MAX_MESSAGE_BYTES } from './handshake.js';
-import { BridgeDown } from './health.js';
+import { BridgeDown, noExtension } from './health.js';
 import {
   type ConnectedExtension,
   type ErrorMessage,
@@ -142,6 +142,15 @@ export class BridgeClient {
       if (hasCode(error, 'TIMEOUT') && !signal.aborted) return false;
       throw error;
     }
+  }
+
+  /** Throws unless `hasExtension` finds it, after the time that it may need to reconnect. */
+  async requireExtension(browser: string | undefined, signal: AbortSignal): Promise<void> {
+    if (!(await this.hasExtension(browser, reconnectMs(this.address), signal))) throw this.noExtension(browser);
+  }
+
+  noExtension(browser?: string): BrowserError {
+    return noExtension(this.address, browser);
   }
 
   async close(): Promise<void> {

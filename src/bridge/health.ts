@@ -1,14 +1,12 @@
 import { once } from 'node:events';
 import { get, type IncomingMessage } from 'node:http';
 import { json } from 'node:stream/consumers';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { BrowserError } from '../errors.js';
 import { option } from '../options.js';
 import { type BridgeAddress, healthUrl } from './address.js';
 import type { Health } from './protocol.js';
 
 const HEALTH_TIMEOUT_MS = 3000;
-const POLL_MS = 50;
 
 export class BridgeDown extends BrowserError {
   constructor(port: number) {
@@ -62,19 +60,4 @@ export async function readHealth(address: BridgeAddress): Promise<Health> {
     throw new BrowserError('ENVIRONMENT', `Bridge returned an invalid connection count${advice}`);
   }
   return health;
-}
-
-/** Asks `/health` until it counts an extension, for at most `patienceMs`. */
-export async function awaitExtension(
-  address: BridgeAddress,
-  patienceMs: number,
-  signal?: AbortSignal,
-): Promise<Health> {
-  const deadline = Date.now() + patienceMs;
-  for (;;) {
-    const health = await readHealth(address);
-    if (health.extension_connections > 0) return health;
-    if (Date.now() >= deadline) throw noExtension(address);
-    await sleep(POLL_MS, undefined, { signal });
-  }
 }

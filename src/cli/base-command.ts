@@ -1,7 +1,8 @@
 import { Command, Errors, Flags, type Interfaces, Parser } from '@oclif/core';
-import type { ChalkInstance } from 'chalk';
+import type { ChalkInstance, ForegroundColorName } from 'chalk';
 import { BrowserError, type ExitCode, messageOf } from '../errors.js';
-import { readSettings, type Settings } from '../system/settings.js';
+import { PluginContext } from '../library/plugin-context.js';
+import type { Settings } from '../system/settings.js';
 import { plainText } from '../system/terminal-text.js';
 import { type Bin, type Caller, processCaller } from './caller.js';
 import { withFlagNames } from './flag-names.js';
@@ -57,8 +58,13 @@ export abstract class BaseCommand extends Command {
     }
   }
 
+  /** The host's services, for this command's caller. */
+  protected get host(): PluginContext {
+    return new PluginContext(this.caller, (text) => this.warn(text));
+  }
+
   protected get settings(): Settings {
-    return readSettings(this.caller.env, this.caller.cwd);
+    return this.host.settings;
   }
 
   /** Colours for standard output; they do nothing in a pipe or with `NO_COLOR`. */
@@ -76,8 +82,8 @@ export abstract class BaseCommand extends Command {
   }
 
   /** Prints a line stripped of terminal escapes. With `--json` it prints nothing. */
-  override log(text = ''): void {
-    this.logStyled(plainText(text));
+  override log(text = '', color?: ForegroundColorName): void {
+    this.logStyled(color ? this.colors[color](plainText(text)) : plainText(text));
   }
 
   /** Prints a line with its colours. The parts that come from a page or a model must pass `plainText` first. */

@@ -1,5 +1,5 @@
 import { Flags, type Interfaces } from '@oclif/core';
-import type { BrowserRequest, ConnectContext, EngineFlag } from '../browser/engine.js';
+import type { BrowserRequest, EngineFlag } from '../browser/engine.js';
 import { BrowserError } from '../errors.js';
 import { findEngine, listEngines } from '../host/engines.js';
 import { checkProfileName, DEFAULT_PAGE_ENGINE, DEFAULT_PROFILE, readSeconds } from '../system/settings.js';
@@ -38,11 +38,6 @@ export abstract class BrowserCommand extends BaseCommand {
 
   protected override async lateFlags(): Promise<Interfaces.FlagInput> {
     return (this.ctor as typeof BrowserCommand).takesEngineFlags ? engineFlags() : {};
-  }
-
-  /** The last argument of `openTab`, `openBrowser` and `resolveEngine`. */
-  protected get connectContext(): ConnectContext {
-    return { signal: this.caller.signal, notify: (text) => this.warn(text) };
   }
 
   protected async browserRequest(flags: BrowserFlags, defaultEngine = DEFAULT_PAGE_ENGINE): Promise<BrowserRequest> {

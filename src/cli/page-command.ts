@@ -1,6 +1,5 @@
 import { join, resolve } from 'node:path';
 import { Flags, type Interfaces } from '@oclif/core';
-import { openTab } from '../daemon/open.js';
 import type { CallOptions, Tab } from '../page/tab.js';
 import { BrowserCommand, type BrowserFlags, browserFlags, secondsFlag, varyFlag } from './browser-command.js';
 import type { Caller } from './caller.js';
@@ -49,7 +48,7 @@ export abstract class PageCommand extends BrowserCommand {
     const given = Object.entries(own).filter(([, value]) => value !== undefined);
     const flags: PageFlags = { ...this.batchFlags, ...Object.fromEntries(given) };
     const { bin, cwd, signal } = this.caller;
-    const { downloadDir, timeoutMs } = this.settings;
+    const { timeoutMs } = this.settings;
     const ownFolder = flags['download-dir'] ?? (bin === 'browser' ? join('agent', 'downloads') : undefined);
     const call: CallOptions = {
       signal,
@@ -57,7 +56,7 @@ export abstract class PageCommand extends BrowserCommand {
       timeoutMs: flags.timeout === undefined ? timeoutMs : flags.timeout * 1000,
       downloadDir: ownFolder && resolve(cwd, ownFolder),
     };
-    const tab = await openTab(await this.browserRequest(flags), { scope: 'shared', downloadDir }, this.connectContext);
+    const tab = await this.host.openTab(await this.browserRequest(flags), { scope: 'shared' });
     try {
       return await use({ tab, call });
     } finally {

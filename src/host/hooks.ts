@@ -37,29 +37,6 @@ export interface StartedRun extends RunPlan {
   abort(reason: BrowserError): void;
 }
 
-export interface CheckResult {
-  status: 'pass' | 'fail' | 'warn' | 'skip';
-  /** A failure names its fix. */
-  message: string;
-  details?: Record<string, unknown>;
-}
-
-export interface DoctorCheck {
-  name: string;
-  /** The `doctor` subcommand that runs it, such as `chrome`. */
-  group: string;
-  /** It spends money or starts a browser, so plain `doctor` leaves it out. */
-  costly?: boolean;
-  run(): Promise<CheckResult>;
-}
-
-export interface DoctorContext {
-  home: string;
-  caller: CallerContext;
-  /** The values of the `doctor` command's flags, by name. */
-  flags: Readonly<Record<string, unknown>>;
-}
-
 /** The hooks that a plugin may name under `oclif.hooks` in its package.json. */
 export interface BrowserHooks {
   'browser:engines': { options: object; return: Engine[] };
@@ -70,7 +47,6 @@ export interface BrowserHooks {
   /** Throws a `BrowserError` if the environment is not ready. It is called for every engine: check `browser.engine`. */
   'browser:preflight': { options: { plan: RunPlan }; return: unknown };
   'browser:observe-run': { options: { started: StartedRun }; return: RunSubscriber | undefined };
-  'browser:doctor': { options: { doctor: DoctorContext }; return: DoctorCheck[] };
   /** When the user closes everything: stops what the plugin left running, and says what that was. */
   'browser:stop': { options: { home: string; env: Env }; return: string | undefined };
 }

@@ -1,8 +1,9 @@
 import assert from 'node:assert/strict';
 import { mock } from 'node:test';
-import { BrowserServer, runBrowserAgentWithProgress } from '@praisonai/browser-bridge';
-import { connectBridge, HANDSHAKE_MS } from '../../dist/bridge/index.js';
-import { ClientSession } from '../../plugins/engine-extension/dist/session.js';
+import { Bridge } from '../../dist/bridge/bridge.js';
+import { ClientSession } from '../../dist/bridge/client-session.js';
+import { HANDSHAKE_MS } from '../../dist/bridge/handshake.js';
+import { BrowserServer, runBrowserAgentWithProgress } from '../../index.js';
 import { createCli } from '../support/cli.js';
 import { openExtension, TOKEN } from './support.js';
 
@@ -66,7 +67,7 @@ describe("the bridge's own clients", () => {
     }
 
     beforeEach(async () => {
-      [extension, bridge] = await Promise.all([openExtension(server.port), connectBridge(cli)]);
+      [extension, bridge] = await Promise.all([openExtension(server.port), new Bridge(cli).connect()]);
       mock.timers.enable({ apis: ['setTimeout'] });
     });
     afterEach(() => mock.timers.reset());

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import * as fc from 'fast-check';
 import { parseIncoming, Refusal } from '../../dist/bridge/protocol.js';
-import { Hub } from '../../plugins/bridge/dist/hub.js';
+import { Hub } from '../../dist/bridge/server/hub.js';
 import { TOKEN } from './support.js';
 
 const SEEDED = { seed: 8765, numRuns: 400 };

@@ -5,8 +5,8 @@ import { get } from 'node:http';
 import { join } from 'node:path';
 import { BrowserServer } from '@praisonai/browser-bridge';
 import { WebSocket, WebSocketServer } from 'ws';
+import { BridgeClient } from '../../dist/bridge/client.js';
 import { EXTENSION_ORIGIN, MAX_MESSAGE_BYTES, prove } from '../../dist/bridge/handshake.js';
-import { BridgeClient } from '../../dist/bridge/index.js';
 import { createCli } from '../support/cli.js';
 import { openClient, openExtension, TOKEN } from './support.js';
 

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { Parser } from '@oclif/core';
 import { parse } from 'shell-quote';
 import { loadCommand, loadHost } from '../../dist/host/host.js';
-import { estimateTokens } from '../../dist/plugin.js';
+import { estimateTokens } from '../../dist/page/render.js';
 import { createCli } from '../support/cli.js';
 
 describe('guide', () => {

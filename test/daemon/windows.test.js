@@ -2,7 +2,8 @@ import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { setTimeout as delay } from 'node:timers/promises';
-import { daemonStatus, openTab } from '../../dist/plugin.js';
+import { daemonStatus } from '../../dist/daemon/ipc/remote.js';
+import { openTab } from '../../dist/daemon/open.js';
 import { createCli } from '../support/cli.js';
 
 describe('a browser with a window', () => {

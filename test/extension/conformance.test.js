@@ -1,4 +1,4 @@
-import { openTab } from '../../dist/plugin.js';
+import { openTab } from '../../dist/daemon/open.js';
 import { conformance } from '../conformance/suite.js';
 import { createCli } from '../support/cli.js';
 import { chromeWith, launchWatched } from './support.js';

@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { createServer } from 'node:https';
 import { basename } from 'node:path';
-import { runBrowserAgentWithProgress } from '@praisonai/browser-bridge';
+import { runBrowserAgentWithProgress } from '../../index.js';
 import { createCli } from '../support/cli.js';
 import { done, refIn, startModel } from '../support/model.js';
 import { addSignupForm, startSite } from '../support/site.js';

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { cpSync, existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
-import { readHealth } from '../../dist/bridge/index.js';
+import { readHealth } from '../../dist/bridge/health.js';
 import { createCli, ROOT } from '../support/cli.js';
 import { startSite } from '../support/site.js';
 import { eventually, healthOf, lastSessionOf, startBridge, untilConnected } from './support.js';

@@ -1,7 +1,7 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { openBrowser } from '../../dist/plugin.js';
+import { openBrowser } from '../../dist/daemon/open.js';
 import { conformance } from '../conformance/suite.js';
 
 const EVERYWHERE = { 'is not broken by a page that replaces built-ins': 'Playwright offers no isolated world' };

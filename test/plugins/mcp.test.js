@@ -9,7 +9,7 @@ import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { Client as OldClient } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport as OldTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
-import { estimateTokens } from '../../dist/plugin.js';
+import { estimateTokens } from '../../dist/page/render.js';
 import { createCli, ROOT } from '../support/cli.js';
 import { addSignupForm, startSite } from '../support/site.js';
 

@@ -1,7 +1,9 @@
 import assert from 'node:assert/strict';
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
-import { daemonStatus, openBrowser, renderResult } from '../../dist/plugin.js';
+import { daemonStatus } from '../../dist/daemon/ipc/remote.js';
+import { openBrowser } from '../../dist/daemon/open.js';
+import { renderResult } from '../../dist/page/results.js';
 import { createCli, ROOT } from '../support/cli.js';
 import { done, refIn, startModel } from '../support/model.js';
 import { eventually, processesWith } from '../support/processes.js';

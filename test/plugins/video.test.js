@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { readFileSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { daemonStatus } from '../../dist/plugin.js';
+import { daemonStatus } from '../../dist/daemon/ipc/remote.js';
 import { createQuickCli } from '../cli/rig.js';
 import { startSite } from '../support/site.js';
 

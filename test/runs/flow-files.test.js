@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import * as fc from 'fast-check';
-import { parseTarget } from '../../dist/plugin.js';
+import { parseTarget } from '../../dist/page/target.js';
 import { generalise } from '../../dist/runs/flows/generalise.js';
 import { flowSteps, parseFlow, readVariables, replayOptions } from '../../dist/runs/flows/index.js';
 import { errorWithLine } from '../../dist/runs/flows/replay.js';
@@ -46,7 +46,7 @@ describe('flow files', () => {
   it('tell variables from secrets', () => {
     const flow = parseFlow('secret token\nfill A with "{{token}} {{PIN}} {{name}}"', 'a.flow');
     assert.deepEqual([flow.variables, flow.secrets], [['name'], ['token', 'PIN']]);
-    refuses(() => flowSteps(flow, {}), /--var name=/);
+    refuses(() => flowSteps(flow, {}), /variables: name=/);
     refuses(() => replayOptions(flow, { name: 'x' }, { secrets: { token: 't' } }), /--secret PIN/);
   });
 
@@ -96,7 +96,8 @@ describe('variables', () => {
 
   it('are read from name=value', () => {
     assert.deepEqual(readVariables(['a=x=y', 'b=']), { a: 'x=y', b: '' });
-    for (const pairs of [['a'], ['=x'], ['A=x'], ['a=1', 'a=2']]) refuses(() => readVariables(pairs), /--var/);
+    for (const pairs of [['a'], ['=x'], ['A=x'], ['a=1', 'a=2']])
+      refuses(() => readVariables(pairs), /options.variables/);
   });
 
   it('are found again in what a model did, and not in what merely looks alike', () => {

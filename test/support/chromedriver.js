@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { QUIET_ARGUMENTS } from '../../dist/plugin.js';
+import { QUIET_ARGUMENTS } from '../../dist/browser/chrome/arguments.js';
 import { freePort } from './cli.js';
 
 /** A real WebDriver endpoint on loopback. `env` points the grid engine at it. */

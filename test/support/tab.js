@@ -1,7 +1,7 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { openTab } from '../../dist/plugin.js';
+import { openTab } from '../../dist/daemon/open.js';
 
 /** A tab in a headless browser of its own. */
 export async function openTemporaryTab(tabRequest = {}) {

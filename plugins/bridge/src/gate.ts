@@ -2,8 +2,7 @@ import { createHash, timingSafeEqual } from 'node:crypto';
 import type { IncomingMessage } from 'node:http';
 import { isIP } from 'node:net';
 import { hostname } from 'node:os';
-import { type Env, EXTENSION_ORIGIN } from 'praisonai-browser/plugin';
-import { isSet } from './safeguards.js';
+import { Bridge } from 'praisonai-browser/plugin';
 
 const LOOPBACK = ['127.0.0.1', 'localhost', '::1'];
 
@@ -12,9 +11,9 @@ export interface Binding {
   warning?: string;
 }
 
-export function chooseBinding(host: string, env: Env): Binding {
+export function chooseBinding(host: string, bridge: Bridge): Binding {
   if (LOOPBACK.includes(host)) return { host: host === 'localhost' ? '127.0.0.1' : host };
-  if (isSet('PRAISONAI_BROWSER_ALLOW_REMOTE', env)) {
+  if (bridge.safeguardsOff.includes('PRAISONAI_BROWSER_ALLOW_REMOTE')) {
     return { host, warning: `SECURITY: the bridge listens on ${host}, unencrypted. Use it on a trusted network only.` };
   }
   return {
@@ -30,10 +29,10 @@ export class Gate {
   constructor(
     private readonly boundHost: string,
     private readonly token: string,
-    env: Env,
+    env: Bridge['env'],
   ) {
     const listed = (env.BROWSER_CORS_ORIGINS ?? '').split(',').map((origin) => origin.trim().replace(/\/$/, ''));
-    this.#origins = [EXTENSION_ORIGIN, ...listed.filter((origin) => origin !== '' && origin !== 'null')];
+    this.#origins = [Bridge.extension.origin, ...listed.filter((origin) => origin !== '' && origin !== 'null')];
   }
 
   /** Browsers always name the page behind a socket, so a request with no origin is a program's. */
@@ -50,7 +49,7 @@ export class Gate {
     return timingSafeEqual(digest(given), digest(this.token));
   }
 
-  /** Any other name may be a stranger's, pointed at this machine. */
+  /** Against DNS rebinding: a page can reach this port under a host name of its own. */
   #isOwnHost({ headers, socket }: IncomingMessage): boolean {
     const [, bracketed, plain, port = '80'] =
       /^(?:\[([\da-f:.]+)\]|([\w.-]+))(?::(\d+))?$/i.exec(headers.host ?? '') ?? [];

@@ -2,25 +2,11 @@ import { once } from 'node:events';
 import { createServer, type IncomingMessage, type Server, type ServerResponse, STATUS_CODES } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import type { Duplex } from 'node:stream';
-import {
-  BrowserError,
-  DEFAULT_BRIDGE_PORT,
-  type Env,
-  HANDSHAKE_MS,
-  HEARTBEAT_MS,
-  type Health,
-  MAX_MESSAGE_BYTES,
-  messageOf,
-  readSettings,
-  readToken,
-  recordBridge,
-  settlesWithin,
-} from 'praisonai-browser/plugin';
+import { Bridge, BrowserError, messageOf, settlesWithin } from 'praisonai-browser/plugin';
 import type { WebSocket, WebSocketServer } from 'ws';
 import { chooseBinding, Gate } from './gate.js';
-import { Goals } from './goals.js';
-import { Hub } from './hub.js';
-import type { Peer } from './peer.js';
+
+type Hub = ReturnType<Bridge['createHub']>;
 
 const CLOSE_MS = 500;
 const LOOPBACK_FOR: Record<string, string> = { '0.0.0.0': '127.0.0.1', '::': '::1' };
@@ -34,7 +20,7 @@ export interface BrowserServerOptions {
   model?: string;
   maxSteps?: number;
   /** Holds the state folder, the token and the model's key (default: this process's). */
-  env?: Env;
+  env?: Bridge['env'];
   /** Told of connections and sessions. */
   onLog?(line: string): void;
   /** Default: standard error. */
@@ -48,10 +34,9 @@ export class BrowserServer {
   readonly host: string;
   /** The port asked for and, once started, the one in use. */
   port: number;
-  readonly #scope: { home: string; env: Env };
+  readonly #bridge: Bridge;
   readonly #warning?: string;
   readonly #gate: Gate;
-  readonly #goals: Goals;
   readonly #hub: Hub;
   readonly #http: Server = createServer((request, response) => this.#answer(request, response));
   #sockets?: WebSocketServer;
@@ -59,25 +44,21 @@ export class BrowserServer {
 
   constructor(private readonly options: BrowserServerOptions = {}) {
     const { env = process.env, onLog = () => {} } = options;
-    const { home, downloadDir } = readSettings(env, process.cwd());
-    this.#scope = { home, env };
-    const token = readToken(this.#scope);
-    const binding = chooseBinding(options.host ?? '127.0.0.1', env);
+    this.#bridge = new Bridge({ env });
+    const binding = chooseBinding(options.host ?? '127.0.0.1', this.#bridge);
     this.host = binding.host;
-    this.port = options.port ?? DEFAULT_BRIDGE_PORT;
+    this.port = options.port ?? Bridge.defaultPort;
     this.#warning = binding.warning;
-    this.#gate = new Gate(this.host, token, env);
-    this.#goals = new Goals({ ...this.#scope, model: options.model, maxSteps: options.maxSteps, log: onLog });
-    this.#hub = new Hub(token, {
-      downloadDir,
-      runGoal: (run) => this.#goals.run(run),
-      abandoned: (sessionId) => this.#goals.markCancelled(sessionId),
+    this.#gate = new Gate(this.host, this.#bridge.readToken(), env);
+    this.#hub = this.#bridge.createHub({
+      model: options.model,
+      maxSteps: options.maxSteps,
       log: onLog,
       shutDown: options.stoppable ? () => void this.stop() : undefined,
     });
   }
 
-  get health(): Health {
+  get health(): Hub['health'] {
     return this.#hub.health;
   }
 
@@ -94,7 +75,7 @@ export class BrowserServer {
     if (this.#warning) onWarning(this.#warning);
     const { WebSocketServer } = await import('ws');
     this.#stopping = undefined;
-    this.#sockets = new WebSocketServer({ noServer: true, maxPayload: MAX_MESSAGE_BYTES });
+    this.#sockets = new WebSocketServer({ noServer: true, maxPayload: Bridge.limits.messageBytes });
     this.#http.removeAllListeners('upgrade').on('upgrade', (...args) => this.#upgrade(...args));
     try {
       await once(this.#http.listen(this.port, this.host), 'listening');
@@ -107,7 +88,7 @@ export class BrowserServer {
       throw new BrowserError('ENVIRONMENT', message, { cause: error });
     }
     this.port = (this.#http.address() as AddressInfo).port;
-    recordBridge(this.#scope, { host: LOOPBACK_FOR[this.host] ?? this.host, port: this.port, startedAt: Date.now() });
+    this.#bridge.announce({ host: LOOPBACK_FOR[this.host] ?? this.host, port: this.port });
   }
 
   /** Cancels the running session, records that, and closes every connection. */
@@ -123,12 +104,12 @@ export class BrowserServer {
   async #stop(): Promise<void> {
     if (!this.#http.listening) return;
     const closed = once(this.#http.close(), 'close');
-    this.#hub.close();
+    const recorded = this.#hub.close();
     this.#http.closeAllConnections();
     const sockets = [...(this.#sockets?.clients ?? [])];
     for (const socket of sockets) socket.close();
     if (!(await settlesWithin(closed, CLOSE_MS))) for (const socket of sockets) socket.terminate();
-    await Promise.all([closed, this.#goals.finish()]);
+    await Promise.all([closed, recorded]);
   }
 
   #answer(request: IncomingMessage, response: ServerResponse): void {
@@ -158,16 +139,16 @@ export class BrowserServer {
   }
 
   #serve(socket: WebSocket, request: IncomingMessage, trusted: boolean): void {
-    const peer: Peer = {
+    const peer: Parameters<Hub['join']>[0] = {
       host: request.headers.host ?? '',
       trusted,
       send: (message) => socket.send(JSON.stringify(message)),
       close: () => socket.close(1008),
     };
-    const unproven = setTimeout(() => peer.trusted || socket.terminate(), HANDSHAKE_MS);
-    // A frozen process keeps its socket open, and would keep the lease with it.
+    const unproven = setTimeout(() => peer.trusted || socket.terminate(), Bridge.limits.handshakeMs);
+    // A frozen process keeps its socket open, and would keep the extension busy for ever.
     let unanswered = 0;
-    const pulse = setInterval(() => (++unanswered > 2 ? socket.terminate() : socket.ping()), HEARTBEAT_MS);
+    const pulse = setInterval(() => (++unanswered > 2 ? socket.terminate() : socket.ping()), Bridge.limits.heartbeatMs);
     socket.on('pong', () => {
       unanswered = 0;
     });

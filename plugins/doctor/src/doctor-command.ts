@@ -1,20 +1,11 @@
 import { Flags } from '@oclif/core';
-import {
-  BaseCommand,
-  type CheckResult,
-  callHook,
-  DEFAULT_BRIDGE_PORT,
-  DEFAULT_DEBUG_PORT,
-  type DoctorCheck,
-  examplesOf,
-  plainText,
-  type Reply,
-} from 'praisonai-browser/plugin';
+import { BaseCommand, Bridge, type CheckResult, examplesOf, LocalBrowser, type Reply } from 'praisonai-browser/plugin';
+import type { DoctorCheck } from './check.js';
 
 const port = { helpValue: 'PORT', min: 1, max: 65_535 };
 
 const serverPort = {
-  description: `The bridge's port (default: the one that it last had, else ${DEFAULT_BRIDGE_PORT})`,
+  description: `The bridge's port (default: the one that it last had, else ${Bridge.defaultPort})`,
   ...port,
 };
 
@@ -22,7 +13,11 @@ const serverPort = {
 export const bridgePortFlag = Flags.integer({ ...serverPort, char: 'p', aliases: ['port'] });
 
 export const doctorFlags = {
-  port: Flags.integer({ char: 'p', description: `Chrome's debug port (default ${DEFAULT_DEBUG_PORT})`, ...port }),
+  port: Flags.integer({
+    char: 'p',
+    description: `Chrome's debug port (default ${LocalBrowser.defaultDebugPort})`,
+    ...port,
+  }),
   'server-port': Flags.integer(serverPort),
   model: Flags.string({ char: 'm', description: 'The model to check', helpValue: 'NAME' }),
 };
@@ -53,14 +48,8 @@ export abstract class DoctorCommand extends BaseCommand {
 
   async run(): Promise<Reply> {
     const { flags } = await this.parse();
-    const checks = await callHook('browser:doctor', {
-      doctor: {
-        home: this.settings.home,
-        caller: this.caller,
-        flags: { ...flags, group: this.group },
-      },
-    });
-    const chosen = checks.flat().filter(({ group, costly }) => (this.group ? group === this.group : !costly));
+    const checks = await this.host.doctorChecks({ ...flags, group: this.group });
+    const chosen = checks.filter(({ group, costly }) => (this.group ? group === this.group : !costly));
     const pending = chosen
       .sort((a, b) => rankOf(a) - rankOf(b))
       .map((check) => resultOf(check, (error) => this.explain(error)));
@@ -81,8 +70,8 @@ export abstract class DoctorCommand extends BaseCommand {
 
   private print({ name, status, message }: NamedResult, earlier: NamedResult[]): void {
     const twin = status === 'fail' ? earlier.find((each) => each.message === message) : undefined;
-    const [headline = '', ...advice] = plainText(twin ? `${name}: see ${twin.name}, above` : message).split('\n');
-    this.logStyled(`${MARKS[status]} ${status === 'fail' ? this.colors.red(headline) : headline}`);
+    const [headline = '', ...advice] = (twin ? `${name}: see ${twin.name}, above` : message).split('\n');
+    this.log(`${MARKS[status]} ${headline}`, status === 'fail' ? 'red' : undefined);
     for (const line of advice) this.log(line && `   ${line}`);
   }
 }

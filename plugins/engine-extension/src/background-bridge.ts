@@ -3,22 +3,13 @@ import { once } from 'node:events';
 import { closeSync, openSync } from 'node:fs';
 import { join, parse } from 'node:path';
 import { createInterface } from 'node:readline';
-import {
-  type BridgeClient,
-  BrowserError,
-  connectBridge,
-  DEFAULT_BRIDGE_PORT,
-  defaultHome,
-  errorFrom,
-  makePrivateFolder,
-  PACKAGE_ROOT,
-  type PairingScope,
-  unlessAborted,
-} from 'praisonai-browser/plugin';
+import { fileURLToPath } from 'node:url';
+import { Bridge, BrowserError, unlessAborted } from 'praisonai-browser/plugin';
+import type { BridgeClient } from './bridge.js';
 
 const START_MS = 30_000;
 
-export interface BridgeWish {
+export interface BridgeOptions {
   port?: number;
   /** For goals from the side panel. */
   model?: string;
@@ -33,15 +24,17 @@ export interface ReachedBridge {
 
 /** Runs `start` in a process that outlives this one, and gives what it reports once it listens. */
 async function spawnBridge(
-  { home, env }: PairingScope,
-  wish: BridgeWish,
+  { home, env }: Bridge,
+  options: BridgeOptions,
   signal: AbortSignal,
 ): Promise<{ port: number; started: boolean }> {
-  const options = Object.entries({ port: wish.port, model: wish.model, 'max-steps': wish.maxSteps });
-  const flags = options.flatMap(([name, value]) => (value === undefined ? [] : [`--${name}=${value}`]));
-  const logPath = join(makePrivateFolder(home, 'browser'), 'bridge.log');
+  const given = Object.entries({ port: options.port, model: options.model, 'max-steps': options.maxSteps });
+  const flags = given.flatMap(([name, value]) => (value === undefined ? [] : [`--${name}=${value}`]));
+  const logPath = join(home, 'browser', 'bridge.log');
   const log = openSync(logPath, 'w', 0o600);
-  const bin = join(PACKAGE_ROOT, 'bin', 'praisonai-browser.cjs');
+  const bin = fileURLToPath(
+    new URL('bin/praisonai-browser.cjs', import.meta.resolve('praisonai-browser/package.json')),
+  );
   const child = spawn(process.execPath, [bin, 'start', '--background', '--json', ...flags], {
     cwd: parse(home).root,
     env: { ...env, PRAISONAI_HOME: home },
@@ -57,7 +50,7 @@ async function spawnBridge(
     if (typeof line !== 'string') throw new BrowserError('ENVIRONMENT', `The bridge did not start. See ${logPath}`);
     const report = JSON.parse(line);
     if (report.success) return report;
-    throw errorFrom({ code: report.code, error: report.error.replace('--port', '--server-port') });
+    throw new BrowserError(report.code, report.error.replace('--port', '--server-port'));
   } catch (error) {
     child.kill();
     throw error;
@@ -68,18 +61,9 @@ async function spawnBridge(
   }
 }
 
-/** The state folder's bridge, if it is running. */
-export async function findRunningBridge(
-  scope: PairingScope,
-  port: number | undefined,
-): Promise<ReachedBridge | undefined> {
-  const client = await connectBridge(scope, port).catch(() => undefined);
-  return client && { client, started: false };
-}
-
-export async function startBridge(scope: PairingScope, wish: BridgeWish, signal: AbortSignal): Promise<ReachedBridge> {
+export async function startBridge(bridge: Bridge, options: BridgeOptions, signal: AbortSignal): Promise<ReachedBridge> {
   // The default port is left to the default state folder. Extensions follow a bridge to whichever port it gets.
-  const usual = scope.home === defaultHome() ? DEFAULT_BRIDGE_PORT : 0;
-  const { port, started } = await spawnBridge(scope, { ...wish, port: wish.port ?? usual }, signal);
-  return { client: await connectBridge(scope, port), started };
+  const usual = bridge.ownsDefaultPort ? Bridge.defaultPort : 0;
+  const { port, started } = await spawnBridge(bridge, { ...options, port: options.port ?? usual }, signal);
+  return { client: await new Bridge(bridge, port).connect(), started };
 }

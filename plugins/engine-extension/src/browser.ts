@@ -1,32 +1,18 @@
 import {
-  type BridgeClient,
-  type BridgeRecord,
+  Bridge,
   type Browser,
   BrowserError,
   type BrowserRequest,
   type ConnectContext,
-  connectBridge,
-  noExtension,
   type Tab,
-  type TabRequest,
 } from 'praisonai-browser/plugin';
-import { ClientSession } from './session.js';
+import { bridgeOf } from './bridge.js';
 
-/** The extension tries to connect at least this often. */
-const RECONNECT_MS = 2500;
-
-export function serverPortOf({ options }: BrowserRequest): number | undefined {
-  return options['server-port'] as number | undefined;
-}
+type SessionTab = Awaited<ReturnType<typeof Bridge.openTab>>;
 
 /** The launched browser that a request is for. Absent: whichever the bridge prefers. */
 export function browserNameOf({ options, profile }: BrowserRequest): string | undefined {
   return (options.launched as string | undefined) ?? profile;
-}
-
-/** A bridge that has only just started may not have heard from the extension yet. */
-export function patienceFor({ startedAt = 0 }: BridgeRecord): number {
-  return Math.min(RECONNECT_MS, startedAt + RECONNECT_MS - Date.now());
 }
 
 function refuseForeignSettings({ port, cdpUrl, proxy, temporary, profileDir }: BrowserRequest): void {
@@ -45,34 +31,30 @@ function refuseForeignSettings({ port, cdpUrl, proxy, temporary, profileDir }: B
   );
 }
 
-/** Page commands give way to goals, so the tab that the daemon keeps for them starts a session whenever it has none. */
-function sharedTab(start: () => Promise<ClientSession>): Tab {
-  let opening: Promise<ClientSession> | undefined;
+/** A goal ends the page commands' session, so their tab starts a new one whenever the last has ended. */
+function sharedTab(start: () => Promise<SessionTab>): Tab {
+  let opening: Promise<SessionTab> | undefined;
   const tab = async (): Promise<Tab> => {
     const last = opening;
     const session = await last?.catch(() => undefined);
-    if (session && !session.tab.isEnded) return session.tab;
+    if (session && !session.isEnded) return session;
     if (!opening || opening === last) opening = start();
-    return (await opening).tab;
+    return opening;
   };
   return {
     observe: async (...args) => (await tab()).observe(...args),
     perform: async (action, call) => (await tab()).perform(action, call),
     screencast: async (onFrame) => (await tab()).screencast(onFrame),
-    close: async () => (await opening?.catch(() => undefined))?.tab.close(),
+    close: async () => (await opening?.catch(() => undefined))?.close(),
   };
 }
 
 export async function connect(request: BrowserRequest, { signal }: ConnectContext): Promise<Browser> {
   refuseForeignSettings(request);
   const name = browserNameOf(request);
-  const bridge: BridgeClient = await connectBridge(request, serverPortOf(request));
-  const requireExtension = async (patience: AbortSignal): Promise<void> => {
-    if (await bridge.hasExtension(name, patienceFor(bridge.address), patience)) return;
-    throw noExtension(bridge.address, name);
-  };
+  const bridge = await bridgeOf(request).connect();
   try {
-    await requireExtension(signal);
+    await bridge.requireExtension(name, signal);
   } catch (error) {
     await bridge.close();
     throw error;
@@ -84,14 +66,14 @@ export async function connect(request: BrowserRequest, { signal }: ConnectContex
     closed: bridge.closed,
     async accept(later, context) {
       refuseForeignSettings(later);
-      await requireExtension(context.signal);
+      await bridge.requireExtension(name, context.signal);
     },
-    async openTab(tabRequest: TabRequest): Promise<Tab> {
+    async openTab(tabRequest): Promise<Tab> {
       if (tabRequest.scope === 'isolated') {
         throw new BrowserError('UNSUPPORTED', "The extension shares your browser's cookies. Use --engine cdp.");
       }
-      const start = (): Promise<ClientSession> => ClientSession.start(bridge, tabRequest, name);
-      const tab = tabRequest.scope === 'shared' ? sharedTab(start) : (await start()).tab;
+      const start = (): Promise<SessionTab> => Bridge.openTab(bridge, tabRequest, name);
+      const tab = tabRequest.scope === 'shared' ? sharedTab(start) : await start();
       tabs.add(tab);
       return tab;
     },

@@ -1,22 +1,15 @@
 import { rmSync } from 'node:fs';
-import {
-  type BridgeAddress,
-  type BrowserHandle,
-  type BrowserRequest,
-  type ConnectContext,
-  DEFAULT_PROFILE,
-  extensionFolder,
-  openBrowser,
-  placeExtension,
-} from 'praisonai-browser/plugin';
-import { type BridgeWish, findRunningBridge, type ReachedBridge, startBridge } from './background-bridge.js';
+import { Bridge, type BrowserRequest, type PluginContext } from 'praisonai-browser/plugin';
+import { type BridgeOptions, type ReachedBridge, startBridge } from './background-bridge.js';
+
+export type BrowserHandle = Awaited<ReturnType<PluginContext['openBrowser']>>;
 
 /** From Chrome's start. A slow disk needs a few seconds. */
 const CONNECT_MS = 10_000;
 /** How the cdp engine's notice begins when Chrome refuses. */
 const EXTENSION_NOT_LOADED = 'Chrome did not load the extension';
 
-export interface LaunchWish extends BridgeWish {
+export interface LaunchOptions extends BridgeOptions {
   withExtension: boolean;
   startsBridge: boolean;
   /** Whether the browser is to outlive this process. */
@@ -29,12 +22,13 @@ export interface LaunchWish extends BridgeWish {
 function nameFor({ profile, temporary }: BrowserRequest, stays: boolean): string {
   // A profile's name cannot begin with @.
   if (temporary && !stays) return `@temporary-${process.pid}`;
-  return profile ?? DEFAULT_PROFILE;
+  return profile ?? 'default';
 }
 
 /** A browser, and for the extension engine a bridge, each started unless it was running. */
 export class Launch {
   readonly name: string;
+  readonly pairing: Bridge;
   /** Whether this browser's extension is connected to the bridge. */
   connected = false;
   /** Why the extension is of no use, if that is known. */
@@ -45,12 +39,13 @@ export class Launch {
 
   constructor(
     readonly request: BrowserRequest,
-    readonly wish: LaunchWish,
+    readonly options: LaunchOptions,
   ) {
-    this.name = nameFor(request, wish.stays);
+    this.name = nameFor(request, options.stays);
+    this.pairing = new Bridge(request, options.port);
   }
 
-  get bridgeAddress(): BridgeAddress | undefined {
+  get bridgeAddress(): Bridge['address'] | undefined {
     return this.#bridge?.client.address;
   }
 
@@ -65,26 +60,26 @@ export class Launch {
     };
   }
 
-  async start(context: ConnectContext): Promise<BrowserHandle> {
-    const { request, wish } = this;
-    const extensions = wish.withExtension ? [placeExtension(request, this.name, wish.source)] : request.extensions;
+  async start(host: PluginContext): Promise<BrowserHandle> {
+    const { request, options } = this;
+    const extensions = options.withExtension
+      ? [this.pairing.placeExtension(this.name, options.source)]
+      : request.extensions;
     const notify = (text: string): void => {
       if (text.startsWith(EXTENSION_NOT_LOADED)) this.refusal = text.replace(/\.?$/, '.');
-      else context.notify(text);
+      else host.notify(text);
     };
-    const opening = openBrowser({ ...request, extensions }, { ...context, notify, keep: wish.stays }).then(
-      (browser) => {
-        this.#browser = browser;
-        return browser;
-      },
-    );
-    const reaching = wish.withExtension ? this.#reachBridge(context.signal) : undefined;
-    // Both are seen through, so that a failure of one does not leave the other behind.
+    const opening = host.openBrowser({ ...request, extensions }, { notify, keep: options.stays }).then((browser) => {
+      this.#browser = browser;
+      return browser;
+    });
+    const reaching = options.withExtension ? this.#reachBridge(host.caller.signal) : undefined;
+    // Wait for both: if one fails, the other has to be closed.
     const settled = await Promise.allSettled([opening, reaching]);
     if (settled.some(({ status }) => status === 'rejected')) await this.close();
     const [browser] = await Promise.all([opening, reaching]);
     if (this.#bridge && !this.refusal) {
-      this.connected = await this.#bridge.client.hasExtension(this.name, CONNECT_MS, context.signal);
+      this.connected = await this.#bridge.client.hasExtension(this.name, CONNECT_MS, host.caller.signal);
       if (!this.connected) this.refusal = 'The extension did not connect to the bridge.';
     }
     return browser;
@@ -104,14 +99,13 @@ export class Launch {
   async #close(): Promise<void> {
     await Promise.all([this.#browser?.started && this.#browser.close(), this.#stopBridge()]);
     await this.release();
-    if (this.name.startsWith('@'))
-      rmSync(extensionFolder(this.request.home, this.name), { recursive: true, force: true });
+    if (this.name.startsWith('@')) rmSync(this.pairing.extensionFolder(this.name), { recursive: true, force: true });
   }
 
   async #reachBridge(signal: AbortSignal): Promise<void> {
-    const { request, wish } = this;
-    this.#bridge = await findRunningBridge(request, wish.port);
-    if (wish.startsBridge) this.#bridge ??= await startBridge(request, wish, signal);
+    const client = await this.pairing.connect().catch(() => undefined);
+    if (client) this.#bridge = { client, started: false };
+    else if (this.options.startsBridge) this.#bridge = await startBridge(this.pairing, this.options, signal);
   }
 
   async #stopBridge(): Promise<void> {

@@ -1,4 +1,4 @@
-import { type BridgeAddress, healthUrl } from 'praisonai-browser/plugin';
+import { Bridge } from 'praisonai-browser/plugin';
 
 /** The state folder's name begins with a dot, which hides it from the folder dialogs of macOS and Linux. */
 const TYPE_THE_PATH: Partial<Record<NodeJS.Platform, string>> = {
@@ -7,13 +7,13 @@ const TYPE_THE_PATH: Partial<Record<NodeJS.Platform, string>> = {
 };
 
 /** How to load the extension by hand. Starting the bridge is part of it unless one stays running. */
-export function manualLoadSteps(folder: string, bridge: BridgeAddress | undefined, bridgeStays = true): string {
+export function manualLoadSteps(folder: string, bridge: Bridge['address'] | undefined, bridgeStays = true): string {
   const steps = [
     ...(bridge && bridgeStays ? [] : ['Start the bridge: praisonai browser start']),
     'In your everyday Chrome, open chrome://extensions and turn on Developer mode.',
     `Click "Load unpacked" and choose ${folder}${TYPE_THE_PATH[process.platform] ?? ''}`,
     bridge
-      ? `Verify: curl ${healthUrl(bridge)} (expect extension_connections >= 1)`
+      ? `Verify: curl ${Bridge.urlsOf(bridge).health} (expect extension_connections >= 1)`
       : 'Verify: praisonai browser doctor extension',
   ];
   const list = steps.map((step, index) => `  ${index + 1}. ${step}`).join('\n');

@@ -1,7 +1,9 @@
 import { createHash } from 'node:crypto';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { BrowserError, EXTENSION_ID, messageOf, PAIRING_FILE } from 'praisonai-browser/plugin';
+import { Bridge, BrowserError, messageOf } from 'praisonai-browser/plugin';
+
+const { id: EXTENSION_ID, pairingFile: PAIRING_FILE } = Bridge.extension;
 
 interface Manifest {
   manifest_version?: number;

@@ -3,8 +3,8 @@ import {
   BrowserError,
   type BrowserRequest,
   type ConnectContext,
-  checkStillFits,
   connectCdpUrl,
+  LocalBrowser,
   type Tab,
 } from 'praisonai-browser/plugin';
 import { readGridRequest } from './options.js';
@@ -36,7 +36,7 @@ export async function connect(request: BrowserRequest, { signal }: ConnectContex
   return {
     status: { ...browser.status, port: undefined },
     closed: browser.closed.then(giveBack).catch(() => {}),
-    accept: async (later) => checkStillFits(request, later),
+    accept: async (later) => new LocalBrowser(request).checkFits(later),
     openTab: async (tabRequest) =>
       withUploads(await browser.openTab(tabRequest), (path) => endpoint.sendFile(session, path)),
     close: () => browser.close().finally(giveBack),

@@ -1,4 +1,4 @@
-import { BrowserError, type BrowserRequest, type EngineFlag, messageOf, proxyServer } from 'praisonai-browser/plugin';
+import { BrowserError, type BrowserRequest, type Engine, LocalBrowser, messageOf } from 'praisonai-browser/plugin';
 import { type Capabilities, WebDriverEndpoint } from './webdriver.js';
 
 export const GRID_FLAGS = {
@@ -8,7 +8,7 @@ export const GRID_FLAGS = {
     description: 'More WebDriver capabilities, as JSON',
     env: 'PRAISONAI_GRID_CAPABILITIES',
   },
-} as const satisfies Record<string, EngineFlag>;
+} as const satisfies Engine['flags'];
 
 function optionOf({ options, env }: BrowserRequest, name: keyof typeof GRID_FLAGS): string | undefined {
   return options[name]?.toString() ?? env[GRID_FLAGS[name].env];
@@ -34,7 +34,7 @@ export function readGridRequest(request: BrowserRequest): { endpoint: WebDriverE
   const options = given[optionsKey] as { args?: string[] } | undefined;
   const args = [
     ...(request.headless ? ['--headless=new'] : []),
-    ...(request.proxy ? [`--proxy-server=${proxyServer(request.proxy)}`] : []),
+    ...(request.proxy ? [`--proxy-server=${new LocalBrowser(request).proxy}`] : []),
     ...(options?.args ?? []),
   ];
   return {

@@ -3,14 +3,11 @@ import {
   type Browser,
   BrowserError,
   type BrowserRequest,
-  type BrowserStatus,
   type ConnectContext,
-  checkStillFits,
   createTab,
+  LocalBrowser,
   settlesWithin,
-  startsHeadless,
   type Tab,
-  type TabRequest,
 } from 'praisonai-browser/plugin';
 import { startAllowListProxy } from './allow-list-proxy.js';
 import { PlaywrightContext } from './context.js';
@@ -18,6 +15,7 @@ import { processIdOf } from './internals.js';
 import { launch, tieToThisProcess, viewportFor } from './launch.js';
 import { type BrowserKind, browserNameOf, locateBrowser } from './locate.js';
 import { Pages } from './pages.js';
+import type { TabRequest } from './types.js';
 
 const GRACE_MS = 10_000;
 /** Peer connections go past a proxy. */
@@ -25,8 +23,8 @@ const WITHOUT_WEBRTC = 'delete globalThis.RTCPeerConnection; delete globalThis.w
 
 export async function connect(request: BrowserRequest, { signal }: ConnectContext): Promise<Browser> {
   refuseAttaching(request);
-  const kind = await locateBrowser(browserNameOf(request), request.env);
-  const context = await launch(kind, request, startsHeadless(request));
+  const kind = await locateBrowser(browserNameOf(request), request);
+  const context = await launch(kind, request, new LocalBrowser(request).headless);
   try {
     const pages = await Pages.watch(context, kind);
     signal.throwIfAborted();
@@ -44,7 +42,7 @@ function refuseAttaching({ port, cdpUrl }: BrowserRequest): void {
 }
 
 class LaunchedBrowser implements Browser {
-  readonly status: BrowserStatus;
+  readonly status: Browser['status'];
   readonly closed: Promise<void>;
 
   constructor(
@@ -54,14 +52,19 @@ class LaunchedBrowser implements Browser {
     private readonly request: BrowserRequest,
   ) {
     const pid = processIdOf(browser);
-    this.status = { version: `${kind.name}/${browser.version()}`, owned: true, headless: startsHeadless(request), pid };
+    this.status = {
+      version: `${kind.name}/${browser.version()}`,
+      owned: true,
+      headless: new LocalBrowser(request).headless,
+      pid,
+    };
     const untie = kind.isBidi && pid ? tieToThisProcess(pid) : undefined;
     this.closed = new Promise((resolve) => browser.once('disconnected', () => resolve(untie?.())));
   }
 
   async accept(later: BrowserRequest): Promise<void> {
     refuseAttaching(later);
-    checkStillFits(this.request, later);
+    new LocalBrowser(this.request).checkFits(later);
   }
 
   async openTab({ scope, downloadDir, allowedDomains }: TabRequest): Promise<Tab> {

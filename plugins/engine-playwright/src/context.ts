@@ -1,21 +1,14 @@
 import type { Page } from 'playwright';
-import {
-  BrowserError,
-  type ContextDriver,
-  type Cookie,
-  type PageDriver,
-  type PageInfo,
-  type StorageState,
-  unlessAborted,
-} from 'praisonai-browser/plugin';
+import { BrowserError, type ContextDriver, type PageDriver, unlessAborted } from 'praisonai-browser/plugin';
 import type { BrowserKind } from './locate.js';
 import { PlaywrightPage } from './page.js';
 import type { KnownPage, Pages } from './pages.js';
+import type { Cookie, PageInfo, StoredOrigins } from './types.js';
 
 /** A page that is stuck, or shows a dialog, does not tell its title. */
 const TITLE_TIMEOUT_MS = 300;
 
-type Origins = StorageState['origins'];
+type Origins = StoredOrigins;
 
 export interface ContextOptions {
   kind: BrowserKind;

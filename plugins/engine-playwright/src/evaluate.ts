@@ -1,6 +1,6 @@
 import { Script } from 'node:vm';
 import type { Frame } from 'playwright';
-import { BrowserError, VALUE_TO_JSON } from 'praisonai-browser/plugin';
+import { BrowserError, PAGE_SCRIPTS } from 'praisonai-browser/plugin';
 
 /** How many places to try as the start of the last statement. */
 const MAX_SPLITS = 200;
@@ -39,7 +39,7 @@ async function run(script: string, toJson: () => Promise<string>): Promise<{ jso
 }
 
 export async function evaluateUserCode(frame: Frame, code: string): Promise<unknown> {
-  const expression = `(${run})(${JSON.stringify(asScript(code))}, ${VALUE_TO_JSON})`;
+  const expression = `(${run})(${JSON.stringify(asScript(code))}, ${PAGE_SCRIPTS.valueToJson})`;
   const { json, error } = await frame.evaluate<Awaited<ReturnType<typeof run>>>(expression);
   if (error !== undefined) throw new BrowserError('SCRIPT_ERROR', `The script failed: ${error}`);
   return json === undefined ? undefined : JSON.parse(json);

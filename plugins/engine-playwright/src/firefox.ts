@@ -1,8 +1,9 @@
 // What a stock Firefox needs beyond Playwright, whose support for WebDriver BiDi is still young.
 import { tmpdir } from 'node:os';
 import type { Frame, Page } from 'playwright';
-import { BrowserError, moveToNewFile, type PageEvent, type Point } from 'praisonai-browser/plugin';
+import { BrowserError, OutputFolder, type PageEvent } from 'praisonai-browser/plugin';
 import { bidiSessionOf } from './internals.js';
+import type { Point } from './types.js';
 
 interface BidiDownload {
   url: string;
@@ -61,7 +62,7 @@ export function onScriptDownload(page: Page, emit: (event: PageEvent) => void): 
     });
     const save = async (folder: string = tmpdir()): Promise<string> => {
       const { filepath } = await finished;
-      if (filepath) return moveToNewFile(folder, name, filepath);
+      if (filepath) return new OutputFolder(folder).moveIn(name, filepath);
       throw new BrowserError('FAILED', `The download of ${name} failed.`);
     };
     emit({ type: 'download', name, save });

@@ -1,4 +1,4 @@
-import { ACTIVITY_HOOK, PAGE_SCRIPT, PAGE_SCRIPT_GLOBAL, type PageScript } from 'praisonai-browser/plugin';
+import { PAGE_SCRIPTS, type PageScript } from 'praisonai-browser/plugin';
 
 /** What a document has set in motion. Playwright hears of it only later, from the browser process. */
 export interface Intents {
@@ -166,7 +166,7 @@ function installCompanion(scriptName: string): void {
 
 /** Playwright offers no isolated world, so all three scripts share the page's. The hook wraps the rest, so it is last. */
 export const INIT_SCRIPT: string = `if (!globalThis.__praisonaiCompanion) {
-${PAGE_SCRIPT};
-(${installCompanion})(${JSON.stringify(PAGE_SCRIPT_GLOBAL)});
-${ACTIVITY_HOOK};
+${PAGE_SCRIPTS.main};
+(${installCompanion})(${JSON.stringify(PAGE_SCRIPTS.globalName)});
+${PAGE_SCRIPTS.activityHook};
 }`;

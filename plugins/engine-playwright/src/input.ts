@@ -1,6 +1,6 @@
 import type { Page } from 'playwright';
-import type { ClickInput, KeyInput, Modifier, Point } from 'praisonai-browser/plugin';
 import * as firefox from './firefox.js';
+import type { ClickInput, KeyInput, Point } from './types.js';
 
 /** Past the distance at which browsers and drag libraries decide that a press has become a drag. */
 const DRAG_THRESHOLD = 12;
@@ -52,7 +52,7 @@ export class PageInput {
     return this.isBidi ? firefox.insertText(this.page.mainFrame(), text) : this.page.keyboard.insertText(text);
   }
 
-  private async holding(modifiers: Modifier[], act: () => Promise<void>): Promise<void> {
+  private async holding(modifiers: KeyInput['modifiers'], act: () => Promise<void>): Promise<void> {
     for (const modifier of modifiers) await this.page.keyboard.down(modifier);
     try {
       await act();

@@ -1,13 +1,6 @@
 import { spawn } from 'node:child_process';
 import { type BrowserContext, chromium, firefox, webkit } from 'playwright';
-import {
-  BrowserError,
-  type BrowserRequest,
-  HEADLESS_VIEWPORT,
-  messageOf,
-  profileFolder,
-  proxyServer,
-} from 'praisonai-browser/plugin';
+import { BrowserError, type BrowserRequest, LocalBrowser, messageOf } from 'praisonai-browser/plugin';
 import { causeOf } from './failures.js';
 import type { BrowserKind } from './locate.js';
 
@@ -28,20 +21,20 @@ const FIREFOX_PREFERENCES = {
 };
 
 /** A window keeps the size that the user gives it. */
-export const viewportFor = (headless: boolean): typeof HEADLESS_VIEWPORT | null =>
-  headless ? HEADLESS_VIEWPORT : null;
+export const viewportFor = (headless: boolean): typeof LocalBrowser.headlessViewport | null =>
+  headless ? LocalBrowser.headlessViewport : null;
 
 export async function launch(kind: BrowserKind, request: BrowserRequest, headless: boolean): Promise<BrowserContext> {
   // A stock Firefox and Playwright's build are different versions, and Firefox refuses a profile from a later one.
   const profileKind = kind.isBidi ? 'firefox' : `playwright-${kind.name}`;
-  const folder = request.temporary ? '' : profileFolder(request, profileKind);
+  const folder = request.temporary ? '' : new LocalBrowser(request).profileFolder(profileKind);
   try {
     return await { chromium, firefox, webkit }[kind.name].launchPersistentContext(folder, {
       executablePath: kind.executablePath,
       channel: kind.isBidi ? 'moz-firefox' : undefined,
       headless,
       viewport: viewportFor(headless),
-      proxy: request.proxy ? { server: checkProxy(request.proxy, kind) } : undefined,
+      proxy: request.proxy ? { server: checkProxy(new LocalBrowser(request).proxy as string, kind) } : undefined,
       env: request.env,
       timeout: LAUNCH_TIMEOUT_MS,
       // Playwright's default is no sandbox for anyone; only root cannot have one.
@@ -62,8 +55,7 @@ export async function launch(kind: BrowserKind, request: BrowserRequest, headles
   }
 }
 
-function checkProxy(proxy: string, { isBidi }: BrowserKind): string {
-  const server = proxyServer(proxy);
+function checkProxy(server: string, { isBidi }: BrowserKind): string {
   if (!isBidi || server.startsWith('socks')) return server;
   // Playwright would set it for one of http: and https: only, and the other would go direct.
   throw new BrowserError(

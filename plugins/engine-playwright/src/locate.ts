@@ -1,10 +1,13 @@
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { delimiter, join } from 'node:path';
-import { BrowserError, type BrowserRequest, type Env, findChrome, requireChrome } from 'praisonai-browser/plugin';
+import { BrowserError, type BrowserRequest, LocalBrowser } from 'praisonai-browser/plugin';
+import type { Env } from './types.js';
 
 export const BROWSER_NAMES = ['chromium', 'firefox', 'webkit'] as const;
 export type BrowserName = (typeof BROWSER_NAMES)[number];
+
+type Place = Pick<BrowserRequest, 'home' | 'env'>;
 
 export interface BrowserKind {
   name: BrowserName;
@@ -21,11 +24,13 @@ export function browserNameOf({ options, env }: Pick<BrowserRequest, 'options' |
 }
 
 /** The browser that the user named by its path, else Playwright's own build, else an installed one. */
-export async function locateBrowser(name: BrowserName, env: Env): Promise<BrowserKind> {
+export async function locateBrowser(name: BrowserName, place: Place): Promise<BrowserKind> {
+  const { env } = place;
   const ownBuild = (await import('playwright'))[name].executablePath();
   const isNamed = { chromium: env.CHROME_PATH, firefox: env.FIREFOX_PATH, webkit: undefined }[name];
   if (!isNamed && existsSync(ownBuild)) return { name, executablePath: ownBuild, isBidi: false };
-  const installed = isNamed && name === 'chromium' ? requireChrome(env) : findInstalled(name, env);
+  const installed =
+    isNamed && name === 'chromium' ? new LocalBrowser(place).requireChrome() : findInstalled(name, place);
   if (installed) return { name, executablePath: installed, isBidi: name === 'firefox' };
   throw new BrowserError(
     'ENVIRONMENT',
@@ -34,8 +39,9 @@ export async function locateBrowser(name: BrowserName, env: Env): Promise<Browse
   );
 }
 
-export function findInstalled(name: BrowserName, env: Env): string | undefined {
-  return { chromium: findChrome, firefox: findFirefox, webkit: () => undefined }[name](env);
+export function findInstalled(name: BrowserName, place: Place): string | undefined {
+  if (name === 'chromium') return new LocalBrowser(place).findChrome();
+  return name === 'firefox' ? findFirefox(place.env) : undefined;
 }
 
 async function playwrightVersion(): Promise<string> {

@@ -1,19 +1,11 @@
+import { EventEmitter } from 'node:events';
 import type { Dialog, Download, Frame, Page, Request, Response } from 'playwright';
-import {
-  Backlog,
-  type DialogInfo,
-  Emitter,
-  type FrameInfo,
-  matchesDomain,
-  type PageEvent,
-  pageCrashed,
-  settlesWithin,
-  type Unsubscribe,
-} from 'praisonai-browser/plugin';
+import { Backlog, matchesDomain, type PageEvent, pageCrashed, settlesWithin } from 'praisonai-browser/plugin';
 import { fetchPdf, saveDownload } from './downloads.js';
 import { isAbort } from './failures.js';
 import type { Intents } from './in-page.js';
 import { type Navigated, onNavigated } from './internals.js';
+import type { DialogInfo, FrameInfo } from './types.js';
 
 const REMEMBERED_RESPONSES = 500;
 /** How long the browser may take to confirm what the page says it has begun. */
@@ -38,12 +30,12 @@ export class PageEvents {
   readonly failedFrames: WeakSet<Frame> = new WeakSet();
   readonly backlog: Backlog = new Backlog();
 
-  private readonly emitter = new Emitter<PageEvent>();
+  /** `news` says that something has happened for which `until` may be waiting. */
+  private readonly emitter = new EventEmitter<{ event: [PageEvent]; news: [] }>().setMaxListeners(0);
   private readonly ids = new WeakMap<Frame | Request, string>();
   private readonly navigations = new Map<Frame, Navigation>();
   private readonly responses = new Map<string, Response>();
   private readonly lastNavigationNews = new WeakMap<Frame, number>();
-  private readonly news = new Emitter<void>();
   private download: Download | undefined;
   private lastPopup = 0;
   private lastId = 0;
@@ -54,7 +46,7 @@ export class PageEvents {
     private readonly allowedDomains: readonly string[] | undefined,
   ) {
     this.ids.set(page.mainFrame(), pageId);
-    this.emitter.on((event) => this.backlog.note(event));
+    this.emitter.on('event', (event) => this.backlog.note(event));
     const watch = (frame: Frame): void => onNavigated(frame, (event) => this.navigated(frame, event));
     page.frames().forEach(watch);
     page.on('frameattached', watch);
@@ -85,8 +77,9 @@ export class PageEvents {
     });
   }
 
-  on(listener: (event: PageEvent) => void): Unsubscribe {
-    return this.emitter.on(listener);
+  on(listener: (event: PageEvent) => void): () => void {
+    this.emitter.on('event', listener);
+    return () => this.emitter.off('event', listener);
   }
 
   frames(): FrameInfo[] {
@@ -166,17 +159,18 @@ export class PageEvents {
   private stopExpectingPopup(): void {
     this.lastPopup = Date.now();
     this.expectsPopup = false;
-    this.news.emit();
+    this.emitter.emit('news');
   }
 
   private async until(isMet: () => boolean, ms: number): Promise<void> {
     if (isMet()) return;
-    let unsubscribe = (): void => {};
+    let check = (): unknown => undefined;
     const met = new Promise<void>((resolve) => {
-      unsubscribe = this.news.on(() => isMet() && resolve());
+      check = () => isMet() && resolve();
     });
+    this.emitter.on('news', check);
     await settlesWithin(met, ms);
-    unsubscribe();
+    this.emitter.off('news', check);
   }
 
   private requested(request: Request): void {
@@ -254,11 +248,11 @@ export class PageEvents {
 
   private noteNavigationNews(frame: Frame): void {
     this.lastNavigationNews.set(frame, Date.now());
-    this.news.emit();
+    this.emitter.emit('news');
   }
 
   emit(event: PageEvent): void {
-    this.emitter.emit(event);
+    this.emitter.emit('event', event);
   }
 }
 

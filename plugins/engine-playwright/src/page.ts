@@ -4,18 +4,11 @@ import type { CDPSession, ElementHandle, FileChooser, Frame, Page } from 'playwr
 import {
   type Backlog,
   BrowserError,
-  type ClickInput,
   DocumentGone,
-  type Emulation,
-  type FrameInfo,
-  type KeyInput,
   type PageDriver,
   type PageEvent,
   type PageScript,
-  type Point,
-  type ScreenFrame,
   settlesWithin,
-  type Unsubscribe,
 } from 'praisonai-browser/plugin';
 import { evaluateUserCode } from './evaluate.js';
 import { causeOf, isDocumentGone, scriptFault } from './failures.js';
@@ -25,6 +18,7 @@ import type { BrowserKind } from './locate.js';
 import { navigate, reload, traverse } from './navigation.js';
 import type { PageEvents } from './page-events.js';
 import { startScreencast, takeScreenshot } from './pixels.js';
+import type { ClickInput, Emulation, FrameInfo, KeyInput, Point, ScreenFrame } from './types.js';
 
 const FROZEN_AFTER_MS = 2000;
 
@@ -34,7 +28,7 @@ export class PlaywrightPage implements PageDriver {
   readonly backlog: Backlog;
   private readonly input: PageInput;
   private readonly revealed = new WeakSet<Frame>();
-  private readonly subscriptions = new Set<Unsubscribe>();
+  private readonly subscriptions = new Set<() => void>();
   /** Chromium's own protocol, for the few things that Playwright cannot do. A stuck page could not be attached to. */
   private readonly devTools: Promise<CDPSession | undefined>;
   /** Asked of the page when a script ran out of time, to learn whether that script still runs. */
@@ -56,7 +50,7 @@ export class PlaywrightPage implements PageDriver {
     return this.events.frames();
   }
 
-  on(listener: (event: PageEvent) => void): Unsubscribe {
+  on(listener: (event: PageEvent) => void): () => void {
     const unsubscribe = this.events.on(listener);
     this.subscriptions.add(unsubscribe);
     return () => this.subscriptions.delete(unsubscribe) && unsubscribe();

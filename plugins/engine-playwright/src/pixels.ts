@@ -1,5 +1,6 @@
 import type { Page } from 'playwright';
-import type { PageDriver, ScreenFrame } from 'praisonai-browser/plugin';
+import type { PageDriver } from 'praisonai-browser/plugin';
+import type { ScreenFrame } from './types.js';
 
 type ScreenshotOptions = Parameters<PageDriver['screenshot']>[0];
 

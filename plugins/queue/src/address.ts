@@ -1,5 +1,5 @@
 import { Flags } from '@oclif/core';
-import { BrowserError, type Caller, messageOf } from 'praisonai-browser/plugin';
+import { BrowserError, messageOf, type PluginContext } from 'praisonai-browser/plugin';
 import { JobQueue } from './job-queue.js';
 
 const DEFAULT_URL = 'redis://127.0.0.1:6379';
@@ -16,7 +16,7 @@ export const addressFlags = {
 
 /** Opens the queue that the flags name, for as long as `use` takes. */
 export async function withQueue<Value>(
-  { env, signal }: Caller,
+  { env, signal }: PluginContext['caller'],
   { redis, queue: name, patient }: { redis?: string; queue: string; patient?: boolean },
   use: (queue: JobQueue) => Promise<Value>,
 ): Promise<Value> {

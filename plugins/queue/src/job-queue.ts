@@ -1,15 +1,5 @@
 import { type IRedisClient, type Job, Queue, type RedisOptions } from 'bullmq';
-import {
-  BrowserError,
-  failedResult,
-  interruptedResult,
-  messageOf,
-  orTimeout,
-  type ResultStatus,
-  type RowResult,
-  unlessAborted,
-} from 'praisonai-browser/plugin';
-import type { JobData } from './job.js';
+import { BrowserError, type Job as JobData, JobResults, messageOf, unlessAborted } from 'praisonai-browser/plugin';
 
 export const KEY_PREFIX = 'praisonai';
 const CONNECT_MS = 10_000;
@@ -19,6 +9,7 @@ const BATCH_SIZE = 1000;
 /** A field of our own in BullMQ's record of a job. */
 const BEGAN = 'began';
 
+export type RowResult = JobResults['rows'][number];
 export type QueuedJob = Job<JobData, RowResult>;
 
 export interface QueueAddress {
@@ -28,12 +19,12 @@ export interface QueueAddress {
 
 export type JobState = { job: QueuedJob } & (
   | { status: 'waiting' | 'running'; result?: undefined }
-  | { status: ResultStatus; result: RowResult }
+  | { status: RowResult['status']; result: RowResult }
 );
 
 /** For a job whose worker died under it. */
 export function lostResult({ data, progress }: QueuedJob): RowResult {
-  return { ...interruptedResult(data), ...(progress as object) };
+  return { ...JobResults.interrupted(data), ...(progress as object) };
 }
 
 async function inBatches<Item, Value>(items: Item[], work: (batch: Item[]) => Promise<Value[]>): Promise<Value[]> {
@@ -69,8 +60,10 @@ export class JobQueue {
       cause ??= error;
     });
     try {
-      const deadline = orTimeout(signal, CONNECT_MS);
-      const redis = await unlessAborted(queue.getBackend().client, deadline);
+      const redis = await unlessAborted(
+        unlessAborted(queue.getBackend().client, AbortSignal.timeout(CONNECT_MS)),
+        signal,
+      );
       reconnects = patient;
       return new JobQueue(queue, redis, connection);
     } catch (error) {
@@ -145,7 +138,7 @@ export class JobQueue {
     if (!job) return undefined;
     if (!job.finishedOn && (lock || !began)) return { job, status: lock ? 'running' : 'waiting' };
     const result = job.finishedOn
-      ? (job.returnvalue ?? failedResult(job.data, { error: job.failedReason, code: 'FAILED' }))
+      ? (job.returnvalue ?? JobResults.failed(job.data, { error: job.failedReason, code: 'FAILED' }))
       : lostResult(job);
     return { job, status: result.status, result: { job: id, ...result } };
   }

@@ -1,21 +1,8 @@
 import { hostname } from 'node:os';
 import { setTimeout as delay } from 'node:timers/promises';
 import { Worker } from 'bullmq';
-import {
-  BrowserError,
-  describeResult,
-  failedResult,
-  mapStrings,
-  type Printer,
-  type RowResult,
-  type Runner,
-  type RunSubscriber,
-  resultOf,
-  runRow,
-  SetupWatch,
-} from 'praisonai-browser/plugin';
-import { type JobData, workOf } from './job.js';
-import { type JobQueue, KEY_PREFIX, lostResult, type QueuedJob } from './job-queue.js';
+import { JobResults, type JobRunner, type RunCommand } from 'praisonai-browser/plugin';
+import { type JobQueue, KEY_PREFIX, lostResult, type QueuedJob, type RowResult } from './job-queue.js';
 
 const IDLE_CHECK_MS = 250;
 
@@ -27,32 +14,19 @@ export interface WorkerSettings {
 }
 
 async function runJob(
-  runner: Runner,
+  runner: JobRunner,
   job: QueuedJob,
   signal: AbortSignal,
   notify: (text: string) => void,
 ): Promise<RowResult> {
-  const { data } = job;
   const worker = `${hostname()}:${process.pid}`;
-  let stored: RowResult | undefined;
-  const keeper: RunSubscriber = {
-    onNotice: notify,
-    onStart: ({ sessionId }) => job.updateProgress({ session_id: sessionId, worker }),
-    // A goal in words can hold a password that shows itself only now.
-    onPassword: (redact) => job.updateData({ ...job.data, what: mapStrings(job.data.what, redact) }),
-    // A subscriber's outcome hides every password; the caller's keeps one that the model made up.
-    onEnd(outcome): void {
-      stored = resultOf(data, outcome);
-    },
-  };
-  try {
-    const work = workOf(data, runner.permissions.secrets);
-    const call = { signal, notify, subscribers: [keeper], untrustedGoal: true };
-    const result = await runRow(runner, { ...work, row: data.row, id: data.id }, call);
-    return { ...(stored ?? result ?? lostResult(job)), worker };
-  } catch (error) {
-    return { ...failedResult(data, BrowserError.from(error).toJSON()), worker };
-  }
+  const result = await runner.run(job.data, {
+    signal,
+    notify,
+    onStart: (sessionId) => job.updateProgress({ session_id: sessionId, worker }),
+    onRedacted: (data) => job.updateData(data),
+  });
+  return { ...result, worker };
 }
 
 /**
@@ -60,27 +34,25 @@ async function runJob(
  * that it has begun.
  */
 export async function work(
-  { caller, print, warn }: Printer,
+  { caller, print, warn }: RunCommand['printer'],
   queue: JobQueue,
-  runner: Runner,
+  runner: JobRunner,
   { concurrency, leaseMs, untilEmpty }: WorkerSettings,
-): Promise<{ results: Pick<RowResult, 'status'>[]; failure?: BrowserError }> {
-  const results: Pick<RowResult, 'status'>[] = [];
-  const watch = new SetupWatch();
+): Promise<JobResults> {
+  const results = new JobResults();
   let finishing = false;
-  let failure: BrowserError | undefined;
 
   const take = async (job: QueuedJob, _token?: string, lost?: AbortSignal): Promise<RowResult> => {
     const notify = (text: string): void => warn(`job ${job.id}: ${text}`);
     const claimed = await queue.claim(job);
     const result = claimed ? await runJob(runner, job, lost as AbortSignal, notify) : lostResult(job);
-    results.push({ status: result.status });
-    print(describeResult(caller, { job: job.id, ...result }, false));
-    failure ??= claimed ? watch.note(result) : undefined;
-    if (failure) stop();
+    // Only the count is needed, and a worker may run for weeks.
+    results.rows.push({ row: result.row, status: result.status, success: result.success });
+    print(JobResults.describe(caller, { job: job.id, ...result }, false));
+    if (runner.failure) stop();
     return result;
   };
-  const worker = new Worker<JobData, RowResult>(queue.name, take, {
+  const worker = new Worker<QueuedJob['data'], RowResult>(queue.name, take, {
     connection: queue.connection,
     prefix: KEY_PREFIX,
     concurrency,
@@ -116,5 +88,5 @@ export async function work(
   }
   await worker.close();
   caller.signal.removeEventListener('abort', interrupt);
-  return { results, failure };
+  return results;
 }

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { tmpdir } from 'node:os';
-import { type BrowserRequest, openTab, type Tab } from 'praisonai-browser/plugin';
+import { type Browser, type BrowserRequest, LocalBrowser } from 'praisonai-browser/plugin';
 import { type WebSocket, WebSocketServer } from 'ws';
 import { ENCODER_PAGE, type Encoded, type Picture } from './encoder-page.js';
 
@@ -29,19 +29,22 @@ export async function startEncoder({ home, env }: Pick<BrowserRequest, 'home' | 
     else response.writeHead(404).end();
   });
   const sockets = new WebSocketServer({ server, path });
-  let tab: Tab | undefined;
+  let browser: Browser | undefined;
   const close = async (): Promise<void> => {
     for (const client of sockets.clients) client.terminate();
     server.close().closeAllConnections();
-    await tab?.close();
+    await browser?.close();
   };
 
   try {
     await once(server.listen(0, '127.0.0.1'), 'listening');
     const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}${path}`;
     const signal = AbortSignal.timeout(TIMEOUT_MS);
-    const browser = { engine: 'cdp', home, env, temporary: true, headless: true, options: {} };
-    tab = await openTab(browser, { scope: 'own', downloadDir: tmpdir() }, { signal });
+    browser = await new LocalBrowser({ home, env, temporary: true, headless: true }).startChrome({
+      signal,
+      notify() {},
+    });
+    const tab = await browser.openTab({ scope: 'own', downloadDir: tmpdir() });
     const [[socket]] = await Promise.all([
       once(sockets, 'connection', { signal }) as Promise<[WebSocket]>,
       tab.perform({ action: 'navigate', url }, { signal }),

@@ -1,7 +1,7 @@
 import { rm } from 'node:fs/promises';
-import { type BrowserRequest, messageOf, type Point, type ScreenFrame, type Tab } from 'praisonai-browser/plugin';
+import { type BrowserRequest, messageOf, type Tab } from 'praisonai-browser/plugin';
 import { type Encoder, startEncoder } from './encoder.js';
-import { FRAME_MS, Timeline } from './timeline.js';
+import { FRAME_MS, type Point, type ScreenFrame, Timeline } from './timeline.js';
 import { WebmFile } from './webm-file.js';
 
 const LAST_LOOK_TIMEOUT_MS = 2000;

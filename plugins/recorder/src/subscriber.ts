@@ -1,5 +1,5 @@
 import { join, resolve } from 'node:path';
-import { BrowserError, messageOf, type RunSubscriber, type StartedRun, writeNewFile } from 'praisonai-browser/plugin';
+import { BrowserError, messageOf, OutputFolder, type RunSubscriber, type StartedRun } from 'praisonai-browser/plugin';
 import { Recording } from './recording.js';
 
 /** Claims the file before the run starts, so that a folder that cannot be written to costs nothing. */
@@ -10,7 +10,7 @@ async function claimFile({ options, caller, browser }: StartedRun): Promise<stri
       ? resolve(caller.cwd, options.screenshots)
       : join(browser.home, 'browser_screenshots', timestamp);
   try {
-    return await writeNewFile(folder, 'recording.webm', '');
+    return await new OutputFolder(folder).write('recording.webm', '');
   } catch (error) {
     throw new BrowserError(
       'ENVIRONMENT',

@@ -1,5 +1,12 @@
-import type { Point, ScreenFrame } from 'praisonai-browser/plugin';
+import type { Tab } from 'praisonai-browser/plugin';
 import type { Picture } from './encoder-page.js';
+
+export type ScreenFrame = Parameters<Parameters<Tab['screencast']>[0]>[0];
+
+export interface Point {
+  x: number;
+  y: number;
+}
 
 export const FRAME_MS = 1000 / 15;
 const MARK_MS = 500;

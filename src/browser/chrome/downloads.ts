@@ -71,3 +71,16 @@ export function createDownloadStore(
     dispose: () => rmSync(stagingDir, { recursive: true, force: true, maxRetries: 3 }),
   };
 }
+
+/** A folder in which new files never replace old ones, whatever name a page suggests. Each call gives the file's path. */
+export class OutputFolder {
+  constructor(readonly path: string) {}
+
+  write(name: string, content: Uint8Array | string): Promise<string> {
+    return writeNewFile(this.path, name, content);
+  }
+
+  moveIn(name: string, source: string): Promise<string> {
+    return moveToNewFile(this.path, name, source);
+  }
+}

@@ -2,7 +2,7 @@ import { Flags, type Interfaces } from '@oclif/core';
 import { BrowserError } from '../../errors.js';
 
 export const DEFAULT_CONCURRENCY = 4;
-export const MAX_CONCURRENCY = 64;
+const MAX_CONCURRENCY = 64;
 
 const helpGroup = 'MANY ROWS';
 
@@ -15,12 +15,6 @@ export const stateFlag = Flags.string({
   description: 'Start each one logged in, from a file written by "state save"',
   helpValue: 'FILE',
   helpGroup,
-});
-
-export const retryFlag = Flags.option({
-  options: ['failed', 'interrupted'] as const,
-  multiple: true,
-  multipleNonGreedy: true,
 });
 
 export const goalsFlag = Flags.string({
@@ -45,7 +39,10 @@ export const manyFlags = {
     helpGroup,
   }),
   resume: Flags.boolean({ description: 'Go on with the rows that --output has no result for', helpGroup }),
-  retry: retryFlag({ description: 'With --resume, also run these rows again', helpGroup }),
+  retry: Flags.option({ options: ['failed', 'interrupted'] as const, multiple: true, multipleNonGreedy: true })({
+    description: 'With --resume, also run these rows again',
+    helpGroup,
+  }),
   state: stateFlag,
 };
 

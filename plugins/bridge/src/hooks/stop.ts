@@ -1,9 +1,9 @@
-import { type BrowserHook, connectBridge, readBridgeRecord } from 'praisonai-browser/plugin';
+import { Bridge, type BrowserHook } from 'praisonai-browser/plugin';
 
-/** A bridge that someone started with `start` refuses, and stays. */
+/** Stops a bridge that `launch` started. One that the user started with `start` refuses the request. */
 const stop: BrowserHook<'browser:stop'> = async ({ home, env }) => {
-  if (!readBridgeRecord(home)) return undefined;
-  const bridge = await connectBridge({ home, env }).catch(() => undefined);
+  const own = new Bridge({ home, env });
+  const bridge = own.lastAddress && (await own.connect().catch(() => undefined));
   if (!bridge) return undefined;
   const stopped = await bridge.request({ type: 'shutdown' }, 'shutting_down').catch(() => undefined);
   await bridge.close();

@@ -1,22 +1,15 @@
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
-import {
-  type CheckResult,
-  connectCdpUrl,
-  type DoctorCheck,
-  type DoctorContext,
-  daemonStatus,
-  messageOf,
-  requireChrome,
-} from 'praisonai-browser/plugin';
+import { type CheckResult, connectCdpUrl, type DoctorContext, LocalBrowser, messageOf } from 'praisonai-browser/plugin';
+import type { DoctorCheck } from '../check.js';
 
 const VERSION_TIMEOUT_MS = 10_000;
 /** Following a navigation takes `Page.frameStartedNavigating`. It is the extension's `minimum_chrome_version` too. */
 const OLDEST_CHROME = 136;
 
-async function checkInstalled({ caller: { env, signal } }: DoctorContext): Promise<CheckResult> {
-  const path = requireChrome(env);
-  // There, `--version` opens a window instead of printing.
+async function checkInstalled({ home, caller: { env, signal } }: DoctorContext): Promise<CheckResult> {
+  const path = new LocalBrowser({ home, env }).requireChrome();
+  // On Windows, `--version` opens a window instead of printing.
   if (process.platform === 'win32') return { status: 'pass', message: `Chrome is at ${path}`, details: { path } };
   try {
     const { stdout } = await promisify(execFile)(path, ['--version'], { timeout: VERSION_TIMEOUT_MS, signal, env });
@@ -42,8 +35,8 @@ async function checkDebugPort(port: number, signal: AbortSignal): Promise<CheckR
   return { status: 'pass', message: `${browser.status.version} answers on debug port ${port}` };
 }
 
-async function checkRunning(home: string): Promise<CheckResult> {
-  const browsers = (await daemonStatus(home))?.browsers ?? [];
+async function checkRunning({ host }: DoctorContext): Promise<CheckResult> {
+  const browsers = await host.runningBrowsers();
   if (browsers.length === 0) return { status: 'skip', message: 'No browser is running; the first command starts one' };
   const list = browsers.map(({ engine, profile }) => `${profile} (${engine})`).join(', ');
   return { status: 'pass', message: `Running: ${list}`, details: { browsers } };
@@ -53,7 +46,7 @@ export function chromeChecks(context: DoctorContext): DoctorCheck[] {
   const port = context.flags.port as number | undefined;
   const checks = [
     { group: 'chrome', name: 'Chrome', run: () => checkInstalled(context) },
-    { group: 'chrome', name: 'Running browsers', run: () => checkRunning(context.home) },
+    { group: 'chrome', name: 'Running browsers', run: () => checkRunning(context) },
   ];
   if (port)
     checks.push({ group: 'chrome', name: 'Debug port', run: () => checkDebugPort(port, context.caller.signal) });

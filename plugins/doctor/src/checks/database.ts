@@ -1,17 +1,15 @@
-import { existsSync } from 'node:fs';
-import { type CheckResult, type DoctorCheck, databasePath, withStore } from 'praisonai-browser/plugin';
+import type { CheckResult, DoctorContext } from 'praisonai-browser/plugin';
+import type { DoctorCheck } from '../check.js';
 
-async function checkDatabase(home: string): Promise<CheckResult> {
-  const path = databasePath(home);
-  if (!existsSync(path)) return { status: 'skip', message: 'No session database yet; the first run makes one' };
-  const sessions = await withStore(home, (store) => store.check().then(() => store.count()));
-  return {
-    status: 'pass',
-    message: `Session database is intact (${sessions} session(s))`,
-    details: { path, sessions },
-  };
+async function checkDatabase({ host }: DoctorContext): Promise<CheckResult> {
+  const details = await host.withHistory(async (store, path) => {
+    await store.check();
+    return { path, sessions: await store.count() };
+  });
+  if (!details) return { status: 'skip', message: 'No session database yet; the first run makes one' };
+  return { status: 'pass', message: `Session database is intact (${details.sessions} session(s))`, details };
 }
 
-export function databaseChecks({ home }: { home: string }): DoctorCheck[] {
-  return [{ group: 'db', name: 'Session database', run: () => checkDatabase(home) }];
+export function databaseChecks(context: DoctorContext): DoctorCheck[] {
+  return [{ group: 'db', name: 'Session database', run: () => checkDatabase(context) }];
 }

@@ -1,50 +1,43 @@
 import { readFileSync, statSync } from 'node:fs';
-import { join } from 'node:path';
-import {
-  type CheckResult,
-  type DoctorCheck,
-  type DoctorContext,
-  findEngine,
-  listEngines,
-  makePrivateFolder,
-  PACKAGE_ROOT,
-  readSettings,
-} from 'praisonai-browser/plugin';
+import type { CheckResult, DoctorContext } from 'praisonai-browser/plugin';
+import type { DoctorCheck } from '../check.js';
 
 const SETTING = /^(PRAISONAI_(HOME|BROWSER_)|BROWSER_(HEADLESS|TIMEOUT|CORS_ORIGINS)$|CHROME_PATH$)/;
 
 async function checkNode(): Promise<CheckResult> {
-  const needed: string = JSON.parse(readFileSync(join(PACKAGE_ROOT, 'package.json'), 'utf8')).engines.node.slice(2);
+  const needed: string = JSON.parse(
+    readFileSync(new URL(import.meta.resolve('praisonai-browser/package.json')), 'utf8'),
+  ).engines.node.slice(2);
   const { node } = process.versions;
   if (node.localeCompare(needed, 'en', { numeric: true }) >= 0) return { status: 'pass', message: `Node ${node}` };
   return { status: 'fail', message: `Node ${node} is too old. Install Node ${needed} or later.` };
 }
 
-async function checkStateFolder(home: string): Promise<CheckResult> {
-  const isOpen = process.platform !== 'win32' && statSync(makePrivateFolder(home)).mode & 0o077;
+async function checkStateFolder({ home, host }: DoctorContext): Promise<CheckResult> {
+  const isOpen = process.platform !== 'win32' && statSync(host.prepareHome()).mode & 0o077;
   if (!isOpen) return { status: 'pass', message: `State folder ${home} is writable and private` };
   return { status: 'warn', message: `Other users can look into the state folder. Fix it with: chmod 700 ${home}` };
 }
 
-async function checkSettings({ caller: { env, cwd } }: DoctorContext): Promise<CheckResult> {
-  const { engine } = readSettings(env, cwd);
-  if (engine) await findEngine(engine);
+async function checkSettings({ host, caller: { env } }: DoctorContext): Promise<CheckResult> {
+  const { engine } = host.settings;
+  if (engine) await host.findEngine(engine);
   const names = Object.keys(env).filter((name) => SETTING.test(name) && env[name]);
   const details = Object.fromEntries(names.map((name) => [name, name.endsWith('_TOKEN') ? '(set)' : env[name]]));
   const listed = Object.entries(details).map(([name, value]) => `\n${name}=${value}`);
   return { status: 'pass', message: `Settings are valid${listed.join('')}`, details };
 }
 
-async function checkEngines(): Promise<CheckResult> {
-  const engines = (await listEngines()).map(({ name }) => name);
+async function checkEngines({ host }: DoctorContext): Promise<CheckResult> {
+  const engines = (await host.engines()).map(({ name }) => name);
   return { status: 'pass', message: `Engines: ${engines.join(', ')}`, details: { engines } };
 }
 
 export function envChecks(context: DoctorContext): DoctorCheck[] {
   return [
     { group: 'env', name: 'Node', run: checkNode },
-    { group: 'env', name: 'State folder', run: () => checkStateFolder(context.home) },
+    { group: 'env', name: 'State folder', run: () => checkStateFolder(context) },
     { group: 'env', name: 'Settings', run: () => checkSettings(context) },
-    { group: 'env', name: 'Engines', run: checkEngines },
+    { group: 'env', name: 'Engines', run: () => checkEngines(context) },
   ];
 }

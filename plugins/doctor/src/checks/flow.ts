@@ -1,24 +1,20 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import {
-  type CheckResult,
-  DEFAULT_PAGE_ENGINE,
-  type DoctorCheck,
-  type DoctorContext,
-  downloadsFolder,
-  type Model,
-  openTab,
-  runSession,
-} from 'praisonai-browser/plugin';
-import { modelOf } from './model.js';
+import type { CheckResult, DoctorContext } from 'praisonai-browser/plugin';
+import type { DoctorCheck } from '../check.js';
+import { type Found, modelOf } from './model.js';
 
 const TIMEOUT_MS = 90_000;
 const FORM =
   '<!doctype html><title>Check</title><form><label>Name <input name=name></label><button>Send</button></form>';
 
 /** Passes only if the form's own server got the name. */
-async function checkFlow({ home, caller }: DoctorContext, goal: string, model?: Model): Promise<CheckResult> {
+async function checkFlow(
+  { home, caller, host }: DoctorContext,
+  goal: string,
+  model?: Found['model'],
+): Promise<CheckResult> {
   let received: string | null = null;
   const site = createServer(({ url = '' }, response) => {
     received ??= new URLSearchParams(url.split('?')[1]).get('name');
@@ -28,18 +24,17 @@ async function checkFlow({ home, caller }: DoctorContext, goal: string, model?: 
   try {
     const url = `http://127.0.0.1:${(site.address() as AddressInfo).port}/`;
     const browser = {
-      engine: DEFAULT_PAGE_ENGINE,
+      engine: 'cdp',
       home,
       temporary: true,
       headless: true,
       options: {},
       env: caller.env,
     };
-    const { signal } = caller;
-    const tab = await openTab(browser, { scope: 'own', downloadDir: downloadsFolder(home) }, { signal });
-    const limits = { signal, maxSteps: 5, timeoutMs: TIMEOUT_MS };
-    const session = { goal, tab, model, startUrl: url, home, engine: browser.engine, record: false, ...limits };
-    const { error, usage } = await runSession(session).finally(() => tab.close());
+    const tab = await host.openTab(browser, { scope: 'own' });
+    const limits = { maxSteps: 5, timeoutMs: TIMEOUT_MS };
+    const session = { goal, tab, model, startUrl: url, engine: browser.engine, record: false, ...limits };
+    const { error, usage } = await host.runGoal(session).finally(() => tab.close());
     const who = model?.name ?? 'Literal steps';
     if (!error && received === 'Ada')
       return { status: 'pass', message: `${who} filled in and sent a form`, details: { ...usage } };
@@ -58,7 +53,7 @@ export function flowChecks(context: DoctorContext): DoctorCheck[] {
   const byModel = async (): Promise<CheckResult> =>
     context.flags['skip-llm']
       ? { status: 'skip', message: 'The model was left out (--skip-llm)' }
-      : checkFlow(context, 'Put the name Ada into the form and send it.', modelOf(context));
+      : checkFlow(context, 'Put the name Ada into the form and send it.', (await modelOf(context)).model);
   return [
     {
       group: 'flow',

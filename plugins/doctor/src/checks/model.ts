@@ -1,39 +1,30 @@
-import {
-  BrowserError,
-  type CheckResult,
-  type DoctorCheck,
-  type DoctorContext,
-  findModel,
-  hasCode,
-  type Model,
-  type ModelEndpoint,
-  type ModelReply,
-  type ModelRequest,
-  resolveModel,
-} from 'praisonai-browser/plugin';
+import { type CheckResult, type DoctorContext, hasCode, type PluginContext } from 'praisonai-browser/plugin';
+import type { DoctorCheck } from '../check.js';
 
 const REQUEST_TIMEOUT_MS = 60_000;
 
-export function modelOf({ flags, caller }: DoctorContext): Model {
-  const model = findModel(flags.model as string | undefined, caller.env);
-  if (model instanceof BrowserError) throw model;
-  return model;
+export type Found = Awaited<ReturnType<PluginContext['findModel']>>;
+type Complete = Found['model']['complete'];
+type ModelRequest = Parameters<Complete>[0];
+
+export function modelOf({ flags, host }: DoctorContext): Promise<Found> {
+  return host.findModel(flags.model as string | undefined);
 }
 
-function endpointOf({ flags, caller }: DoctorContext): ModelEndpoint {
-  return resolveModel(flags.model as string | undefined, caller.env);
-}
-
-async function ask(context: DoctorContext, text: string, tools?: ModelRequest['tools']): Promise<ModelReply> {
+async function ask(
+  context: DoctorContext,
+  text: string,
+  tools?: ModelRequest['tools'],
+): Promise<Awaited<ReturnType<Complete>>> {
   const deadline = AbortSignal.timeout(REQUEST_TIMEOUT_MS);
   const signal = AbortSignal.any([context.caller.signal, deadline]);
-  const endpoint = endpointOf(context);
+  const { model, endpoint } = await modelOf(context);
   const messages: ModelRequest['messages'] = [
     { role: 'system', text: 'This is a connection test.' },
     { role: 'user', text },
   ];
   try {
-    return await modelOf(context).complete({ messages, tools, signal });
+    return await model.complete({ messages, tools, signal });
   } catch (error) {
     if (!deadline.aborted) throw error;
     throw new Error(`${endpoint.name} did not answer in time. Check ${endpoint.baseUrlVariable} and your network.`);
@@ -42,7 +33,7 @@ async function ask(context: DoctorContext, text: string, tools?: ModelRequest['t
 
 async function checkKey(context: DoctorContext): Promise<CheckResult> {
   try {
-    const { name, provider, baseUrl, keyVariable, apiKey } = endpointOf(context);
+    const { name, provider, baseUrl, keyVariable, apiKey } = (await modelOf(context)).endpoint;
     const { origin } = new URL(baseUrl);
     const key = apiKey ? `the key in ${keyVariable}` : 'no key';
     const details = { model: name, provider, origin, key_variable: apiKey ? keyVariable : null };
@@ -60,7 +51,7 @@ async function checkToolCall(context: DoctorContext): Promise<CheckResult> {
   const parameters = { type: 'object', properties: { target: { type: 'string' } }, required: ['target'] };
   const tools = [{ name: 'click', description: 'Click an element', parameters }];
   const { calls, text } = await ask(context, 'The page shows [e7 button "Next"]. Click it, by its ref.', tools);
-  const { name } = endpointOf(context);
+  const { name } = (await modelOf(context)).endpoint;
   const said = calls.length > 0 ? calls.map((call) => `${call.name} ${call.arguments}`).join('; ') : text;
   if (/click[\s\S]*e7/.test(said) && (calls.length > 0 || said.includes('{'))) {
     return { status: 'pass', message: `${name} chose the right action` };

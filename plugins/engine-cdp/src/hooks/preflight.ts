@@ -1,8 +1,8 @@
-import { type BrowserHook, requireChrome } from 'praisonai-browser/plugin';
-import { portToAttach } from '../connect.js';
+import { type BrowserHook, LocalBrowser } from 'praisonai-browser/plugin';
 
 const preflight: BrowserHook<'browser:preflight'> = async ({ plan: { browser } }) => {
-  if (browser.engine === 'cdp' && !browser.cdpUrl && !(await portToAttach(browser))) requireChrome(browser.env);
+  const local = new LocalBrowser(browser);
+  if (browser.engine === 'cdp' && !browser.cdpUrl && !(await local.portToAttach())) local.requireChrome();
 };
 
 export default preflight;

@@ -1,6 +1,6 @@
-import type { BrowserHook, ConnectingEngine } from 'praisonai-browser/plugin';
+import type { BrowserHook, Engine } from 'praisonai-browser/plugin';
 
-const extension: ConnectingEngine = {
+const extension: Engine = {
   name: 'extension',
   description: 'Your own Chrome, with its logins, through the PraisonAI extension',
   flags: { 'server-port': { type: 'integer', description: "The bridge's port, if not the one that it last had" } },

@@ -1,11 +1,8 @@
-import { awaitExtension, type BrowserHook, extensionBusy, requireBridge } from 'praisonai-browser/plugin';
+import type { BrowserHook } from 'praisonai-browser/plugin';
+import { bridgeOf } from '../bridge.js';
 
 const preflight: BrowserHook<'browser:preflight'> = async ({ plan: { browser, caller } }) => {
-  if (browser.engine !== 'extension') return;
-  const { patienceFor, serverPortOf } = await import('../browser.js');
-  const address = requireBridge(browser, serverPortOf(browser));
-  const health = await awaitExtension(address, patienceFor(address), caller.signal);
-  if (health.extension_busy) throw extensionBusy();
+  if (browser.engine === 'extension') await bridgeOf(browser).requireIdleExtension(caller.signal);
 };
 
 export default preflight;

@@ -5,7 +5,7 @@ const preflight: BrowserHook<'browser:preflight'> = async ({ plan: { browser } }
   if (browser.engine !== 'playwright') return;
   const name = browserNameOf(browser);
   // An installed browser settles it without loading Playwright, which is slow.
-  if (!findInstalled(name, browser.env)) await locateBrowser(name, browser.env);
+  if (!findInstalled(name, browser)) await locateBrowser(name, browser);
 };
 
 export default preflight;

@@ -2,7 +2,6 @@ import { debugPortVersion, isListening } from '../../../browser/chrome/socket.js
 import { BaseCommand, examplesOf, type Reply } from '../../../cli/base-command.js';
 import { BrowserCommand, browserFlags, varyFlag } from '../../../cli/browser-command.js';
 import { describeBrowser } from '../../../cli/running-browsers.js';
-import { openBrowser } from '../../../daemon/open.js';
 import { BrowserError } from '../../../errors.js';
 import { DEFAULT_DEBUG_PORT, DEFAULT_PAGE_ENGINE, DEFAULT_PROFILE } from '../../../system/settings.js';
 
@@ -30,7 +29,7 @@ export default class Start extends BrowserCommand {
       );
     }
     const request = await this.browserRequest({ ...flags, engine: DEFAULT_PAGE_ENGINE });
-    const { status, started, release } = await openBrowser(request, { ...this.connectContext, keep: true });
+    const { status, started, release } = await this.host.openBrowser(request, { keep: true });
     await release();
     const browser = { engine: request.engine, profile: request.profile ?? DEFAULT_PROFILE, ...status };
     const isNew = started && status.owned;

@@ -1,18 +1,5 @@
 import { Flags } from '@oclif/core';
-import {
-  BaseCommand,
-  BrowserError,
-  connectBridge,
-  DEFAULT_BRIDGE_PORT,
-  defaultHome,
-  examplesOf,
-  healthUrl,
-  placeExtension,
-  type Reply,
-  RUN_DEFAULTS,
-  readBridgeRecord,
-  socketUrl,
-} from 'praisonai-browser/plugin';
+import { BaseCommand, Bridge, BrowserError, examplesOf, type Reply, sharedFlags } from 'praisonai-browser/plugin';
 import { BrowserServer } from '../../server.js';
 
 const IDLE_CHECK_MS = 60_000;
@@ -26,7 +13,7 @@ export default class Start extends BaseCommand {
   static override flags = {
     port: Flags.integer({
       char: 'p',
-      description: `The port to listen on (default ${DEFAULT_BRIDGE_PORT}; 0 picks a free one)`,
+      description: `The port to listen on (default ${Bridge.defaultPort}; 0 picks a free one)`,
       helpValue: 'PORT',
       min: 0,
       max: 65_535,
@@ -36,7 +23,7 @@ export default class Start extends BaseCommand {
     'max-steps': Flags.integer({
       description: 'The step limit for sessions that name none',
       helpValue: 'N',
-      default: RUN_DEFAULTS.maxSteps,
+      default: sharedFlags.run['max-steps'].default,
       min: 1,
     }),
     verbose: Flags.boolean({ char: 'v', description: 'Log connections and sessions' }),
@@ -47,9 +34,9 @@ export default class Start extends BaseCommand {
   async run(): Promise<Reply> {
     const { flags } = await this.parse(Start);
     const { env, signal } = this.caller;
-    const scope = { home: this.settings.home, env };
+    const bridge = new Bridge({ home: this.settings.home, env });
     // Another state folder keeps to the port that it had, since the default one may be taken by the default folder.
-    const usualPort = scope.home === defaultHome() ? undefined : readBridgeRecord(scope.home)?.port;
+    const usualPort = bridge.ownsDefaultPort ? undefined : bridge.lastAddress?.port;
     const server = new BrowserServer({
       port: flags.port ?? usualPort,
       host: flags.host,
@@ -60,25 +47,25 @@ export default class Start extends BaseCommand {
       onLog: flags.verbose ? (line) => this.logToStderr(line) : undefined,
       onWarning: (line) => this.warn(line),
     });
-    const extension = placeExtension(scope);
+    const extension = bridge.placeExtension();
     try {
       await server.startBackground();
     } catch (error) {
       if (!(error instanceof BrowserError) || (error.cause as NodeJS.ErrnoException)?.code !== 'EADDRINUSE')
         throw error;
-      const running = await connectBridge(scope, server.port).catch(() => Promise.reject(error));
+      const running = await new Bridge(bridge, server.port).connect().catch(() => Promise.reject(error));
       await running.close();
-      const url = socketUrl(running.address);
+      const url = Bridge.urlsOf(running.address).socket;
       return { text: `The bridge is already running at ${url}`, json: { url, port: server.port, started: false } };
     }
 
-    const url = socketUrl(server);
+    const url = Bridge.urlsOf(server).socket;
     if (signal.aborted) await server.stop();
     signal.addEventListener('abort', () => void server.stop());
     if (flags.background) stopWhenIdle(server);
     // The reply says that it is ready. The server then keeps the process alive.
     const text = `PraisonAI Browser bridge listening on ${url}
-   Health: ${healthUrl(server)}
+   Health: ${Bridge.urlsOf(server).health}
    Extension: load ${extension} at chrome://extensions (Developer mode, Load unpacked)
 Press Ctrl+C to stop.`;
     return { text, json: { url, port: server.port, started: true, extension } };

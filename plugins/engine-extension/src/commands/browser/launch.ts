@@ -1,48 +1,41 @@
 import { resolve } from 'node:path';
 import { Args, Flags, type Interfaces } from '@oclif/core';
 import {
+  Bridge,
   BrowserError,
-  type BrowserHandle,
   type BrowserRequest,
-  browserFlags,
-  DEFAULT_PAGE_ENGINE,
   examplesOf,
-  openTab,
-  parseAddress,
-  placeExtension,
   type Reply,
   RunCommand,
-  type RunFlags,
-  type Runner,
-  runFlags,
-  socketUrl,
+  sharedFlags,
   type Tab,
-  varyFlag,
 } from 'praisonai-browser/plugin';
 import { serverPortFlag } from '../../flags.js';
-import { Launch } from '../../launcher.js';
+import { type BrowserHandle, Launch } from '../../launcher.js';
 import { manualLoadSteps } from '../../manual-load.js';
 import { inspectExtension } from '../../validate.js';
 
 const BLANK = 'about:blank';
 
+const runFlags = sharedFlags.run;
 const launchFlags = {
   goal: Flags.string({ description: 'The goal, in place of the argument', helpValue: 'TEXT' }),
-  engine: varyFlag(browserFlags.engine, { description: 'The engine (default auto: extension, else cdp)' }),
-  extension: varyFlag(runFlags.extension, { description: 'A build of the extension to load instead' }),
+  engine: { ...RunCommand.baseFlags.engine, description: 'The engine (default auto: extension, else cdp)' },
+  extension: { ...runFlags.extension, description: 'A build of the extension to load instead' },
   'server-port': serverPortFlag,
   'no-server': Flags.boolean({ description: 'Start no bridge' }),
   'temp-profile': Flags.boolean({ description: 'A fresh profile, deleted afterwards', exclusive: ['chrome-profile'] }),
   'chrome-profile': Flags.string({ description: 'Use this profile folder', helpValue: 'FOLDER' }),
 };
 
+type RunFlags = Parameters<RunCommand['runGoal']>[0];
 type LaunchFlags = RunFlags & Partial<Omit<Interfaces.InferredFlags<typeof launchFlags>, 'json'>>;
 
 interface GoalToRun {
   goal: string;
   flags: RunFlags;
   /** For the browser itself, where there is no extension to go through. */
-  runner: Runner;
+  runner: Awaited<ReturnType<RunCommand['runnerFor']>>;
 }
 
 /** The model and the step limit go to the bridge, for the side panel. The rest of `run`'s flags would do nothing. */
@@ -75,12 +68,12 @@ export default class LaunchCommand extends RunCommand {
     }
     const goal = parsed.args.goal ?? flags.goal;
     if (goal === undefined) refuseRunFlags(flags, parsed.metadata.flags);
-    const url = flags.url && parseAddress(flags.url);
+    const url = flags.url && this.host.parseAddress(flags.url);
 
     const engine = flags.engine ?? this.settings.engine ?? 'auto';
     const withExtension = engine === 'auto' || engine === 'extension';
     const browser: BrowserRequest = {
-      ...(await this.browserRequest({ ...flags, engine: withExtension ? DEFAULT_PAGE_ENGINE : engine })),
+      ...(await this.browserRequest({ ...flags, engine: withExtension ? 'cdp' : engine })),
       extensions: flags.extension && !withExtension ? [resolve(cwd, flags.extension)] : undefined,
       temporary: flags['temp-profile'],
       profileDir: flags['chrome-profile'] && resolve(cwd, flags['chrome-profile']),
@@ -101,7 +94,7 @@ export default class LaunchCommand extends RunCommand {
     });
     try {
       // A temporary browser is not shared, so a run on it starts its own.
-      const handle = run && browser.temporary && !withExtension ? undefined : await launch.start(this.connectContext);
+      const handle = run && browser.temporary && !withExtension ? undefined : await launch.start(this.host);
       if (withExtension && !launch.connected) this.explainMissingExtension(launch, engine, Boolean(run));
       if (run) return await this.pursue(run, launch, handle);
       return await this.openPage(launch, handle as BrowserHandle, url || BLANK);
@@ -112,7 +105,7 @@ export default class LaunchCommand extends RunCommand {
 
   /** Throws if the extension was asked for by name and something other than a later `start` is needed. */
   private explainMissingExtension(launch: Launch, engine: string, hasGoal: boolean): void {
-    const steps = manualLoadSteps(placeExtension(launch.request), launch.bridgeAddress, !hasGoal);
+    const steps = manualLoadSteps(launch.pairing.placeExtension(), launch.bridgeAddress, !hasGoal);
     const cause = launch.refusal ?? 'No bridge is running, so the extension cannot connect yet.';
     const explanation = `${cause} To use the extension in your own Chrome:\n${steps}`;
     if (engine === 'extension' && (hasGoal || launch.refusal)) throw new BrowserError('ENVIRONMENT', explanation);
@@ -136,7 +129,7 @@ export default class LaunchCommand extends RunCommand {
         url,
       );
     }
-    const bridge = launch.bridgeAddress && socketUrl(launch.bridgeAddress);
+    const bridge = launch.bridgeAddress && Bridge.urlsOf(launch.bridgeAddress).socket;
     const { status, started } = handle;
     const lines = [
       `${started ? 'Launched' : 'Already running:'} ${status.version}${status.headless ? ' (headless)' : ''}, at ${url}`,
@@ -150,11 +143,7 @@ export default class LaunchCommand extends RunCommand {
   }
 
   private extensionTab(launch: Launch): Promise<Tab> {
-    return openTab(
-      launch.extensionRequest,
-      { scope: 'own', downloadDir: this.settings.downloadDir },
-      this.connectContext,
-    );
+    return this.host.openTab(launch.extensionRequest, { scope: 'own' });
   }
 
   /** A page that is open already is left as it is. */

@@ -56,7 +56,7 @@ export default class Mcp extends BrowserCommand {
     const downloadDir = resolve(cwd, flags['download-dir'] ?? this.settings.downloadDir);
     const timeoutMs = flags.timeout === undefined ? this.settings.timeoutMs : flags.timeout * 1000;
     const ending = new AbortController();
-    const context = { ...this.connectContext, signal: ending.signal };
+    const context = { notify: this.host.notify, signal: ending.signal };
     const open = (): Promise<Tab> => openTab(request, { scope: 'own', downloadDir, allowedDomains }, context);
     const tab = new GuardedTab(open, permissions, { timeoutMs });
     // Clients start their servers whether or not they will use them, so nothing that a person would see starts early.

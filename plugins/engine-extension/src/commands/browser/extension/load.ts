@@ -1,13 +1,6 @@
 import { resolve } from 'node:path';
 import { Args } from '@oclif/core';
-import {
-  BrowserCommand,
-  BrowserError,
-  BUILT_EXTENSION,
-  examplesOf,
-  placeExtension,
-  type Reply,
-} from 'praisonai-browser/plugin';
+import { Bridge, BrowserCommand, BrowserError, examplesOf, type Reply } from 'praisonai-browser/plugin';
 import { Launch } from '../../../launcher.js';
 import { manualLoadSteps } from '../../../manual-load.js';
 import { inspectExtension } from '../../../validate.js';
@@ -24,17 +17,17 @@ export default class ExtensionLoad extends BrowserCommand {
 
   async run(): Promise<Reply> {
     const { args, flags } = await this.parse(ExtensionLoad);
-    const source = args.path ? resolve(this.caller.cwd, args.path) : BUILT_EXTENSION;
+    const source = args.path ? resolve(this.caller.cwd, args.path) : Bridge.extension.built;
     const { name, version, id } = inspectExtension(source);
     const request = await this.browserRequest({ ...flags, engine: 'cdp' });
     const launch = new Launch(request, { withExtension: true, startsBridge: false, stays: true, source });
     try {
-      await launch.start(this.connectContext);
+      await launch.start(this.host);
     } finally {
       await launch.release();
     }
     if (launch.refusal) {
-      const steps = manualLoadSteps(placeExtension(request, undefined, source), launch.bridgeAddress);
+      const steps = manualLoadSteps(launch.pairing.placeExtension(undefined, source), launch.bridgeAddress);
       throw new BrowserError('ENVIRONMENT', `${launch.refusal} Load it by hand:\n${steps}`);
     }
     const next = launch.connected ? 'It is connected to the bridge.' : `Next: ${this.invocation} start`;

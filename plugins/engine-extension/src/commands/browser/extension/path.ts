@@ -1,4 +1,4 @@
-import { BaseCommand, examplesOf, placeExtension, type Reply } from 'praisonai-browser/plugin';
+import { BaseCommand, Bridge, examplesOf, type Reply } from 'praisonai-browser/plugin';
 
 export default class ExtensionPath extends BaseCommand {
   static override summary = 'Print the folder to load into your own Chrome';
@@ -8,7 +8,7 @@ export default class ExtensionPath extends BaseCommand {
 
   async run(): Promise<Reply> {
     await this.parse(ExtensionPath);
-    const path = placeExtension({ home: this.settings.home, env: this.caller.env });
+    const path = new Bridge({ home: this.settings.home, env: this.caller.env }).placeExtension();
     return { text: path, json: { path } };
   }
 }

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { Args } from '@oclif/core';
-import { BaseCommand, examplesOf, placeExtension, type Reply } from 'praisonai-browser/plugin';
+import { BaseCommand, Bridge, examplesOf, type Reply } from 'praisonai-browser/plugin';
 import { inspectExtension } from '../../../validate.js';
 
 export default class ExtensionValidate extends BaseCommand {
@@ -12,7 +12,7 @@ export default class ExtensionValidate extends BaseCommand {
     const { args } = await this.parse(ExtensionValidate);
     const { cwd, env } = this.caller;
     const info = inspectExtension(
-      args.path ? resolve(cwd, args.path) : placeExtension({ home: this.settings.home, env }),
+      args.path ? resolve(cwd, args.path) : new Bridge({ home: this.settings.home, env }).placeExtension(),
     );
     const pairing = info.paired ? 'yes' : `no (${this.invocation} extension load FOLDER loads a paired copy)`;
     return {

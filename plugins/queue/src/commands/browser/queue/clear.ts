@@ -1,6 +1,7 @@
 import { Flags } from '@oclif/core';
-import { BaseCommand, counted, examplesOf, type Reply } from 'praisonai-browser/plugin';
+import { BaseCommand, examplesOf, type Reply } from 'praisonai-browser/plugin';
 import { addressFlags, withQueue } from '../../../address.js';
+import { counted } from '../../../count.js';
 
 export default class Clear extends BaseCommand {
   static override description = 'Delete the jobs in a state, with their results';

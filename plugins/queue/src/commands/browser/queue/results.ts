@@ -1,15 +1,5 @@
 import { Flags } from '@oclif/core';
-import {
-  BaseCommand,
-  BrowserError,
-  describeResult,
-  describeTally,
-  examplesOf,
-  formatResults,
-  type Reply,
-  tally,
-  writeOutputFile,
-} from 'praisonai-browser/plugin';
+import { BaseCommand, BrowserError, examplesOf, JobResults, type Reply } from 'praisonai-browser/plugin';
 import { addressFlags, withQueue } from '../../../address.js';
 
 export default class Results extends BaseCommand {
@@ -31,19 +21,14 @@ export default class Results extends BaseCommand {
       throw new BrowserError('NOT_FOUND', `The queue ${flags.queue} has no jobs. Check --queue and --redis.`);
     const results = states.flatMap(({ result }) => result ?? []);
     const pending = states.length - results.length;
-    const output =
-      flags.output &&
-      (await writeOutputFile(
-        flags.output,
-        this.caller.cwd,
-        await formatResults(flags.output, results, ['job', 'worker']),
-      ));
-    for (const result of output ? [] : results) this.logStyled(describeResult(this.caller, result));
-    const counts = tally(results);
+    const ended = new JobResults(results);
+    const output = flags.output && (await ended.write(flags.output, this.caller.cwd));
+    for (const result of output ? [] : results) this.logStyled(JobResults.describe(this.caller, result));
+    const { counts, summary } = ended;
     const undone = states.length - counts.completed;
     const failure = undone > 0 && { error: `${undone} of ${states.length} have not completed.`, code: 'FAILED' };
     return {
-      text: `${describeTally(results)}${pending > 0 ? `, ${pending} to come` : ''}${output ? `\nResults: ${output}` : ''}`,
+      text: `${summary}${pending > 0 ? `, ${pending} to come` : ''}${output ? `\nResults: ${output}` : ''}`,
       json: { ...failure, total: states.length, ...counts, pending, output, results },
       exitCode: failure ? 1 : 0,
     };

@@ -1,13 +1,23 @@
-import { Args } from '@oclif/core';
-import { BaseCommand, BrowserError, counted, examplesOf, type Reply, retryFlag } from 'praisonai-browser/plugin';
+import { Args, Flags } from '@oclif/core';
+import { BaseCommand, BrowserError, examplesOf, type Reply } from 'praisonai-browser/plugin';
 import { addressFlags, withQueue } from '../../../address.js';
+import { counted } from '../../../count.js';
 
 export default class Retry extends BaseCommand {
   static override description = 'Run interrupted or failed jobs again, from their start';
   static override examples = examplesOf('17 18', '--status interrupted');
   static override strict = false;
   static override args = { job: Args.string({ description: 'The ids that "queue results" shows' }) };
-  static override flags = { ...addressFlags, status: retryFlag({ char: 's', description: 'All that ended so' }) };
+  static override flags = {
+    ...addressFlags,
+    status: Flags.string({
+      char: 's',
+      description: 'All that ended so',
+      options: ['failed', 'interrupted'],
+      multiple: true,
+      multipleNonGreedy: true,
+    }),
+  };
 
   override async run(): Promise<Reply> {
     const { argv, flags } = await this.parse(Retry);

@@ -1,5 +1,6 @@
-import { BaseCommand, counted, examplesOf, type Reply } from 'praisonai-browser/plugin';
+import { BaseCommand, examplesOf, type Reply } from 'praisonai-browser/plugin';
 import { addressFlags, withQueue } from '../../../address.js';
+import { counted } from '../../../count.js';
 
 export default class Status extends BaseCommand {
   static override description = 'Count the jobs in each state, and the workers';

@@ -1,17 +1,5 @@
 import { Flags } from '@oclif/core';
-import {
-  concurrencyFlag,
-  DEFAULT_CONCURRENCY,
-  describeTally,
-  examplesOf,
-  type Reply,
-  RunCommand,
-  requireIsolation,
-  requireSecretSites,
-  stateFlag,
-  tally,
-  unattendedFlags,
-} from 'praisonai-browser/plugin';
+import { examplesOf, JobRunner, type Reply, RunCommand, sharedFlags } from 'praisonai-browser/plugin';
 import { addressFlags, withQueue } from '../../../address.js';
 import { work } from '../../../worker.js';
 
@@ -24,9 +12,9 @@ export default class Work extends RunCommand {
   );
   static override flags = {
     ...addressFlags,
-    ...unattendedFlags,
-    concurrency: concurrencyFlag(DEFAULT_CONCURRENCY),
-    state: stateFlag,
+    ...sharedFlags.unattended,
+    concurrency: sharedFlags.rows.concurrency,
+    state: sharedFlags.rows.state,
     'until-empty': Flags.boolean({ description: 'Exit once no job is waiting or running', helpGroup: 'QUEUE' }),
     lease: Flags.integer({
       description: 'How long this worker may be silent before its jobs count as interrupted',
@@ -40,16 +28,15 @@ export default class Work extends RunCommand {
 
   override async run(): Promise<Reply> {
     const { flags } = await this.parse(Work);
-    const { concurrency = DEFAULT_CONCURRENCY, lease, 'until-empty': untilEmpty } = flags;
+    const { concurrency = JobRunner.defaultConcurrency, lease, 'until-empty': untilEmpty } = flags;
     const runner = await this.runnerForMany(flags, `The jobs of the queue ${flags.queue}`);
-    requireIsolation(runner);
-    requireSecretSites(runner.permissions);
-    const { results, failure } = await withQueue(this.caller, { ...flags, patient: true }, async (queue) => {
+    const jobs = new JobRunner(runner);
+    const results = await withQueue(this.caller, { ...flags, patient: true }, async (queue) => {
       await runner.hold();
       this.log(`Working on the queue ${queue.name}, ${concurrency} at a time, with ${runner.modelName ?? 'no model'}.`);
-      return work(this.printer, queue, runner, { concurrency, leaseMs: lease * 1000, untilEmpty });
+      return work(this.printer, queue, jobs, { concurrency, leaseMs: lease * 1000, untilEmpty });
     }).finally(() => runner.release());
-    if (failure) throw failure;
-    return { text: `This worker: ${describeTally(results)}`, json: tally(results) };
+    if (jobs.failure) throw jobs.failure;
+    return { text: `This worker: ${results.summary}`, json: results.counts };
   }
 }

@@ -1,22 +1,17 @@
-import {
-  type ConnectedExtension,
-  DEFAULT_PROFILE,
-  EXTENSION_BUSY,
-  type Health,
-  type Incoming,
-  isProof,
-  messageOf,
-  parseIncoming,
-  prove,
-  Refusal,
-  randomHex,
-} from 'praisonai-browser/plugin';
+import { messageOf } from '../../errors.js';
+import { DEFAULT_PROFILE } from '../../system/settings.js';
+import { isProof, prove, randomHex } from '../handshake.js';
+import type { ConnectedExtension, Health, Incoming } from '../protocol.js';
+import { EXTENSION_BUSY, parseIncoming, Refusal } from '../protocol.js';
 import type { Peer } from './peer.js';
-import { Session, type SessionHost, type SessionMessage } from './session.js';
+import type { SessionHost, SessionMessage } from './session.js';
+import { Session } from './session.js';
 
 export interface HubHost extends SessionHost {
   /** Absent: clients cannot stop this bridge. */
   shutDown?(): void;
+  /** Waits until the end of every goal has been recorded. */
+  finish?(): Promise<void>;
 }
 
 /** The bridge's protocol, apart from any socket: who is connected, and who holds the extension. */
@@ -60,9 +55,10 @@ export class Hub {
     if (peer.role === 'extension') this.#announceExtensions();
   }
 
-  /** Ends the session, since the bridge is about to stop. */
-  close(): void {
+  /** Ends the session, since the bridge is about to stop, and waits until that is recorded. */
+  async close(): Promise<void> {
     this.#session?.end({ status: 'cancelled', code: 'BROWSER_LOST', error: 'The bridge was stopped.' });
+    await this.host.finish?.();
   }
 
   async receive(peer: Peer, text: string): Promise<void> {
@@ -147,7 +143,10 @@ export class Hub {
     }
   }
 
-  /** The side panel's own; else the one named; else the default profile's, the user's own Chrome's, or the newest. */
+  /**
+   * A side panel gets its own extension. A client gets the one that it names,
+   * else the default profile's, else that of the user's own Chrome, else the newest.
+   */
   #pickExtension(asker: Peer, browser: string | undefined): Peer {
     if (asker.role === 'extension') return asker;
     const all = this.#extensions;

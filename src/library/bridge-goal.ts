@@ -1,18 +1,10 @@
-import {
-  awaitExtension,
-  type BridgeClient,
-  BrowserError,
-  connectBridge,
-  type Env,
-  errorFrom,
-  isOutcome,
-  type Outcome,
-  RUN_DEFAULTS,
-  readSettings,
-  requireBridge,
-  type StepView,
-} from 'praisonai-browser/plugin';
-import { isSet } from './safeguards.js';
+import { RUN_DEFAULTS } from '../agent/loop/options.js';
+import { Bridge } from '../bridge/bridge.js';
+import type { BridgeClient } from '../bridge/client.js';
+import type { Outcome, StepView } from '../bridge/protocol.js';
+import { isOutcome } from '../bridge/protocol.js';
+import { BrowserError } from '../errors.js';
+import type { Env } from '../options.js';
 
 const LONGEST_EXTENSION_WAIT_MS = 15_000;
 
@@ -46,14 +38,13 @@ export async function runBrowserAgentWithProgress(
 ): Promise<ProgressResult> {
   const { env = process.env, timeout = RUN_DEFAULTS.timeoutSeconds, port, signal } = options;
   const deadline = Date.now() + timeout * 1000;
-  const scope = { home: readSettings(env, process.cwd()).home, env };
-  if (!isSet('PRAISONAI_BROWSER_SKIP_EXTENSION_WAIT', env)) {
-    const patienceMs = Math.min(LONGEST_EXTENSION_WAIT_MS, timeout * 1000);
-    await awaitExtension(requireBridge(scope, port), patienceMs, signal).catch((error) => {
+  const server = new Bridge({ env }, port);
+  if (!server.safeguardsOff.includes('PRAISONAI_BROWSER_SKIP_EXTENSION_WAIT')) {
+    await server.awaitExtension(Math.min(LONGEST_EXTENSION_WAIT_MS, timeout * 1000), signal).catch((error) => {
       throw BrowserError.from(error);
     });
   }
-  const bridge = await connectBridge(scope, port);
+  const bridge = await server.connect();
   try {
     return await follow(bridge, goal, deadline, options);
   } finally {
@@ -86,7 +77,7 @@ async function follow(
     if (error.code !== 'TIMEOUT') throw error;
     const reason = `The goal was not finished within ${options.timeout ?? RUN_DEFAULTS.timeoutSeconds} s.`;
     bridge.send({ type: 'stop_session', session_id, reason });
-    throw errorFrom({ code: 'TIMEOUT', error: `${reason} Give it a longer timeout.` });
+    throw new BrowserError('TIMEOUT', `${reason} Give it a longer timeout.`);
   });
   return { ...outcome, success: outcome.status === 'completed', sessionId, steps };
 }

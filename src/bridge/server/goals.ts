@@ -1,16 +1,11 @@
 import { existsSync } from 'node:fs';
-import {
-  BrowserError,
-  databasePath,
-  findModel,
-  messageOf,
-  type Outcome,
-  outcomeOf,
-  type PairingScope,
-  reportProgress,
-  runSession,
-  withStore,
-} from 'praisonai-browser/plugin';
+import { findModel } from '../../agent/model/client.js';
+import { BrowserError, messageOf } from '../../errors.js';
+import { runSession } from '../../runs/runner/session.js';
+import { databasePath, withStore } from '../../runs/store/records.js';
+import type { PairingScope } from '../address.js';
+import type { Outcome } from '../protocol.js';
+import { outcomeOf, reportProgress } from '../watching.js';
 import type { GoalRun } from './session.js';
 
 export interface GoalSettings extends PairingScope {

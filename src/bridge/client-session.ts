@@ -1,18 +1,12 @@
-import {
-  type BridgeClient,
-  BrowserError,
-  bridgeLost,
-  type FromBridge,
-  isOutcome,
-  type Outcome,
-  outcomeOf,
-  RemoteTab,
-  type RunSubscriber,
-  reasonFor,
-  reportProgress,
-  type StartedRun,
-  type TabRequest,
-} from 'praisonai-browser/plugin';
+import type { RunSubscriber } from '../agent/loop/events.js';
+import type { TabRequest } from '../browser/engine.js';
+import { BrowserError } from '../errors.js';
+import type { StartedRun } from '../host/hooks.js';
+import { type BridgeClient, bridgeLost } from './client.js';
+import type { FromBridge, Outcome } from './protocol.js';
+import { isOutcome } from './protocol.js';
+import { RemoteTab } from './remote-tab.js';
+import { outcomeOf, reasonFor, reportProgress } from './watching.js';
 
 const WATCHDOG_SECONDS = 30;
 

@@ -1,4 +1,4 @@
-import type { FromBridge, Role } from 'praisonai-browser/plugin';
+import type { FromBridge, Role } from '../protocol.js';
 
 /** One connection to the bridge. */
 export interface Peer {

@@ -1,17 +1,10 @@
-import {
-  EXTENSION_BUSY,
-  HANDSHAKE_MS,
-  type Incoming,
-  OpenQuestion,
-  type Outcome,
-  type Person,
-  type Progress,
-  personAt,
-  Refusal,
-  RemoteTab,
-  reasonFor,
-  type Tab,
-} from 'praisonai-browser/plugin';
+import type { Person } from '../../agent/loop/options.js';
+import type { Tab } from '../../page/tab.js';
+import { HANDSHAKE_MS } from '../handshake.js';
+import type { Incoming, Outcome, Progress } from '../protocol.js';
+import { EXTENSION_BUSY, Refusal } from '../protocol.js';
+import { RemoteTab } from '../remote-tab.js';
+import { OpenQuestion, personAt, reasonFor } from '../watching.js';
 import type { Peer } from './peer.js';
 
 export interface GoalRun {
