@@ -1,2 +1,3 @@
 #!/usr/bin/env node
+require('./require-node.cjs');
 require('../dist/cli/daemon/client.cjs')('praisonai-browser');

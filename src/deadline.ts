@@ -15,10 +15,7 @@ export function unlessAborted<Value>(promise: Promise<Value>, signal: AbortSigna
 
 /** Aborts when the signal does, or with a `TimeoutError` after this long. */
 export function orTimeout(signal: AbortSignal, ms: number): AbortSignal {
-  const timeout = AbortSignal.timeout(ms);
-  // Node collects a timeout that only `AbortSignal.any` refers to, and it then never fires. A listener keeps it.
-  timeout.addEventListener('abort', () => {}, { once: true });
-  return AbortSignal.any([signal, timeout]);
+  return AbortSignal.any([signal, AbortSignal.timeout(ms)]);
 }
 
 /** Whether the promise settled, either way, in time. */

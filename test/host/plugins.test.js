@@ -54,6 +54,20 @@ describe('installed plugins', () => {
     assert.match(await useToy(), /Unknown engine: toy/);
   });
 
+  it('run their new CommonJS modules after a reinstall, and print no warning @slow', async () => {
+    const files = (word) => ({
+      'hooks/engines.js': `import word from '../outer.cjs';\n${refusingEngine('toy').replace("was reached'", "says ' + word")}`,
+      'outer.cjs': "module.exports = require('./inner.cjs');",
+      'inner.cjs': `module.exports = '${word}';`,
+    });
+    for (const word of ['one', 'two']) {
+      await plugins('install', ...pack(writePlugin(parent, 'toy', files(word))));
+      assert.match((await cli.browser('snapshot', '--engine', 'toy')).stderr, new RegExp(`toy engine says ${word}`));
+    }
+    const env = { NODE_OPTIONS: '--pending-deprecation' };
+    assert.equal((await cli.run('praisonai', ['browser', 'sessions'], { env })).stderr, '');
+  });
+
   it('can be linked from a folder that has no copy of the host', async () => {
     await plugins('link', writePlugin(parent, 'linked', { 'hooks/engines.js': refusingEngine('linked') }));
     const { code, stderr } = await cli.browser('snapshot', '--engine', 'linked', '--linked-size', 'small');

@@ -106,8 +106,12 @@ async function start(bin: Bin): Promise<void> {
   const words = bin === 'praisonai' || given[0] === '--version' ? given : ['browser', ...given];
   // Whatever keeps the daemon from starting is met again, and explained, by the command in this process.
   const outcome = await askDaemon(bin, words).catch(() => undefined);
-  if (typeof outcome === 'number') process.exitCode = outcome;
-  else await (await import('../main.js')).main(bin, words, outcome === 'declined' ? undefined : outcome);
+  if (typeof outcome === 'number') {
+    process.exitCode = outcome;
+    return;
+  }
+  process.getBuiltinModule('node:module').enableCompileCache();
+  await (await import('../main.js')).main(bin, words, outcome === 'declined' ? undefined : outcome);
 }
 
 export = start;

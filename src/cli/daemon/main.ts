@@ -1,10 +1,13 @@
 // The daemon's entry point: `node main.js HOME`. It listens before it loads anything heavy.
 import { once } from 'node:events';
 import { chmodSync, mkdirSync, rmSync, writeFileSync, writeSync } from 'node:fs';
+import { enableCompileCache } from 'node:module';
 import { createServer } from 'node:net';
 import { dirname, join } from 'node:path';
 import { Daemon } from '../../daemon/daemon.js';
 import address from '../../daemon/ipc/address.cjs';
+
+enableCompileCache();
 
 const [, , home = ''] = process.argv;
 

@@ -29,11 +29,8 @@ function findSocketPath(home: string): string | undefined {
   try {
     const socketPath = ownSocketPath(home) ?? fs.readFileSync(path.join(daemonFolder(home), 'address'), 'utf8');
     if (process.platform === 'win32') return socketPath;
-    // Without `bigint`, the result stays in a buffer that Node's `realpathSync` reads: seeing a socket there, it stops
-    // following links, and the next import through a linked package loads a second copy of the host.
-    const { uid } = fs.statSync(socketPath, { bigint: true });
     // A client sends its environment, keys included, so it must not reach a socket that another user put there.
-    return Number(uid) === process.getuid?.() ? socketPath : undefined;
+    return fs.statSync(socketPath).uid === process.getuid?.() ? socketPath : undefined;
   } catch {
     return undefined;
   }
