@@ -1,5 +1,4 @@
-import { promisify } from 'node:util';
-import sqlite3 from 'sqlite3';
+import { DatabaseSync } from 'node:sqlite';
 import { databasePath, withStore } from '../../dist/runs/store/records.js';
 
 const STEPS_PER_SESSION = 10;
@@ -9,9 +8,8 @@ export const STORED_SESSION = 'session-1-stored';
 export async function storeSteps(home, steps) {
   await withStore(home, async () => {});
   const count = (limit) => `WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < ${limit})`;
-  const database = new sqlite3.Database(databasePath(home));
-  await promisify(database.exec).call(
-    database,
+  using database = new DatabaseSync(databasePath(home));
+  database.exec(
     `${count(steps / STEPS_PER_SESSION)}
     INSERT INTO sessions (session_id, goal, status, started_at, ended_at, metadata, engine)
     SELECT 'session-' || i || '-stored', 'Stored goal ' || i, 'completed', 1.7e9 + i, 1.7e9 + i + 1, '{}', 'cdp' FROM n;
@@ -22,6 +20,5 @@ export async function storeSteps(home, steps) {
       json_object('success', json('true'), 'description', 'click "Stored"', 'message', hex(randomblob(100))), 1.7e9 + i
     FROM n;`,
   );
-  await promisify(database.close).call(database);
   return { newestGoal: `Stored goal ${steps / STEPS_PER_SESSION}` };
 }

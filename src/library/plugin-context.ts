@@ -1,4 +1,3 @@
-import { existsSync } from 'node:fs';
 import type { RunOutcome } from '../agent/loop/events.js';
 import type { Model } from '../agent/model/model.js';
 import type { ModelEndpoint } from '../agent/model/providers.js';
@@ -117,11 +116,11 @@ export class PluginContext {
     return runSession({ signal: this.caller.signal, ...options, home: this.settings.home });
   }
 
-  /** Opens the session database for as long as `work` takes. Gives nothing if no run has made one yet. */
-  async withHistory<Value>(work: (store: SessionStore, path: string) => Promise<Value>): Promise<Value | undefined> {
+  /** Opens the session database for as long as `work` takes. It is made if there is none yet. */
+  async withHistory<Value>(work: (store: SessionStore, path: string) => Promise<Value>): Promise<Value> {
     const { databasePath, withStore } = await import('../runs/store/records.js');
     const { home } = this.settings;
-    return existsSync(databasePath(home)) ? withStore(home, (store) => work(store, databasePath(home))) : undefined;
+    return withStore(home, (store) => work(store, databasePath(home)));
   }
 
   /** Turns a goal, a file of goals or a flow into jobs for a `JobRunner`. It refuses one that holds a password. */

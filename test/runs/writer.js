@@ -11,6 +11,8 @@ await withStore(home, (store) =>
         await store.addStep(sessionId, { ...step, startedAt: Date.now() });
       }
       await store.finish({ sessionId, status: 'completed' });
+      // Too late: the session must stay completed.
+      await store.cancel(sessionId, 'Late');
     }),
   ),
 );

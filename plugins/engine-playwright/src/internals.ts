@@ -3,7 +3,7 @@
  * conformance suite fails if any of it moves.
  */
 import type { EventEmitter } from 'node:events';
-import type { Browser, Frame, Page } from 'playwright';
+import type { Browser, BrowserType, Frame, Page } from 'playwright';
 
 export interface Navigated {
   url: string;
@@ -39,6 +39,32 @@ export function bidiSessionOf(page: Page): BidiSession {
   return implementationOf<{ delegate: { _session: BidiSession } }>(page).delegate._session;
 }
 
-function implementationOf<Implementation>(client: Browser | Page): Implementation {
+interface BidiTransport {
+  send(message: { id: number; method: string }): void;
+  onmessage?(message: object): void;
+}
+
+interface BidiLauncher {
+  connectToTransport(transport: BidiTransport, ...rest: unknown[]): Promise<unknown>;
+}
+
+/**
+ * Playwright sends `emulation.setMediaFeaturesOverride` as it starts, and gives up on a stock Firefox that does not
+ * know the command (153 and 157 do not). This answers it in Firefox's place.
+ */
+export function skipMediaOverride(firefox: BrowserType): void {
+  const launcher = implementationOf<{ _bidiFirefox: BidiLauncher }>(firefox)._bidiFirefox;
+  const { connectToTransport } = Object.getPrototypeOf(launcher) as BidiLauncher;
+  launcher.connectToTransport = (transport, ...rest) => {
+    const send = transport.send.bind(transport);
+    transport.send = (message) => {
+      if (message.method !== 'emulation.setMediaFeaturesOverride') send(message);
+      else setImmediate(() => transport.onmessage?.({ type: 'success', id: message.id, result: {} }));
+    };
+    return connectToTransport.call(launcher, transport, ...rest);
+  };
+}
+
+function implementationOf<Implementation>(client: Browser | BrowserType | Page): Implementation {
   return (client as unknown as { _connection: { toImpl(client: object): Implementation } })._connection.toImpl(client);
 }

@@ -2,6 +2,7 @@ import { spawn } from 'node:child_process';
 import { type BrowserContext, chromium, firefox, webkit } from 'playwright';
 import { BrowserError, type BrowserRequest, LocalBrowser, messageOf } from 'praisonai-browser/plugin';
 import { causeOf } from './failures.js';
+import { skipMediaOverride } from './internals.js';
 import type { BrowserKind } from './locate.js';
 
 const LAUNCH_TIMEOUT_MS = 60_000;
@@ -28,6 +29,7 @@ export async function launch(kind: BrowserKind, request: BrowserRequest, headles
   // A stock Firefox and Playwright's build are different versions, and Firefox refuses a profile from a later one.
   const profileKind = kind.isBidi ? 'firefox' : `playwright-${kind.name}`;
   const folder = request.temporary ? '' : new LocalBrowser(request).profileFolder(profileKind);
+  if (kind.isBidi) skipMediaOverride(firefox);
   try {
     return await { chromium, firefox, webkit }[kind.name].launchPersistentContext(folder, {
       executablePath: kind.executablePath,
@@ -46,10 +48,12 @@ export async function launch(kind: BrowserKind, request: BrowserRequest, headles
     });
   } catch (error) {
     if (error instanceof BrowserError) throw error;
-    const complaint = [...messageOf(error).matchAll(/\[err\] (.+)/g)].at(-1)?.[1];
+    // A browser's log holds harmless complaints too, so it is quoted after the cause and not in its place.
+    const lastLogged = [...messageOf(error).matchAll(/\[err\] (.+)/g)].at(-1)?.[1];
+    const log = lastLogged ? `\nThe last line of its log: ${lastLogged}` : '';
     throw new BrowserError(
       'ENVIRONMENT',
-      `Cannot start ${kind.executablePath}: ${complaint ?? causeOf(error)}\nIf another browser has this profile open, close it or use another --profile.`,
+      `Cannot start ${kind.executablePath}: ${causeOf(error)}${log}\nIf another browser has this profile open, close it or use another --profile.`,
       { cause: error },
     );
   }

@@ -26,7 +26,8 @@ function followReinstalls(dataDir: string): (resolved: ResolveFnOutput) => Resol
     if (!resolved.url.startsWith(realUrl)) return resolved;
     const installedAt = statSync(join(dataDir, 'package.json')).mtimeMs;
     current ??= { installedAt, url: realUrl };
-    if (current.installedAt !== installedAt) current = { installedAt, url: `${pathToFileURL(temporaryCopy(modules))}/` };
+    if (current.installedAt !== installedAt)
+      current = { installedAt, url: `${pathToFileURL(temporaryCopy(modules))}/` };
     return current.url === realUrl ? resolved : { url: current.url + resolved.url.slice(realUrl.length) };
   };
 }

@@ -4,6 +4,7 @@ import pLimit from 'p-limit';
 import { DataSource } from 'typeorm';
 import { BrowserError, messageOf } from '../../errors.js';
 import { makePrivateFolder } from '../../system/settings.js';
+import { connectionOptions, RESULT_CODES, resultCodeOf } from './driver.js';
 import { databasePath } from './records.js';
 import { MIGRATIONS, Sessions, Steps } from './schema.js';
 
@@ -12,32 +13,32 @@ const BUSY_POLL_MS = 20;
 /** A check reads the whole file, so a larger one is checked only before a migration, and by `doctor`. */
 const ALWAYS_CHECKED_BYTES = 16_000_000;
 
+const sqliteError = (errcode: number, message: string): Error => Object.assign(new Error(message), { errcode });
+
 function explain(error: unknown, path: string): BrowserError {
   if (error instanceof BrowserError) return error;
   const cause = messageOf(error);
-  const message = /SQLITE_(?:CORRUPT|NOTADB)/.test(cause)
-    ? `The session database ${path} is corrupt (${cause}). It was left as it is. Move it aside to start a new one`
-    : `Cannot use the session database ${path} (${cause}). Fix that, set PRAISONAI_HOME to another folder`;
+  const code = resultCodeOf(error);
+  const message =
+    code === RESULT_CODES.corrupt || code === RESULT_CODES.notADatabase
+      ? `The session database ${path} is corrupt (${cause}). It was left as it is. Move it aside to start a new one`
+      : `Cannot use the session database ${path} (${cause}). Fix that, set PRAISONAI_HOME to another folder`;
   return new BrowserError('ENVIRONMENT', `${message}, or run with --no-record.`, { cause: error });
 }
 
-/** Changing the journal mode and checkpointing can report a lock at once, without waiting as other statements do. */
-async function whenUnlocked(attempt: () => Promise<void>): Promise<void> {
+async function whenUnlocked<Value>(attempt: () => Promise<Value>): Promise<Value> {
   const giveUpAt = Date.now() + BUSY_TIMEOUT_MS;
   for (;;) {
     try {
       return await attempt();
     } catch (error) {
-      if (!messageOf(error).includes('SQLITE_BUSY') || Date.now() > giveUpAt) throw error;
+      if (resultCodeOf(error) !== RESULT_CODES.busy || Date.now() > giveUpAt) throw error;
       await sleep(Math.random() * BUSY_POLL_MS);
     }
   }
 }
 
-/**
- * The one connection that a process has to a file, used by one caller at a time. Several would each hold one of
- * Node's four worker threads while they wait for a lock, and starve the one that holds it.
- */
+/** The one connection that a process has to a file, used by one caller at a time. */
 export class Database {
   private static readonly open = new Map<string, Database>();
   private readonly source: DataSource;
@@ -47,8 +48,7 @@ export class Database {
 
   private constructor(readonly path: string) {
     this.source = new DataSource({
-      type: 'sqlite',
-      database: path,
+      ...connectionOptions(path, whenUnlocked),
       entities: [Sessions, Steps],
       migrations: MIGRATIONS,
     });
@@ -104,7 +104,7 @@ export class Database {
       await source.query('VACUUM');
       await whenUnlocked(async () => {
         const [{ busy }] = await source.query('PRAGMA wal_checkpoint(TRUNCATE)');
-        if (busy) throw new Error('SQLITE_BUSY: another program is reading it');
+        if (busy) throw sqliteError(RESULT_CODES.busy, 'another program is reading it');
       });
     });
   }
@@ -112,7 +112,7 @@ export class Database {
   check(): Promise<void> {
     return this.read(async (source) => {
       const [{ quick_check: verdict }] = await source.query('PRAGMA quick_check(1)');
-      if (verdict !== 'ok') throw new Error(`SQLITE_CORRUPT: ${String(verdict).replace(/\s+/g, ' ')}`);
+      if (verdict !== 'ok') throw sqliteError(RESULT_CODES.corrupt, String(verdict).replace(/\s+/g, ' '));
     });
   }
 
@@ -122,12 +122,11 @@ export class Database {
     // SQLite gives its log files the mode of this one.
     if (size === undefined) writeFileSync(path, '', { flag: 'a', mode: 0o600 });
     await source.initialize();
-    await source.query(`PRAGMA busy_timeout = ${BUSY_TIMEOUT_MS}`);
     const [{ user_version: version }] = await source.query('PRAGMA user_version');
     const outdated = version < MIGRATIONS.length;
     if (outdated || (size ?? 0) <= ALWAYS_CHECKED_BYTES) await this.check();
     if (outdated) chmodSync(path, 0o600);
-    await whenUnlocked(() => source.query('PRAGMA journal_mode = WAL'));
+    await source.query('PRAGMA journal_mode = WAL');
     await source.query('PRAGMA synchronous = NORMAL');
     if (!outdated) return;
     await this.write(async () => {

@@ -5,6 +5,7 @@ import { BrowserError } from '../../errors.js';
 import { isRunning, thisOwner } from '../../system/owner.js';
 import { clip, mapStrings } from '../../text.js';
 import { Database } from './database.js';
+import { DRIVER_NAME } from './driver.js';
 import type { StoredSession, StoredStep } from './records.js';
 import { Sessions, Steps } from './schema.js';
 
@@ -22,6 +23,8 @@ function runningIn(source: DataSource): Promise<StoredSession[]> {
 
 /** The sessions and their steps. What it is given must be redacted already. */
 export class SessionStore {
+  readonly driver = DRIVER_NAME;
+
   private constructor(private readonly database: Database) {}
 
   static async open(home: string): Promise<SessionStore> {
