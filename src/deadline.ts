@@ -35,14 +35,14 @@ export interface DeadlineOptions {
   explain: (waitingFor?: string) => string;
   /** Cancels the work. */
   signal?: AbortSignal;
-  /** Time that has gone already. */
-  spentMs?: number;
 }
 
 /** The time that an action or a run has, and the ways in which it can be cut short. */
 export class Deadline {
   /** What the work is held up by at present, for `explain`. */
   waitingFor?: string;
+  /** Unix milliseconds. */
+  readonly startedAt = Date.now();
   private readonly controller = new AbortController();
   // Not listeners on the signal, as Node warns of a leak when more than ten calls wait at once.
   private readonly waiting = new Set<(reason: Error) => void>();
@@ -54,7 +54,7 @@ export class Deadline {
     limitMs: number,
     private readonly options: DeadlineOptions,
   ) {
-    this.endsAt = performance.now() + limitMs - (options.spentMs ?? 0);
+    this.endsAt = performance.now() + limitMs;
     this.arm();
     if (options.signal?.aborted) this.cancel();
     options.signal?.addEventListener('abort', this.cancel);

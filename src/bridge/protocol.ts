@@ -43,7 +43,11 @@ const INCOMING = {
     session_id: session_id.optional(),
     browser: name.optional(),
     tab_id: z.int().optional(),
-    allowed_domains: z.array(name).max(1000).optional(),
+    allowed_domains: z
+      .array(name)
+      .min(1, 'an empty list would allow no page; leave it out to allow all')
+      .max(1000)
+      .optional(),
   }),
   automation_started: z.object({ session_id, busy: z.boolean().optional(), failure: failure.optional() }),
   action: z.object({

@@ -1,6 +1,7 @@
 import type { PendingStep, RunOutcome, RunSubscriber } from '../agent/loop/events.js';
-import { type Person, RunStopped } from '../agent/loop/options.js';
+import type { Person } from '../agent/loop/options.js';
 import type { BrowserError } from '../errors.js';
+import { RunStopped } from '../guard/permissions.js';
 import { type Answer, errorFrom, type Outcome, type Progress, type Question, type StepView } from './protocol.js';
 
 /** Turns a run's events into what the side panel shows. */

@@ -1,6 +1,6 @@
 import { Flags, type Interfaces } from '@oclif/core';
-import type { Permissions } from '../agent/loop/options.js';
 import { refuseInput } from '../errors.js';
+import type { Permissions } from '../guard/permissions.js';
 import type { Env } from '../options.js';
 import { checkDomainPatterns } from '../page/domains.js';
 import { resolveInputFiles } from '../system/files.js';

@@ -1,5 +1,6 @@
 import type { Browser, BrowserStatus, TabRequest } from '../browser/engine.js';
 import { BrowserError } from '../errors.js';
+import { proxyTab } from '../page/proxy.js';
 import type { Tab } from '../page/tab.js';
 
 /** One caller's hold on a browser that may be shared with others. */
@@ -30,20 +31,18 @@ function sharedTabOf(browser: Browser, request: TabRequest): Promise<Tab> {
   return opening;
 }
 
-/** The same tab with another way to close it. */
-export function withClose(tab: Tab, close: () => Promise<void>, screencast = tab.screencast.bind(tab)): Tab {
-  return { lost: tab.lost, observe: tab.observe.bind(tab), perform: tab.perform.bind(tab), screencast, close };
-}
-
 /** The shared tab outlives its users, so what one of them started in it is stopped when that one lets go. */
 function borrow(tab: Tab): Tab {
   const stops = new Set<() => Promise<void>>();
   const stopAll = async (): Promise<void> => void (await Promise.allSettled([...stops].map((stop) => stop())));
-  return withClose(tab, stopAll, async (onFrame) => {
-    const stopCast = await tab.screencast(onFrame);
-    const stop = async (): Promise<void> => (stops.delete(stop) ? stopCast() : undefined);
-    stops.add(stop);
-    return stop;
+  return proxyTab(tab, {
+    close: stopAll,
+    async screencast(onFrame) {
+      const stopCast = await tab.screencast(onFrame);
+      const stop = async (): Promise<void> => (stops.delete(stop) ? stopCast() : undefined);
+      stops.add(stop);
+      return stop;
+    },
   });
 }
 
@@ -65,7 +64,7 @@ export function createHandle(
         throw new BrowserError('TAB_CLOSED', 'The browser was released before the tab opened.');
       }
       tabs.add(tab);
-      return withClose(tab, async () => (tabs.delete(tab) ? tab.close() : undefined));
+      return proxyTab(tab, { close: async () => (tabs.delete(tab) ? tab.close() : undefined) });
     },
     release() {
       released ??= Promise.allSettled([...tabs].map((tab) => tab.close())).then(letGo);

@@ -1,7 +1,9 @@
 import type { BrowserRequest, ConnectContext, TabRequest } from '../browser/engine.js';
 import { resolveEngine } from '../host/engines.js';
+import { checkDomainPatterns } from '../page/domains.js';
+import { proxyTab } from '../page/proxy.js';
 import type { Tab } from '../page/tab.js';
-import { type BrowserHandle, createHandle, withClose } from './handle.js';
+import { type BrowserHandle, createHandle } from './handle.js';
 import { openRemoteBrowser } from './ipc/remote.js';
 
 export interface OpenOptions extends Partial<ConnectContext> {
@@ -29,9 +31,10 @@ export async function openBrowser(wanted: BrowserRequest, options: OpenOptions =
 
 /** A tab for a command, a plugin or the library. Closing it also releases its browser. */
 export async function openTab(request: BrowserRequest, tabRequest: TabRequest, options?: OpenOptions): Promise<Tab> {
+  checkDomainPatterns(tabRequest.allowedDomains);
   const browser = await openBrowser(request, { keep: tabRequest.scope === 'shared' && !request.temporary, ...options });
   try {
-    return withClose(await browser.openTab(tabRequest), () => browser.release());
+    return proxyTab(await browser.openTab(tabRequest), { close: () => browser.release() });
   } catch (error) {
     await browser.release();
     throw error;

@@ -49,7 +49,6 @@ export function serveBrowser(
       );
       return number;
     },
-    observe: ({ tab, options, call }, signal) => present(tabs.get(tab)).observe(options, { ...call, signal }),
     perform: ({ tab, action, call }, signal) => present(tabs.get(tab)).perform(action, { ...call, signal }),
     async startScreencast({ tab, cast }) {
       const stop = await present(tabs.get(tab)).screencast((frame) => {

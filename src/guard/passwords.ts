@@ -1,7 +1,9 @@
-// Tells a password from what is written, before any page has shown it to be one.
-import type { StepAction } from '../agent/loop/events.js';
+// Recognises passwords, so that they can be hidden before they are typed.
+import type { Action } from '../page/actions.js';
+import type { ElementInfo } from '../page/results.js';
+import type { AnyAction } from './traits.js';
 
-export const PASSWORD_WORD = /pass(?:word|code|phrase|wd)|\bpin\b/i;
+const PASSWORD_WORD = /pass(?:word|code|phrase|wd)|\bpin\b/i;
 
 /** Such as `password is "open sesame"`, `password: hunter2` or `PIN 4711`. */
 const LABELLED =
@@ -15,17 +17,24 @@ function bareValue(word: string): string {
   return isOdd && value.length >= 4 ? value : '';
 }
 
-/** The text, if the step alone shows that it is a password. */
-export function apparentPassword(step: StepAction): string | undefined {
-  return step.action === 'type' && PASSWORD_WORD.test(step.target) ? step.text : undefined;
+/** The password that a step sends, if any. `field` is its target once that is found, and `prompt` the open dialog's text. */
+export function passwordSentBy(step: AnyAction, field?: ElementInfo, prompt = ''): string | undefined {
+  const action = step as Action;
+  if (action.action === 'navigate') return URL.parse(action.url)?.password;
+  if (action.action === 'dialog') return PASSWORD_WORD.test(prompt) ? action.text : undefined;
+  if (action.action !== 'type') return undefined;
+  // "Show password" turns the field into a plain text field, so its name counts too.
+  return field?.password || PASSWORD_WORD.test(field?.name ?? action.target) ? action.text : undefined;
 }
 
 /** The passwords that a goal shows to be such. `steps` are its literal steps, or none for a goal in words. */
-export function passwordsIn(goal: string, steps: StepAction[]): string[] {
+export function passwordsIn(goal: string, steps: AnyAction[]): string[] {
   const labelled = [...(steps.length > 0 ? '' : goal).matchAll(LABELLED)].map(
     ([, double, curly, single, bare = '']) => double ?? curly ?? single ?? bareValue(bare),
   );
   const inUrls = [...goal.matchAll(IN_URL)].map(([, password = '']) => password);
   const worded = [...labelled, ...inUrls].filter((value) => !value.includes('{{'));
-  return [...steps.map(apparentPassword), ...worded].flatMap((value) => value || []);
+  return [...steps.map((step) => step.action === 'type' && passwordSentBy(step)), ...worded].flatMap(
+    (value) => value || [],
+  );
 }

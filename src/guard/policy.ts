@@ -1,19 +1,18 @@
-import type { Permissions } from '../agent/loop/options.js';
-import { isWebUrl, resolveUrl } from '../agent/loop/urls.js';
-import { BrowserError, hasCode } from '../errors.js';
+// The rules that depend only on the permissions and on an action or an address.
+import { BrowserError } from '../errors.js';
+import { option } from '../options.js';
 import type { Action } from '../page/actions.js';
 import { matchesDomain } from '../page/domains.js';
-import type { CallOptions } from '../page/tab.js';
+import { PageOffLimits, type Permissions, refuse } from './permissions.js';
 import type { Redactor } from './redactor.js';
+import { fieldsWith, traitsOf } from './traits.js';
+import { isWebUrl, resolveUrl } from './urls.js';
 
-/** Schemes that a web page can lead to without showing anything local. */
-const HARMLESS_PAGE = /^(?:https?:|blob:|data:|chrome-error:|about:(?:blank|srcdoc|neterror|certerror)|$)/;
-
+/** Blank pages and the browser's error pages, which belong to no site. */
+const EMPTY_PAGE = /^(?:chrome-error:|about:(?:blank|srcdoc|neterror|certerror)|$)/;
+const WEB_PAGE = /^(?:https?|blob|data):/;
+const LOCAL_URL = /^(?:file|chrome|edge|about):/;
 const NON_EDITING_KEY = /^(?:Enter|(?:Shift\+)?Tab|Escape|Arrow(?:Up|Down)|Page(?:Up|Down))$/i;
-
-function refuse(message: string): never {
-  throw new BrowserError('NOT_ALLOWED', message);
-}
 
 function isPaste(chord: string): boolean {
   const has = (key: RegExp): boolean => chord.split('+').some((part) => key.test(part.trim()));
@@ -22,18 +21,11 @@ function isPaste(chord: string): boolean {
   );
 }
 
-/** A field holds some changed form of a secret, which the redactor would not know. No model may see that page again. */
-export class SecretAltered extends BrowserError {
-  constructor() {
-    super('NOT_APPLIED', 'The field did not take the secret as it is. Check its value.');
-  }
-}
-
-/** What a run may do. It is enforced here, in code, whatever a page has talked the model into. */
 export class Policy {
   /** Domain patterns for the sites where secrets may be typed. */
-  private readonly secretSites: string[];
-  private secretTyped = false;
+  readonly secretSites: string[];
+  /** Set once a field of the tab may hold a secret. */
+  mayHoldSecret = false;
   /** Prefixes of the local pages that the user opened. */
   private readonly localPages: string[] = [];
 
@@ -42,106 +34,84 @@ export class Policy {
     private readonly redactor: Redactor,
   ) {
     this.secretSites = (permissions.allowedDomains ?? []).filter((pattern) => pattern !== '*');
+    for (const site of permissions.sites ?? []) this.trust(site);
   }
 
-  /** Notes a page that the user chose to start on. */
+  /** Notes a page that the user chose: secrets may be typed on its host or, if it is local, it may be read. */
   trust(address: string): void {
     const url = URL.parse(address);
     if (!url) return;
-    if (!isWebUrl(url)) this.allowLocal(url);
-    // With its port, a site on https cannot be swapped for the same one on http.
+    // Links from a local file may lead to the other files in its folder.
+    if (!isWebUrl(url)) this.localPages.push(url.protocol === 'file:' ? new URL('.', url).href : url.href);
+    // Without its port, the pattern for an https site would also match the same host over plain http.
     else this.secretSites.push(url.protocol === 'https:' && !url.port ? `${url.host}:443` : url.host);
   }
 
-  /** Notes that the tab was in use before, so that one of its fields may hold a secret already. */
-  noteUsedTab(): void {
-    this.secretTyped ||= Object.keys(this.permissions.secrets ?? {}).length > 0;
+  /** The action as it may be sent, with URLs and files made absolute. Throws if it may not be sent. */
+  admit(action: Action, byUser: boolean, currentUrl: string): Action {
+    if (!byUser) this.checkModelMay(action);
+    const urls = fieldsWith('addresses', action).map(([field, url]) => [field, this.admitUrl(url, byUser, currentUrl)]);
+    const paths = fieldsWith<string[]>('paths', action).map(([field, files]) => [
+      field,
+      files.map((it) => this.admitFile(it)),
+    ]);
+    return { ...action, ...Object.fromEntries([...urls, ...paths]) };
   }
 
-  /** The action as it may be sent, with URLs and files made absolute. Throws if it may not be. */
-  admit(action: Action, { byUser, currentUrl }: { byUser: boolean; currentUrl: string }): Action {
-    if (!byUser && this.redactor.usesSecret({ ...action, ...(action.action === 'type' && { text: '' }) })) {
+  /** Throws unless the address is on an allowed domain. `subject` begins the message, as in "The tab is on". */
+  checkDomain(address: string, subject: string): void {
+    const { allowedDomains } = this.permissions;
+    const url = address.replace(/^blob:/, '');
+    if (!allowedDomains || EMPTY_PAGE.test(url) || matchesDomain(url, allowedDomains)) return;
+    const { host, protocol } = URL.parse(url) ?? { protocol: url };
+    refuse(`${subject} ${host || protocol}, which is outside the allowed domains (${allowedDomains.join(', ')}).`);
+  }
+
+  /** Throws unless the page that a link, a redirect or the tab's history led to may be read. */
+  checkMayRead(url: string): void {
+    const isOpenToAll = EMPTY_PAGE.test(url) || WEB_PAGE.test(url) || this.permissions.allowLocalUrls;
+    if (!isOpenToAll && !this.localPages.some((prefix) => url.startsWith(prefix))) {
+      const message = `The tab went to a ${URL.parse(url)?.protocol} page, which a model may not read.`;
+      throw new PageOffLimits('NOT_ALLOWED', message);
+    }
+    this.checkDomain(url, 'The tab went to');
+  }
+
+  private checkModelMay(action: Action): void {
+    if (this.redactor.usesSecret(action.action === 'type' ? { ...action, text: '' } : action))
       refuse('A secret can only be typed into a field. Use its placeholder as the text of type.');
+    if (traitsOf(action).needs === 'scripts' && !this.permissions.allowScripts)
+      refuse(`Scripts are not allowed without ${option('allowScripts')}.`);
+    if (action.action !== 'press') return;
+    // The clipboard may hold anything of the user's, or a secret copied from a field.
+    if (isPaste(action.key)) refuse('Pasting is not allowed. Use type.');
+    // The redactor would not recognise a secret that was edited in its field. Going back can restore such a field.
+    if (this.mayHoldSecret && !NON_EDITING_KEY.test(action.key)) {
+      const keys = 'Enter, Tab, Escape, ArrowUp, ArrowDown, PageUp and PageDown';
+      refuse(`While a field may hold a secret, only ${keys} can be pressed.`);
     }
-    switch (action.action) {
-      case 'navigate':
-        return { ...action, url: this.admitUrl(action.url, byUser, currentUrl) };
-      case 'tabs':
-        return action.new ? { ...action, new: this.admitUrl(action.new, byUser, currentUrl) } : action;
-      case 'upload':
-        return { ...action, files: action.files.map((file) => this.admitFile(file)) };
-      case 'js':
-        if (!byUser && !this.permissions.allowScripts) refuse('Scripts are not allowed without --allow-scripts.');
-        return action;
-      case 'press':
-        // The clipboard may hold anything of the user's, or a secret copied from a field.
-        if (!byUser && isPaste(action.key)) refuse('Pasting is not allowed. Use type.');
-        // A secret that is edited in its field is no longer recognised, and going back can restore that field.
-        if (!byUser && this.secretTyped && !NON_EDITING_KEY.test(action.key)) {
-          refuse(
-            'While a field may hold a secret, only Enter, Tab, Escape, ArrowUp, ArrowDown, PageUp and PageDown can be pressed.',
-          );
-        }
-        return action;
-      default:
-        return action;
-    }
-  }
-
-  /** Fills in an admitted action's secrets, and has `perform` send it within their limits. */
-  async send<Result>(
-    action: Action,
-    perform: (filled: Action, limits: CallOptions) => Promise<Result>,
-  ): Promise<Result> {
-    const filled = this.redactor.fillSecrets(action);
-    if (action.action !== 'type' || !this.redactor.usesSecret(action.text)) return perform(filled, {});
-    if (this.secretSites.length === 0)
-      refuse('A secret is typed only on a site that you name, with --url or --allow-domain.');
-    this.secretTyped = true;
-    try {
-      return await perform(filled, { typeOnlyOn: this.secretSites });
-    } catch (error) {
-      if (!hasCode(error, 'NOT_APPLIED')) throw error;
-      // Whoever has the tab next must not find the changed form. The field may be gone, and that serves too.
-      await perform({ action: 'type', target: action.target, text: '' }, {}).catch(() => {});
-      // The first error quotes what the field held.
-      throw new SecretAltered();
-    }
-  }
-
-  /** Whether the run may look at the page that a link, a redirect or the tab's history led to. */
-  mayView(url: string): boolean {
-    return HARMLESS_PAGE.test(url) || this.localPages.some((prefix) => url.startsWith(prefix));
-  }
-
-  /** Links from a local page may lead to the pages in its folder. */
-  private allowLocal(url: URL): void {
-    this.localPages.push(url.protocol === 'file:' ? new URL('.', url).href : url.href);
   }
 
   private admitUrl(typed: string, byUser: boolean, currentUrl: string): string {
-    const url = resolveUrl(byUser ? this.redactor.fillSecrets(typed) : typed, currentUrl);
     if (/^\s*javascript:/i.test(typed)) refuse('javascript: URLs are not allowed: only pages can be opened.');
+    const url = resolveUrl(this.redactor.fillSecrets(typed), currentUrl);
     if (!url) {
-      throw new BrowserError(
-        'INVALID_INPUT',
-        `${JSON.stringify(typed)} is not a URL. Write it like https://example.com.`,
-      );
+      const message = `${JSON.stringify(typed)} is not a URL. Write it like https://example.com.`;
+      throw new BrowserError('INVALID_INPUT', message);
     }
-    const { allowedDomains } = this.permissions;
-    if (url.href === 'about:blank') return url.href;
-    if (allowedDomains?.length && !matchesDomain(url.href, allowedDomains)) {
-      refuse(`${url.host || url.protocol} is outside the allowed domains (${allowedDomains.join(', ')}).`);
-    }
-    if (!isWebUrl(url)) {
-      if (!byUser) refuse(`${url.protocol} URLs are not allowed: only http and https pages can be opened.`);
-      this.allowLocal(url);
-    }
+    this.checkDomain(url.href, 'That address is on');
+    if (isWebUrl(url) || url.href === 'about:blank') return url.href;
+    if (!byUser && !(this.permissions.allowLocalUrls && LOCAL_URL.test(url.href)))
+      refuse(`${url.protocol} URLs are not allowed: only http and https pages can be opened.`);
+    this.trust(url.href);
     return url.href;
   }
 
   private admitFile(file: string): string {
     const named = Object.entries(this.permissions.files ?? {}).find((names) => names.includes(file));
-    return named?.[1] ?? refuse(`${JSON.stringify(file)} is not a file that the user named. Name it with --file.`);
+    return (
+      named?.[1] ??
+      refuse(`${JSON.stringify(file)} is not a file that the user named. Name it with ${option('files')}.`)
+    );
   }
 }

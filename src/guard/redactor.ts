@@ -1,6 +1,4 @@
-import type { StepAction } from '../agent/loop/events.js';
 import { mapStrings } from '../text.js';
-import { passwordsIn } from './passwords.js';
 
 export const PLACEHOLDER = /\{\{([A-Za-z_]\w*)\}\}/g;
 /** A shorter value is hidden only as a whole word, or ordinary text would be shredded. */
@@ -13,7 +11,7 @@ const ENTITIES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;
 
 export const escapeRegExp = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&');
 
-/** A character as pages, URLs, JSON and snapshots spell it. */
+/** A pattern for one character in each way that HTML, URLs, JSON and snapshots escape it. */
 function spellingsOf(character: string): string {
   if (/[a-z\d]/i.test(character)) return character;
   const bytes = [...new TextEncoder().encode(character)];
@@ -58,7 +56,7 @@ export class Redactor {
   private readonly secrets: Map<string, string>;
   /** Placeholder names by value, for secrets and passwords alike. */
   private readonly names: Map<string, string>;
-  /** For the model, which knows the passwords that it typed but never a secret. */
+  /** For text that goes to the model. It may see the passwords that it typed itself, but never a secret. */
   readonly hideSecrets: (text: string) => string;
   private hideAll: (text: string) => string;
 
@@ -73,6 +71,14 @@ export class Redactor {
     return this.names.size === 0;
   }
 
+  get hasSecrets(): boolean {
+    return this.secrets.size > 0;
+  }
+
+  get hasPasswords(): boolean {
+    return this.hideAll !== this.hideSecrets;
+  }
+
   /** Gives false if there is nothing new to hide. */
   addPassword(value: string): boolean {
     const onlyPlaceholders = !value.replace(PLACEHOLDER, (match, name) => (this.secrets.has(name) ? '' : match)).trim();
@@ -84,12 +90,7 @@ export class Redactor {
     return true;
   }
 
-  /** Gives false if the goal shows none. */
-  addPasswordsIn(goal: string, steps: StepAction[]): boolean {
-    return passwordsIn(goal, steps).filter((password) => this.addPassword(password)).length > 0;
-  }
-
-  /** For all that is stored, logged or shown. */
+  /** Hides secrets and passwords, for all that is stored, logged or shown. */
   redact<Value>(value: Value): Value {
     return this.isEmpty ? value : mapStrings(value, this.hideAll);
   }

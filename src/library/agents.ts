@@ -2,7 +2,6 @@ import { randomUUID } from 'node:crypto';
 import type { AgentOptions, Exchange } from '../agent/loop/options.js';
 import type { JsonSchema, Model } from '../agent/model/model.js';
 import { BrowserError } from '../errors.js';
-import { checkDomainPatterns } from '../page/domains.js';
 import { type RunResult, runResultOf } from '../runs/runner/result.js';
 import { resolveInputFiles } from '../system/files.js';
 import { type BrowserOptions, libraryRequest } from './options.js';
@@ -70,7 +69,6 @@ export class BrowserAgent {
     const earlier = this.#earlier;
     const sessionId = `${this.#sessionId}-${shortId()}`;
     const defaultUrl = this.#lastUrl ?? 'about:blank';
-    checkDomainPatterns(options.allowedDomains);
     const { Runner } = await import('../runs/runner/runner.js');
     const runner = await Runner.prepare({
       goal,

@@ -10,6 +10,7 @@ import {
   listActions,
   parseAction,
 } from '../page/actions.js';
+import { proxyTab } from '../page/proxy.js';
 import type { ActionResult } from '../page/results.js';
 import type { CallOptions, Tab } from '../page/tab.js';
 import { resolveActionPaths } from '../system/files.js';
@@ -91,9 +92,7 @@ export async function openTab(options: TabOptions = {}): Promise<BrowserTab> {
   const methods = listActions().map(([name]) => [name, (...args: unknown[]) => perform(...splitArguments(name, args))]);
   return {
     ...(Object.fromEntries(methods) as ActionMethods),
-    ...tab,
-    observe: (snapshotOptions, call) => tab.observe(snapshotOptions, complete(call)),
-    perform: perform as Tab['perform'],
+    ...proxyTab(tab, { perform: perform as Tab['perform'] }),
     [Symbol.asyncDispose]: tab.close,
   };
 }

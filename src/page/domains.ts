@@ -31,6 +31,9 @@ export function matchesDomain(url: string, patterns: readonly string[]): boolean
 }
 
 export function checkDomainPatterns(patterns: string[] | undefined): void {
+  // An empty list usually comes from a filter or a setting that went wrong. It must never be read as "anywhere".
+  if (patterns?.length === 0)
+    refuseInput(`${option('allowedDomains')} is empty, so no page could be opened. Name a host, or leave it out.`);
   const odd = patterns?.find((pattern) => /[/@?#\\]/.test(pattern) || !parseDomainPattern(pattern));
   if (odd === undefined) return;
   refuseInput(`${option('allowedDomains')} ${odd} is not a host. Write it like example.com or "*.example.com".`);

@@ -8,6 +8,7 @@ export { Emitter } from './events.js';
 export { createTab, type TabOptions } from './executor.js';
 export type { PageScript } from './injected/index.js';
 export { PAGE_SCRIPT_GLOBAL } from './injected/protocol.js';
+export { proxyTab } from './proxy.js';
 export { Refs } from './refs.js';
 export { estimateTokens } from './render.js';
 export * from './results.js';

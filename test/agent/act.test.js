@@ -210,6 +210,17 @@ describe('act', () => {
     assert.deepEqual([rig.endpoint.requests, requests.filter((url) => url.endsWith('/never'))], [[], []]);
   });
 
+  it('checks the domain of a tab that is named by its URL before it sends a key', async () => {
+    const outside = rig.site
+      .route('/keys', `<body onkeydown="report('key')">`)
+      .replace(rig.site.origin, rig.site.otherOrigin);
+    await rig.cli.ok('navigate', outside);
+    await rig.cli.ok('tabs', '--new', `${rig.site.origin}/keys`);
+    const { output } = await rig.cli.browser('act', 'Press Enter', '--tab', outside, '--allow-domain', '127.0.0.1');
+    assert.match(output, /The tab is on localhost/);
+    assert.deepEqual(rig.site.takeReports(), []);
+  });
+
   it('sends no step to a page that it was not planned for', async () => {
     const other = rig.site.route('/other', '<body onkeydown="report(event.key)">Other');
     await rig.open(`<a href=${other}>Away</a>`);
@@ -219,7 +230,7 @@ describe('act', () => {
         { action: 'press', key: 'Enter' },
       ]),
     );
-    await assert.rejects(run('Leave and confirm'), { message: /another page opened[\s\S]*Already done: click link/ });
+    await assert.rejects(run('Leave and confirm'), { message: /a new page opened[\s\S]*Already done: click link/ });
     assert.deepEqual(rig.site.takeReports(), []);
   });
 });

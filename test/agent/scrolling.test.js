@@ -29,7 +29,7 @@ function simulate({ labels, visible, overscan, tail, status }) {
 async function read(list) {
   const run = simulate(list);
   const { lines, shortfall } = await gather(run, { maxLoads: 20, stopAt: Infinity, urls: new Map() });
-  run.stopClock();
+  run.finish();
   return { rows: lines.map(textOf).filter((line) => !/^(# List|From row|The end)/.test(line)), shortfall };
 }
 

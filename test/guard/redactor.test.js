@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import * as fc from 'fast-check';
+import { planRun } from '../../dist/agent/loop/plan.js';
 import { Redactor } from '../../dist/guard/redactor.js';
 
 describe('the redactor', () => {
@@ -21,11 +22,7 @@ describe('the redactor', () => {
   });
 
   it('hides the passwords that a goal labels, and no ordinary word', () => {
-    const stored = (goal) => {
-      const redactor = new Redactor();
-      redactor.addPasswordsIn(goal, []);
-      return redactor.redact(goal);
-    };
+    const stored = (goal) => planRun({ goal, model: {} }).redactor.redact(goal);
     for (const goal of [
       'Log in as ada, password hunter2, and pay',
       'My password is "open sesame".',

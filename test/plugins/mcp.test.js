@@ -161,6 +161,18 @@ describe('mcp', () => {
     assert.deepEqual(site.takeReports(), []);
   });
 
+  it('goes on to a new page only with a target that the page before did not have', async () => {
+    const save = (where) => `<button onclick="report('${where}')">Save</button>`;
+    site.route('/second', `${save('second')}<button id=finish onclick="report('finish')">Finish</button>`);
+    const url = site.route('/first', `${save('first')}<a href=/second>Onward</a>`);
+    const batch = (...targets) => ({
+      actions: [{ action: 'navigate', url }, ...targets.map((target) => ({ action: 'click', target }))],
+    });
+    assert.match(await plain.fails('batch', batch('text=Onward', 'text=Save')), /Not run, because a new page opened/);
+    await plain.ok('batch', batch('text=Onward', '#finish', 'text=Save'));
+    assert.deepEqual(site.takeReports(), ['finish', 'second']);
+  });
+
   it('runs calls that arrive together in their order', async () => {
     const [, , last] = await Promise.all([
       plain.ok('navigate', { url: signup }),

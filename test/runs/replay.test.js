@@ -49,6 +49,13 @@ describe('run --save and replay', () => {
         .join('')}</ul>`,
     );
 
+  it('takes no fallback for a selector that matches nothing', async () => {
+    const url = site.route('/renamed', `<button onclick="report('saved')">Save</button>`);
+    write('renamed.flow', `go to ${url}\nclick #save-btn\n`);
+    await fails(/matched no element/, 'renamed.flow');
+    assert.deepEqual(site.takeReports(), []);
+  });
+
   it('replays with no model after classes, ids and order change, and refuses a gone or ambiguous target', async () => {
     const url = people(['Bob', 'Alice', 'Carol'], 'old');
     await save('delete.flow', 'Remove Alice', url, [[['click', { target: '#old1' }]], done('She is removed')]);

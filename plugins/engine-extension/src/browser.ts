@@ -4,6 +4,7 @@ import {
   BrowserError,
   type BrowserRequest,
   type ConnectContext,
+  proxyTab,
   type Tab,
 } from 'praisonai-browser/plugin';
 import { bridgeOf } from './bridge.js';
@@ -41,12 +42,7 @@ function sharedTab(start: () => Promise<SessionTab>): Tab {
     if (!opening || opening === last) opening = start();
     return opening;
   };
-  return {
-    observe: async (...args) => (await tab()).observe(...args),
-    perform: async (action, call) => (await tab()).perform(action, call),
-    screencast: async (onFrame) => (await tab()).screencast(onFrame),
-    close: async () => (await opening?.catch(() => undefined))?.close(),
-  };
+  return proxyTab(tab, { close: async () => (await opening?.catch(() => undefined))?.close() });
 }
 
 export async function connect(request: BrowserRequest, { signal }: ConnectContext): Promise<Browser> {

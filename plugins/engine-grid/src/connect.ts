@@ -5,6 +5,7 @@ import {
   type ConnectContext,
   connectCdpUrl,
   LocalBrowser,
+  proxyTab,
   type Tab,
 } from 'praisonai-browser/plugin';
 import { readGridRequest } from './options.js';
@@ -45,17 +46,13 @@ export async function connect(request: BrowserRequest, { signal }: ConnectContex
 
 /** The browser may be on another machine, where a local path would be uploaded as an empty file. */
 function withUploads(tab: Tab, send: (path: string) => Promise<string>): Tab {
-  return {
-    observe: (...args) => tab.observe(...args),
+  return proxyTab(tab, {
     perform: async (action, call) =>
       tab.perform(
         'files' in action ? { ...action, files: await Promise.all((action.files as string[]).map(send)) } : action,
         call,
       ),
-    lost: tab.lost,
-    screencast: (onFrame) => tab.screencast(onFrame),
-    close: () => tab.close(),
-  };
+  });
 }
 
 function devToolsUrl({ capabilities }: Session, endpoint: WebDriverEndpoint): string {

@@ -8,13 +8,13 @@ import {
   asPageData,
   BrowserError,
   clip,
-  definitionOf,
+  type Effects,
   estimateTokens,
+  type GuardedTab,
   MODEL_IMAGE_SIZE,
   renderResult,
   withFlagNames,
 } from 'praisonai-browser/plugin';
-import type { GuardedTab } from './guarded-tab.js';
 import { readCall } from './tools.js';
 
 /** Claude Code takes 25,000 tokens in one result, and Claude Desktop 1 MB. */
@@ -30,9 +30,7 @@ type Content = CallToolResult['content'][number];
 interface Done {
   text: string;
   image?: Content;
-  /** Why the actions after it should wait until the client has seen this. */
-  surprise?: string;
-  dialog?: boolean;
+  effects: Effects;
 }
 
 /** How much of the start of a text fits in this share of a result. */
@@ -47,10 +45,10 @@ async function readContent(
   { target, offset = 0 }: Action<'content'>,
   signal: AbortSignal,
 ): Promise<Done> {
-  const text = tab.hideSecrets((await tab.perform({ action: 'content', target }, signal)).message);
+  const { message: text, effects } = await tab.perform({ action: 'content', target }, { signal });
   const end = offset + lengthWithin(CONTENT_SHARE, text.slice(offset));
   const more = end < text.length ? `\n(Part of ${text.length} characters. Go on with offset ${end}.)` : '';
-  return { text: (text.slice(offset, end).toWellFormed() || '(No text.)') + more };
+  return { text: (text.slice(offset, end).toWellFormed() || '(No text.)') + more, effects };
 }
 
 /** A PNG if that fits in `room` characters, else a JPEG, made smaller until it does. */
@@ -61,10 +59,7 @@ async function takeScreenshot(
   signal: AbortSignal,
 ): Promise<ActionResult> {
   for (const how of [{}, ...[1, 2, 4].map((part) => ({ format: 'jpeg' as const, maxSize: MODEL_IMAGE_SIZE / part }))]) {
-    const result = (await tab.perform(
-      { ...action, maxSize: MODEL_IMAGE_SIZE, ...how },
-      signal,
-    )) as ActionResult<'screenshot'>;
+    const result = await tab.perform({ ...action, maxSize: MODEL_IMAGE_SIZE, ...how }, { signal });
     if ((result.data?.base64.length ?? 0) <= room) return result;
   }
   throw new BrowserError('FAILED', 'The screenshot does not fit in this result. Take it in a call of its own.');
@@ -74,20 +69,13 @@ async function carryOut(tab: GuardedTab, action: Action, imageRoom: number, sign
   if (action.action === 'content') return readContent(tab, action, signal);
   const result = await (action.action === 'screenshot'
     ? takeScreenshot(tab, action, imageRoom, signal)
-    : tab.perform(action, signal));
-  const { alerts, status = 0, dialog } = result.effects;
+    : tab.perform(action, { signal }));
   const picture = action.action === 'screenshot' ? (result.data as ActionData<'screenshot'> | undefined) : undefined;
   return {
     text: renderResult(result),
     image: picture && { type: 'image', data: picture.base64, mimeType: `image/${picture.format}` },
-    surprise: alerts ? 'the page showed an alert' : status >= 400 ? `the page gave HTTP ${status}` : undefined,
-    dialog: Boolean(dialog),
+    effects: result.effects,
   };
-}
-
-function haltBefore(next: Action, done: Done[]): string | undefined {
-  if (done.at(-1)?.dialog && next.action !== 'dialog') return 'a dialog is open';
-  return definitionOf(next.action).changesPage ? done.find(({ surprise }) => surprise)?.surprise : undefined;
 }
 
 /** Never throws: a failure is a result with `isError`, so that the model reads its cause. */
@@ -102,19 +90,21 @@ export async function callTool(
   try {
     actions = readCall(name, args);
     const imageRoom = MAX_IMAGE_LENGTH / actions.filter(({ action }) => action === 'screenshot').length;
-    for (const action of actions) {
-      signal.throwIfAborted();
-      const halt = haltBefore(action, done);
-      if (halt) throw new BrowserError('FAILED', `Not run, because ${halt}.`);
-      done.push(await carryOut(tab, action, imageRoom, signal));
-    }
+    const halt = await tab.sequence(
+      actions,
+      async (action) => {
+        const result = await carryOut(tab, action, imageRoom, signal);
+        done.push(result);
+        return result.effects;
+      },
+      { signal },
+    );
+    if (halt) throw new BrowserError('FAILED', `Not run, because ${halt}.`);
   } catch (error) {
     failure = BrowserError.from(error);
   }
 
-  const parts = [...done.map(({ text }) => text), ...(failure ? [withFlagNames(failure.message)] : [])].map(
-    tab.hideSecrets,
-  );
+  const parts = [...done.map(({ text }) => text), ...(failure ? [withFlagNames(failure.message)] : [])];
   const whole = parts.join('');
   const isLong = lengthWithin(1, whole) < whole.length;
   const isBatch = actions.length > 1;

@@ -1,9 +1,8 @@
 import { once } from 'node:events';
 import { Server } from '@modelcontextprotocol/server';
 import { StdioServerTransport, serveStdio } from '@modelcontextprotocol/server/stdio';
-import type { Permissions } from 'praisonai-browser/plugin';
+import { guard, type Permissions, type Tab } from 'praisonai-browser/plugin';
 import { callTool } from './calls.js';
-import type { GuardedTab } from './guarded-tab.js';
 import { describeServer, listTools } from './tools.js';
 
 export interface ServerOptions {
@@ -15,7 +14,15 @@ export interface ServerOptions {
   warn(message: string): void;
 }
 
-function createServer(tab: GuardedTab, { version, permissions, notice }: ServerOptions): Server {
+function createServer(tab: Tab, { version, permissions, notice }: ServerOptions): Server {
+  const guarded = guard(tab, permissions, {
+    async onOffLimits(error) {
+      // The extension leaves its tab open when it lets go, and would take the same page, with part of a secret, again.
+      if (error.code === 'NOT_APPLIED') await tab.perform({ action: 'navigate', url: 'about:blank' }).catch(() => {});
+      await tab.close();
+      error.message += ' The page was closed.';
+    },
+  });
   const server = new Server(
     { name: 'praisonai-browser', version },
     { capabilities: { tools: {} }, instructions: describeServer(permissions) },
@@ -25,7 +32,7 @@ function createServer(tab: GuardedTab, { version, permissions, notice }: ServerO
   // Models send several calls at once and mean them in order.
   let previous: Promise<unknown> = Promise.resolve();
   server.setRequestHandler('tools/call', async ({ params }, { mcpReq }) => {
-    const called = previous.then(() => callTool(tab, params, mcpReq.signal));
+    const called = previous.then(() => callTool(guarded, params, mcpReq.signal));
     previous = called;
     const result = await called;
     return { ...result, content: [...result.content, ...notices.splice(0)] };
@@ -34,7 +41,7 @@ function createServer(tab: GuardedTab, { version, permissions, notice }: ServerO
 }
 
 /** Serves one client, of any protocol revision, on standard input and output until it hangs up or `signal` is aborted. */
-export async function serve(tab: GuardedTab, options: ServerOptions): Promise<void> {
+export async function serve(tab: Tab, options: ServerOptions): Promise<void> {
   const { signal, warn } = options;
   const transport = new StdioServerTransport();
   const connection = serveStdio(() => createServer(tab, options), {

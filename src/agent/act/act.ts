@@ -1,5 +1,7 @@
 import { BrowserError, hasCode } from '../../errors.js';
 import { placeholdersIn } from '../../guard/redactor.js';
+import { inspection, targetsOf } from '../../guard/traits.js';
+import { option } from '../../options.js';
 import type { Action } from '../../page/actions.js';
 import { describeDialog, type Effects } from '../../page/results.js';
 import type { Tab } from '../../page/tab.js';
@@ -8,22 +10,19 @@ import type { LiteralStep, Step } from '../loop/events.js';
 import type { AgentOptions } from '../loop/options.js';
 import { type Plan, planRun } from '../loop/plan.js';
 import type { RunState } from '../loop/run-state.js';
-import { changesPage, PURPOSES, redactStep, takeStep, targetsOf } from '../loop/step.js';
-import { isWebUrl, resolveUrl } from '../loop/urls.js';
+import { redactStep, takeStep } from '../loop/step.js';
 import { type PageText, readText } from '../questions/page-text.js';
 import { type AiOptions, type AiResult, checkInstruction, inSession } from '../questions/session.js';
 import { type ActCache, Memory } from './memory.js';
 import { resolveWithModel } from './resolve.js';
 
 const ACT_TIMEOUT_MS = 30_000;
-/** A name that is not on the page yet gets its three seconds, but the model is asked after the first. */
+/** A name that is not on the page yet is waited for 3 s in all: this long before the model is asked, and the rest after. */
 const WAIT_BEFORE_MODEL_MS = 1000;
 const WAIT_AFTER_MODEL_MS = 2000;
 const NOT_FOUND = 'element not found';
 
-export interface ActOptions extends AiOptions, Pick<AgentOptions, 'files' | 'saveScreenshot'> {
-  /** The sites on which secrets may be typed. */
-  sites?: string[];
+export interface ActOptions extends AiOptions, Pick<AgentOptions, 'sites' | 'files' | 'saveScreenshot'> {
   cache?: ActCache;
   /** Makes absolute the path of a file that a literal `upload` names. */
   resolveFile?(path: string): string;
@@ -48,25 +47,21 @@ export interface ActPlan extends Plan {
   files: Record<string, string>;
 }
 
-function siteUrl(site: string): string {
-  const url = resolveUrl(site);
-  if (url && isWebUrl(url)) return url.href;
-  throw new BrowserError('INVALID_INPUT', `${JSON.stringify(site)} is not a site. Write it like https://example.com.`);
-}
-
 /** Throws what can be known to be wrong before a browser starts. */
 export function planAct(instruction: string, options: ActOptions): ActPlan {
   checkInstruction(instruction, 'Click the login button');
-  const { model, secrets = {}, sites = [], allowedDomains = [], resolveFile = (path) => path } = options;
-  const plan = planRun({ goal: instruction, model, secrets });
-  const namedUrls = [...plan.namedUrls, ...sites.map(siteUrl)];
-  const namesSite = namedUrls.length > 0 || allowedDomains.some((domain) => domain !== '*');
+  const { secrets = {}, allowedDomains = [], resolveFile = (path) => path } = options;
+  const plan = planRun({ ...options, goal: instruction });
+  const namesSite = plan.sites.length > 0 || allowedDomains.some((domain) => domain !== '*');
   if (!namesSite && placeholdersIn(instruction).some((name) => Object.hasOwn(secrets, name))) {
-    throw new BrowserError('INVALID_INPUT', 'A secret is typed only on a site that you name. Add --site URL.');
+    throw new BrowserError(
+      'INVALID_INPUT',
+      `A secret is typed only on a site that you name. Add ${option('sites', 'URL')}.`,
+    );
   }
   const uploads = plan.steps.flatMap((step) => (step.action === 'upload' ? step.files : []));
   const files = { ...options.files, ...Object.fromEntries(uploads.map((path) => [path, resolveFile(path)])) };
-  return { ...plan, namedUrls, files };
+  return { ...plan, files };
 }
 
 /** The targets that a step gives by name, rather than by ref or selector. */
@@ -75,13 +70,13 @@ export function namesIn(step: LiteralStep): string[] {
   return targets.filter((target) => parseTarget(target).kind === 'named');
 }
 
-/** Only a name that matches nothing can be a description. With several matches, the model would be guessing. */
+/** False if a name matches nothing, and so may be a description for the model. Several matches stay an error. */
 export async function namesFit(
   step: LiteralStep,
   perform: (inspect: Action<'inspect'>) => Promise<unknown>,
 ): Promise<boolean> {
   try {
-    for (const target of namesIn(step)) await perform({ action: 'inspect', target, purpose: PURPOSES[step.action] });
+    for (const target of namesIn(step)) await perform(inspection(step, target));
     return true;
   } catch (error) {
     return !hasCode(error, 'NO_MATCH');
@@ -136,13 +131,7 @@ class Actor {
   private async take(actions: LiteralStep[], source: ActStep['source']): Promise<Step[]> {
     const { run } = this;
     const taken: Step[] = [];
-    for (const action of actions) {
-      const { dialog, url, newTab } = taken.at(-1)?.effects ?? {};
-      if (dialog) throw new BrowserError('DIALOG_OPEN', describeDialog(dialog));
-      // What was planned for one page must not be sent to another.
-      if ((url || newTab) && taken.at(-1)?.effects.page && changesPage(action)) {
-        throw new BrowserError('FAILED', `another page opened (${run.url}) before the last step.`);
-      }
+    const halt = await run.sequence(actions, async (action) => {
       // A step from the cache has no more rights than the model that chose it.
       const step = await takeStep(run, { source: source === 'literal' ? source : 'model', action });
       if (step.error) {
@@ -153,23 +142,27 @@ class Actor {
       taken.push(step);
       const { description, message, effects, screenshotPath } = redactStep(run, step);
       this.done.push({ description, source, message, effects, screenshotPath });
-    }
-    return taken;
+      return effects;
+    });
+    if (!halt) return taken;
+    const { dialog } = taken.at(-1)?.effects ?? {};
+    if (dialog) throw new BrowserError('DIALOG_OPEN', describeDialog(dialog));
+    throw new BrowserError('FAILED', `the remaining steps were not run, because ${halt} (${run.url}).`);
   }
-}
-
-async function showsSecret(run: RunState): Promise<boolean> {
-  return !run.steps.at(-1)?.effects.dialog && run.pageShows((text) => run.redactor.redact(text));
 }
 
 /** Carries out one instruction: literally if it can be, else as the cache or the model reads it. */
 export async function act(tab: Tab, instruction: string, options: ActOptions = {}): Promise<ActResult> {
   const plan = planAct(instruction, options);
   const waitMs = plan.steps.reduce((sum, step) => sum + (step.action === 'wait' ? (step.seconds ?? 0) * 1000 : 0), 0);
-  const job = { ...options, instruction, files: plan.files, timeoutMs: options.timeoutMs ?? ACT_TIMEOUT_MS + waitMs };
+  const job = {
+    ...options,
+    instruction,
+    plan,
+    files: plan.files,
+    timeoutMs: options.timeoutMs ?? ACT_TIMEOUT_MS + waitMs,
+  };
   return inSession(tab, job, 'Error performing action', async (run) => {
-    for (const url of plan.namedUrls) run.policy.trust(url);
-    run.redactor.addPasswordsIn(instruction, plan.steps);
     const actor = new Actor(run, plan, options.cache);
     await actor.follow().catch((thrown: unknown) => {
       const error = BrowserError.from(thrown);
@@ -181,7 +174,7 @@ export async function act(tab: Tab, instruction: string, options: ActOptions = {
       instruction: run.redactor.redact(instruction),
       steps,
       effects: steps.at(-1)?.effects ?? {},
-      showsSecret: await showsSecret(run),
+      showsSecret: !steps.at(-1)?.effects.dialog && (await run.tab.showsSecret({ stored: true, signal: run.signal })),
     };
   });
 }

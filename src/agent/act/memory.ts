@@ -1,15 +1,16 @@
 // Remembers what the model made of an instruction, and decides when that still holds.
 
+import { targetsOf } from '../../guard/traits.js';
 import { parseAction } from '../../page/actions.js';
 import { parseTarget } from '../../page/target.js';
 import { keyOf } from '../../page/view-lines.js';
 import { z } from '../../zod.js';
 import type { LiteralStep, Step } from '../loop/events.js';
 import type { RunState } from '../loop/run-state.js';
-import { durableAction, targetsOf } from '../loop/step.js';
+import { durableAction } from '../loop/step.js';
 import { lookUp, type PageText } from '../questions/page-text.js';
 
-/** Words that pick an element by comparing it with others, whatever the model says of them. */
+/** Words that pick an element by comparison. An instruction with one is cached only for an unchanged page. */
 const RELATIVE =
   /\b(?:first|second|third|last|\d+(?:st|nd|rd|th)|\w{2,}est|most|least|top|bottom|current|selected|today|tomorrow)\b/i;
 
@@ -34,7 +35,7 @@ async function digest(text: string): Promise<string> {
   return [...new Uint8Array(hash)].map((byte) => byte.toString(16).padStart(2, '0')).join('');
 }
 
-/** One instruction at one address. */
+/** The cache entry of one instruction at one address. */
 export class Memory {
   private readonly key: Promise<string>;
 
@@ -46,7 +47,7 @@ export class Memory {
     this.key = digest(JSON.stringify([run.url, instruction]));
   }
 
-  /** The steps on today's refs, if each target still means one element that can be used. */
+  /** The cached steps with fresh refs, if each target still means one element that can be used. */
   async recall(readPage: () => Promise<PageText>): Promise<LiteralStep[] | undefined> {
     const entry = entrySchema.safeParse(await this.cache?.read(await this.key)).data;
     if (!entry || (entry.page && entry.page !== (await this.fingerprint(await readPage())))) return undefined;
@@ -81,7 +82,7 @@ export class Memory {
         steps.push({ ...action, text: undefined, typed: [start, start + action.text.length] });
       }
     }
-    // Even the key would let a password in the instruction be guessed.
+    // The key is a hash of the instruction, from which a password in it could be found by guessing.
     const text = instruction + JSON.stringify(steps);
     if (this.run.redactor.redact(text) !== text) return;
     const goesByPosition = actions.flatMap(targetsOf).some(([, target]) => {
@@ -97,7 +98,7 @@ export class Memory {
     await this.cache?.remove(await this.key);
   }
 
-  /** The day is part of it, since "tomorrow" is another cell of the same calendar. */
+  /** Includes the date: on an unchanged calendar, "tomorrow" means another cell each day. */
   private fingerprint({ lines }: PageText): Promise<string> {
     return digest(new Date().toDateString() + lines.map(keyOf).join('\n'));
   }

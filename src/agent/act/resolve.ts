@@ -1,6 +1,7 @@
 // Has the model turn an instruction into actions on the page's refs.
 
 import { BrowserError, messageOf } from '../../errors.js';
+import { targetsOf } from '../../guard/traits.js';
 import { listActions } from '../../page/actions.js';
 import { estimateTokens } from '../../page/render.js';
 import { elementsOf, textOf } from '../../page/view-lines.js';
@@ -9,7 +10,6 @@ import type { LiteralStep } from '../loop/events.js';
 import { asPageData } from '../loop/page-data.js';
 import { describeTask } from '../loop/prompt.js';
 import type { RunState } from '../loop/run-state.js';
-import { targetsOf } from '../loop/step.js';
 import { actionOf, isGranted } from '../loop/tools.js';
 import type { JsonSchema } from '../model/model.js';
 import { ask } from '../questions/ask.js';
@@ -77,7 +77,7 @@ async function consult(run: RunState, goal: string, { header, lines }: PageText)
   const whole = [header, ...lines.map(textOf)].join('\n');
   if (estimateTokens(whole) <= PAGE_TOKENS) return askAbout(run, goal, whole);
   const screen = (await readText(run, { budget: SCREEN_TOKENS })).lines;
-  // A line with no ref may be the caption of something further down too.
+  // Only lines with a ref count as shown: the same caption may also belong to a control further down.
   const shown = new Set(screen.filter((line) => elementsOf([line]).length > 0).map(textOf));
   const viewFor = (words: string): string => {
     const elsewhere = relevantPart(lines, words, PAGE_TOKENS - SCREEN_TOKENS, shown).map(textOf);

@@ -1,5 +1,5 @@
+import { looksLikeUrl } from '../../guard/urls.js';
 import { formatTarget, parseTarget } from '../../page/target.js';
-import { looksLikeUrl } from '../loop/urls.js';
 import { type MaskedStep, QUOTED } from './quoting.js';
 
 const MAX_BARE_WORDS = 6;

@@ -1,24 +1,27 @@
 import { BrowserError, endedBy, withCause } from '../../errors.js';
+import { RunStopped } from '../../guard/permissions.js';
+import { changesPage } from '../../guard/traits.js';
 import { describeDialog, renderResult } from '../../page/results.js';
 import type { FinalStatus, LiteralStep, RunOutcome, Step } from './events.js';
 import { ModelRun, type Verdict } from './model-run.js';
-import { type AgentOptions, RunStopped } from './options.js';
+import type { AgentOptions } from './options.js';
 import { type Plan, planRun } from './plan.js';
 import { describeTakeover, describeTask } from './prompt.js';
 import { RunState } from './run-state.js';
-import { changesPage, redactStep, takeStep } from './step.js';
+import { redactStep, takeStep } from './step.js';
 
 /** Nobody reads a literal step's view of the page unless it fails, so little is asked for. */
 const LITERAL_RESULT_TOKENS = 300;
 /** Failures that say the step's words did not fit the page, which a model may make sense of. */
 const MISFITS = ['NO_MATCH', 'AMBIGUOUS_TARGET', 'STALE_REF', 'NOT_OPERABLE', 'NOT_APPLIED', 'DIALOG_OPEN'];
 const READS = ['content', 'snapshot', 'js'];
+const BLANK_PAGE = /^(?:about:blank|(?:chrome|edge):\/\/new-?tab[\w-]*\/?|)$/;
 
 function takeLiteralStep(run: RunState, action: LiteralStep, source: Step['source'] = 'literal'): Promise<Step> {
   return takeStep(run, { source, action, budget: LITERAL_RESULT_TOKENS });
 }
 
-/** A failed step fails the task, whatever kind of error it had, unless the engine cannot do it at all. */
+/** The failure of a literal step. A step that timed out is a failed task, not a run that ran out of time. */
 class StepFailed extends BrowserError {
   /** `index` is its place among the literal steps. */
   constructor(
@@ -30,11 +33,11 @@ class StepFailed extends BrowserError {
   }
 }
 
-/** Steps that all ran can still leave the job visibly undone. */
+/** Fails a run whose steps all succeeded, but left a dialog open or ended on an HTTP error. */
 function checkEnding(steps: Step[]): void {
   const dialog = steps.findLast(({ action }) => changesPage(action))?.effects.dialog;
   if (dialog) throw new BrowserError('DIALOG_OPEN', `The steps left a dialog open. ${describeDialog(dialog)}`);
-  // An error page lacks any text, so only finding some shows that it was wanted.
+  // `expect no …` passes on any error page, so only a check that finds something shows that the page was wanted.
   const last = steps.findLast(
     ({ action, effects }) => (action.action === 'expect' && !action.gone) || effects.status !== undefined,
   );
@@ -64,7 +67,7 @@ async function followSteps(run: RunState, { steps, sources, model }: Plan): Prom
     run.notice(`That step cannot run as written, so ${model.name} takes over.`);
     const goal = describeTakeover(sources.slice(0, index), sources.slice(index));
     const verdict = await new ModelRun(run, model).pursue(describeTask({ ...run.options, goal }), step.message);
-    // The checks that close the goal are the user's, so the model's word does not replace them.
+    // The user's closing checks still run: the model's claim of success does not replace them.
     const firstCheck = steps.findLastIndex((each) => each.action !== 'expect') + 1;
     for (const [offset, check] of verdict.success ? steps.slice(firstCheck).entries() : []) {
       const checked = await takeLiteralStep(run, check);
@@ -84,25 +87,27 @@ function caveatsOf(opened: Step | undefined): string | undefined {
   return renderResult({ message: opened.success ? '' : opened.message, effects });
 }
 
-async function pursue(run: RunState, sessionId: string): Promise<Verdict> {
-  const { options, policy, redactor, startedAt } = run;
+/** Opens the first page, or stays on the one that is open. */
+async function begin(run: RunState, { firstUrl, steps }: Plan): Promise<void> {
+  const { keepsOpenPage, startUrl, defaultUrl } = run.options;
+  if (keepsOpenPage || !(firstUrl ?? defaultUrl)) {
+    const { url } = await run.perform({ action: 'tabs' });
+    if (!firstUrl || !BLANK_PAGE.test(url)) return run.tab.adoptOpenPage({ forSecrets: true });
+  }
+  if (!firstUrl) return;
+  const opened = await takeLiteralStep(run, { action: 'navigate', url: firstUrl }, 'start');
+  // If only the default page is out of reach, the model can still go elsewhere.
+  if (!opened.success && (startUrl || steps.length > 0)) throw new StepFailed(opened, 'The start page did not open');
+}
+
+async function pursue(run: RunState, plan: Plan, sessionId: string): Promise<Verdict> {
+  const { options, redactor, startedAt } = run;
   const { tab } = options;
-  const plan = planRun(options);
-  const showsPassword = redactor.addPasswordsIn(options.goal, plan.steps);
   const literal = plan.steps.length > 0;
   const start = { sessionId, goal: redactor.redact(options.goal), model: plan.model?.name, literal, startedAt, tab };
   await run.publish((subscriber) => subscriber.onStart?.(start));
-  if (showsPassword) await run.announcePassword();
-
-  for (const url of plan.namedUrls) policy.trust(url);
-  if (plan.firstUrl) {
-    const opened = await takeLiteralStep(run, { action: 'navigate', url: plan.firstUrl }, 'start');
-    // The model can go elsewhere if a page that the user did not ask for is out of reach.
-    if (!opened.success && (options.startUrl || literal)) throw new StepFailed(opened, 'The start page did not open');
-  } else if (!options.defaultUrl) {
-    policy.noteUsedTab();
-    policy.trust((await run.perform({ action: 'tabs' })).url);
-  }
+  if (redactor.hasPasswords) await run.announcePassword();
+  await begin(run, plan);
   if (literal || !plan.model) return followSteps(run, plan);
   return new ModelRun(run, plan.model).pursue(describeTask(options), caveatsOf(run.steps[0]));
 }
@@ -112,21 +117,21 @@ function statusOf(error: BrowserError): FinalStatus {
   return endedBy(error, 'CANCELLED', 'TAB_CLOSED') ? 'cancelled' : 'failed';
 }
 
-/** Pursues one goal in one tab. It never throws: the outcome says how it ended. The tab stays open. */
+/** Pursues one goal in one tab. Only a goal that cannot be planned throws: else the outcome says how it ended. */
 export async function runAgent(options: AgentOptions): Promise<RunOutcome> {
-  const { sessionId = crypto.randomUUID(), goal, subscribers = [] } = options;
-  const run = new RunState(options);
+  const { sessionId = crypto.randomUUID(), goal, subscribers = [], plan = planRun(options) } = options;
+  const run = new RunState({ ...options, plan });
   const { redactor } = run;
   let answer = '';
   let error: BrowserError | undefined;
   try {
-    const verdict = await pursue(run, sessionId);
+    const verdict = await pursue(run, plan, sessionId);
     answer = verdict.answer;
     if (!verdict.success) error = new BrowserError('FAILED', answer || 'The model gave up, and did not say why.');
   } catch (thrown) {
     error = run.signal.aborted ? withCause(thrown, run.signal.reason) : BrowserError.from(thrown);
   }
-  run.stopClock();
+  run.finish();
   const outcome: RunOutcome = {
     sessionId,
     status: error ? statusOf(error) : 'completed',
@@ -142,7 +147,7 @@ export async function runAgent(options: AgentOptions): Promise<RunOutcome> {
     try {
       Object.assign(outcome.artifacts, await subscriber.onEnd?.(outcome));
     } catch (thrown) {
-      // The work is done and its outcome stands. The others must still hear of it.
+      // One subscriber's failure changes neither the outcome nor what the other subscribers are told.
       run.notice(BrowserError.from(thrown).message);
     }
   }

@@ -1,55 +1,26 @@
-import { BrowserError, hasCode } from '../../errors.js';
+import { BrowserError } from '../../errors.js';
+import { RunStopped } from '../../guard/permissions.js';
+import { changesPage } from '../../guard/traits.js';
+import { option } from '../../options.js';
 import { renderResult } from '../../page/results.js';
-import { parseTarget } from '../../page/target.js';
 import { clip, counted } from '../../text.js';
-import {
-  ContextOverflow,
-  type Image,
-  type Model,
-  type ModelReply,
-  type ToolCall,
-  type ToolSpec,
-} from '../model/model.js';
+import { ContextOverflow, type Image, type Model, type ModelReply, type ToolSpec } from '../model/model.js';
 import { callsInText, withoutThinking } from '../model/plain-json.js';
 import { Conversation } from './conversation.js';
 import type { Step, StepAction } from './events.js';
-import { RUN_DEFAULTS, RunStopped } from './options.js';
+import { RUN_DEFAULTS } from './options.js';
 import { ProgressWatch } from './progress.js';
 import type { RunState } from './run-state.js';
-import { changesPage, takeStep } from './step.js';
+import { capture, takeStep } from './step.js';
 import { actionOf, toolsFor } from './tools.js';
 
 const MAX_CALLS_PER_REPLY = 50;
 const MAX_REASON_LENGTH = 2000;
 const EARLIER_FAILURE = 'an earlier call failed';
-const NAVIGATIONS = ['navigate', 'back', 'forward', 'refresh', 'tabs'];
 
 export interface Verdict {
   success: boolean;
   answer: string;
-}
-
-/** An address means the same on any page, and a ref is refused once its element has gone or changed. */
-function outlastsPage(next: StepAction, { url, newTab, returnedTo, askingTab }: Step['effects']): boolean {
-  const isSameDocument = !url && !newTab && !returnedTo && !askingTab;
-  const target = 'target' in next ? next.target : undefined;
-  return next.action === 'navigate' || (isSameDocument && target !== undefined && parseTarget(target).kind === 'ref');
-}
-
-function surpriseIn({ action, effects }: Step, next: StepAction): string | undefined {
-  if (action.action === 'handover') return 'the person may have changed the page';
-  if (effects.alerts) return 'the page showed an alert';
-  if ((effects.status ?? 0) >= 400) return 'the page gave an HTTP error';
-  const isNewPage = effects.page && !NAVIGATIONS.includes(action.action);
-  return isNewPage && !outlastsPage(next, effects) ? 'a new page opened' : undefined;
-}
-
-/** Why the next call of a reply must wait until the model has seen the results so far, if it must. */
-function reasonToHalt(steps: Step[], next: StepAction): string | undefined {
-  const last = steps.at(-1);
-  if (last?.success === false) return EARLIER_FAILURE;
-  if (last?.effects.dialog && next.action !== 'dialog') return 'a dialog opened';
-  return changesPage(next) ? steps.map((step) => surpriseIn(step, next)).find(Boolean) : undefined;
 }
 
 /** Asks the model what to do and does it, turn by turn, until it says that it is done. */
@@ -91,15 +62,17 @@ export class ModelRun {
         if (!steps.some(({ effects }) => effects.page)) await this.showPage();
       }
     }
-    throw new RunStopped(`The goal was not reached in ${counted(maxSteps, 'step')}. Allow more with --max-steps.`);
+    throw new RunStopped(
+      `The goal was not reached in ${counted(maxSteps, 'step')}. Allow more with ${option('maxSteps')}.`,
+    );
   }
 
-  /** What cannot be read is said to the model, which may still navigate away or answer a dialog. */
+  /** The page's view, or why it cannot be read: the model may still navigate away or answer a dialog. */
   private async look(): Promise<string> {
     try {
       return (await this.run.perform({ action: 'snapshot', budget: this.conversation.pageTokens })).data.text;
     } catch (error) {
-      if (this.run.signal.aborted || hasCode(error, 'TAB_CLOSED', 'BROWSER_LOST')) throw error;
+      this.run.signal.throwIfAborted();
       return BrowserError.from(error).message;
     }
   }
@@ -111,10 +84,7 @@ export class ModelRun {
   private async refreshImage(): Promise<void> {
     const { run } = this;
     if (run.options.vision && !this.image && !run.steps.at(-1)?.effects.dialog) {
-      this.image = await run.capture(run.redactor.hideSecrets, { forModel: true }).catch((error: unknown) => {
-        if (run.signal.aborted || hasCode(error, 'TAB_CLOSED', 'BROWSER_LOST')) throw error;
-        return undefined;
-      });
+      this.image = await capture(run, 'model').catch(() => void run.signal.throwIfAborted());
     }
     this.conversation.show(this.image);
   }
@@ -136,7 +106,7 @@ export class ModelRun {
       const raw = await this.complete();
       const reply = raw.calls.length > 0 ? raw : (callsInText(raw.text) ?? raw);
       const text = clip(this.run.redactor.hideSecrets(withoutThinking(reply.text)), MAX_REASON_LENGTH);
-      // A server may close the arguments of a call that was cut off, which then pass for whole.
+      // Some servers repair the JSON of a call that was cut off, so the last call may look complete and not be.
       const whole = raw.cutOff ? reply.calls.slice(0, -1) : reply.calls;
       const calls = whole.slice(0, MAX_CALLS_PER_REPLY);
       const { extra } = raw;
@@ -148,7 +118,7 @@ export class ModelRun {
       if (attempt > 1 && raw.cutOff) {
         throw new BrowserError(
           'FAILED',
-          `The reply of ${this.model.name} was cut off at its limit on length. Pick another model with --model.`,
+          `The reply of ${this.model.name} was cut off at its limit on length. Pick another model with ${option('model')}.`,
         );
       }
       if (attempt > 1) {
@@ -165,42 +135,36 @@ export class ModelRun {
 
   private async carryOut({ text, calls }: ModelReply): Promise<Verdict | undefined> {
     const { run, conversation } = this;
-    const steps: Step[] = [];
-    let halt: string | undefined;
-    for (const call of calls) {
-      const tell = (result: string, page?: string): void =>
-        conversation.add({ role: 'tool', callId: call.id, text: result }, page);
-      const action = halt ? undefined : this.read(call, tell);
-      if (action) halt = reasonToHalt(steps, action);
-      if (halt) tell(`Not run: ${halt}.`);
-      else if (!action) halt = EARLIER_FAILURE;
-      else if (action.action === 'done' && calls.length > 1)
-        tell('Not accepted. Look at these results, then call done alone.');
-      else {
-        const reason = (steps.length === 0 && text) || undefined;
-        const step = await takeStep(run, {
-          source: 'model',
-          action: this.limited(action),
-          reason,
-          budget: conversation.pageTokens,
-        });
-        if (action.action === 'done') return action;
-        steps.push(step);
-        await this.report(step, action, tell);
-      }
-    }
-    return undefined;
-  }
-
-  private read(call: ToolCall, tell: (result: string) => void): StepAction | undefined {
+    const unanswered = [...calls];
+    const tell = (result: string, page?: string): void =>
+      conversation.add({ role: 'tool', callId: unanswered.shift()?.id ?? '', text: result }, page);
+    const actions: StepAction[] = [];
+    let fault: string | undefined;
     try {
-      return actionOf(call);
+      for (const call of calls) actions.push(actionOf(call));
     } catch (error) {
-      const { message } = BrowserError.from(error);
-      this.run.notice(`The model's call was refused. ${message}`);
-      tell(`Error: ${message}`);
-      return undefined;
+      fault = BrowserError.from(error).message;
     }
+    let verdict: Verdict | undefined;
+    const halt = await run.sequence(actions, async (action, index) => {
+      if (action.action === 'done' && calls.length > 1) {
+        tell('Not accepted. Look at these results, then call done alone.');
+        return {};
+      }
+      const reason = (index === 0 && text) || undefined;
+      const budget = conversation.pageTokens;
+      const step = await takeStep(run, { source: 'model', action: this.limited(action), reason, budget });
+      if (action.action === 'done') verdict = action;
+      else await this.report(step, action, tell);
+      if (!step.success) return EARLIER_FAILURE;
+      return action.action === 'handover' ? 'the person may have changed the page' : step.effects;
+    });
+    if (fault && !halt) {
+      run.notice(`The model's call was refused. ${fault}`);
+      tell(`Error: ${fault}`);
+    }
+    while (!verdict && unanswered.length > 0) tell(`Not run: ${halt ?? EARLIER_FAILURE}.`);
+    return verdict;
   }
 
   private limited(action: StepAction): StepAction {
@@ -217,7 +181,7 @@ export class ModelRun {
     } else if (asked.action === 'handover') {
       tell(`${step.message}.${run.personSaid && ` They say: ${run.personSaid}`}`, await this.look());
     } else if (asked.action === 'content') {
-      const text = run.redactor.hideSecrets(step.message);
+      const text = step.message;
       const start = asked.offset ?? 0;
       const end = start + Math.min(asked.limit ?? Number.POSITIVE_INFINITY, conversation.readCharacters);
       const more = end < text.length ? `This is part of ${text.length} characters. Go on with offset ${end}.` : '';

@@ -1,8 +1,11 @@
 import { Deadline } from '../../deadline.js';
-import { BrowserError } from '../../errors.js';
+import type { BrowserError } from '../../errors.js';
+import type { Permissions } from '../../guard/permissions.js';
+import { option } from '../../options.js';
 import type { Tab } from '../../page/tab.js';
 import type { Image, Model } from '../model/model.js';
 import type { LiteralStep, RunSubscriber } from './events.js';
+import type { Plan } from './plan.js';
 
 export const RUN_DEFAULTS = { maxSteps: 20, maxRetries: 3, timeoutSeconds: 120 } as const;
 
@@ -12,19 +15,6 @@ export interface Person {
   handOver(reason: string, signal: AbortSignal): Promise<string | undefined>;
   /** Asks whether this action may run. No stops the run. */
   confirm(description: string, signal: AbortSignal): Promise<boolean>;
-}
-
-/** What a run may do beyond the defaults: no scripts, no uploads, only web URLs. */
-export interface Permissions {
-  /** Values by name. Goals say `{{NAME}}`, and the model sees only that. */
-  secrets?: Record<string, string>;
-  /** Domain patterns. Secrets may be typed on them, and a URL outside them is refused. The tab blocks the rest. */
-  allowedDomains?: string[];
-  /** Files that may be uploaded: absolute paths, by the name that the user gave. */
-  files?: Record<string, string>;
-  allowScripts?: boolean;
-  /** Another model wrote the goal, so its literal steps get no more rights than a model's actions. */
-  untrustedGoal?: boolean;
 }
 
 /** A finished goal that a later one may refer to. */
@@ -44,10 +34,12 @@ export interface AgentOptions extends Permissions {
   heal?: boolean;
   /** A URL that the user gave. It is opened first, and secrets may be typed there. */
   startUrl?: string;
-  /** A URL that the user gave for a tab that is already open. It is not opened, but secrets may be typed there. */
-  contextUrl?: string;
+  /** Work on the page that is open, and open `startUrl` or `defaultUrl` only if that page is blank. */
+  keepsOpenPage?: boolean;
   /** Opened when there is no `startUrl` and no leading `go to`. With neither, the tab's own page is the user's choice. */
   defaultUrl?: string;
+  /** The plan for these options, if the caller has made it already. */
+  plan?: Plan;
   sessionId?: string;
   earlier?: Exchange[];
   /** The most replies to ask of the model. A reply may hold several actions. */
@@ -56,8 +48,8 @@ export interface AgentOptions extends Permissions {
   maxRetries?: number;
   /** Absent: no limit. */
   timeoutMs?: number;
-  /** When the timeout began, in Unix milliseconds (default: now). */
-  startedAt?: number;
+  /** In place of `timeoutMs`, for a run whose time began before its tab was open. Aborting it ends the run. */
+  deadline?: Deadline;
   /** Show the model a labelled screenshot with each request. */
   vision?: boolean;
   /** Take a screenshot after each step that changes the page. */
@@ -65,23 +57,13 @@ export interface AgentOptions extends Permissions {
   /** Keeps a step's screenshot, and gives its path. */
   saveScreenshot?: (image: Image, stepNumber: number) => Promise<string>;
   person?: Person;
-  /** Ask the person before each action that changes the page. */
-  confirm?: boolean;
   subscribers?: RunSubscriber[];
   /** Aborting cancels the run. With a `RunStopped` or another `BrowserError` as the reason, it ends with that. */
   signal?: AbortSignal;
 }
 
-/** Ends a run as `stopped`. */
-export class RunStopped extends BrowserError {
-  constructor(message: string) {
-    super('FAILED', message);
-  }
-}
-
-/** A run's time limit, counted from `startedAt`. */
-export function runDeadline(limitMs: number | undefined, startedAt: number): Deadline {
-  const limit = limitMs ?? Number.POSITIVE_INFINITY;
-  const explain = (): string => `Timeout after ${limit / 1000}s. Give it longer with --timeout.`;
-  return new Deadline(limit, { explain, spentMs: Date.now() - startedAt });
+export function runDeadline(limitMs = Number.POSITIVE_INFINITY): Deadline {
+  return new Deadline(limitMs, {
+    explain: () => `Timeout after ${limitMs / 1000}s. Give it longer with ${option('timeoutMs')}.`,
+  });
 }

@@ -1,13 +1,15 @@
-import { BrowserError } from '../../errors.js';
-import { placeholdersIn } from '../../guard/redactor.js';
-import { matchesDomain } from '../../page/domains.js';
+import { BrowserError, refuseInput } from '../../errors.js';
+import { passwordsIn } from '../../guard/passwords.js';
+import { placeholdersIn, Redactor } from '../../guard/redactor.js';
+import { isWebUrl, resolveUrl } from '../../guard/urls.js';
+import { option } from '../../options.js';
+import { checkDomainPatterns, matchesDomain } from '../../page/domains.js';
 import { clip } from '../../text.js';
 import { formatStep } from '../literal/format.js';
 import { parseLiteralGoal } from '../literal/parse.js';
 import type { Model } from '../model/model.js';
 import type { LiteralStep } from './events.js';
 import type { AgentOptions } from './options.js';
-import { resolveUrl } from './urls.js';
 
 export const MAX_GOAL_LENGTH = 100_000;
 
@@ -19,25 +21,31 @@ export interface Plan {
   model?: Model;
   /** The page to open first. */
   firstUrl?: string;
-  /** The start pages that the user chose. */
-  namedUrls: string[];
-}
-
-function refuse(message: string): never {
-  throw new BrowserError('INVALID_INPUT', message);
+  /** The addresses that the user named. */
+  sites: string[];
+  /** The run's one redactor. It knows the secrets, and the passwords that the goal shows. */
+  redactor: Redactor;
 }
 
 function checkGoal(goal: string, secrets: Record<string, string>): void {
-  if (!goal.trim()) refuse('The goal is empty. Say what to do, such as "Find the price of the blue mug".');
-  if (goal.length > MAX_GOAL_LENGTH) refuse(`The goal is longer than ${MAX_GOAL_LENGTH} characters. Split it up.`);
+  if (!goal.trim()) refuseInput('The goal is empty. Say what to do, such as "Find the price of the blue mug".');
+  if (goal.length > MAX_GOAL_LENGTH) refuseInput(`The goal is longer than ${MAX_GOAL_LENGTH} characters. Split it up.`);
   const missing = placeholdersIn(goal).find((name) => name === name.toUpperCase() && !Object.hasOwn(secrets, name));
-  if (missing) refuse(`The goal uses {{${missing}}}. Set that environment variable and pass --secret ${missing}.`);
+  if (missing)
+    refuseInput(`The goal uses {{${missing}}}. Set that environment variable and pass ${option('secrets', missing)}.`);
 }
 
 function absolute(url: string): string {
   const resolved = resolveUrl(url);
   if (resolved && /^(?:https?|file|about|data):$/.test(resolved.protocol)) return resolved.href;
-  return refuse(`The start URL ${JSON.stringify(url)} is not a web address. Write it like https://example.com.`);
+  return refuseInput(`The start URL ${JSON.stringify(url)} is not a web address. Write it like https://example.com.`);
+}
+
+function siteUrl(site: string): string {
+  const url = resolveUrl(site);
+  return url && isWebUrl(url)
+    ? url.href
+    : refuseInput(`${JSON.stringify(site)} is not a site. Write it like https://example.com.`);
 }
 
 function stepsOf({ goal, steps, model }: Omit<AgentOptions, 'tab'>): Pick<Plan, 'steps' | 'sources'> {
@@ -55,23 +63,24 @@ function stepsOf({ goal, steps, model }: Omit<AgentOptions, 'tab'>): Pick<Plan, 
 
 /** Decides how a goal will be run. It touches nothing, so a caller can find bad input before a browser starts. */
 export function planRun(options: Omit<AgentOptions, 'tab'>): Plan {
-  const { goal, secrets = {}, defaultUrl, untrustedGoal } = options;
+  const { goal, secrets = {}, sites = [], defaultUrl, allowedDomains, untrustedGoal } = options;
   checkGoal(goal, secrets);
-  const [startUrl, contextUrl] = [options.startUrl, options.contextUrl].map((url) =>
-    url === undefined ? url : absolute(url),
-  );
+  checkDomainPatterns(allowedDomains);
+  const startUrl = options.startUrl === undefined ? undefined : absolute(options.startUrl);
   const { steps, sources } = stepsOf(options);
   const [first] = steps;
   const goesTo = first?.action === 'navigate' ? resolveUrl(first.url)?.href : undefined;
-  const { allowedDomains = [] } = options;
-  const isFenced = defaultUrl && allowedDomains.length > 0 && !matchesDomain(defaultUrl, allowedDomains);
-  const fallback = isFenced ? 'about:blank' : defaultUrl;
-  const named = untrustedGoal ? undefined : (startUrl ?? contextUrl ?? goesTo);
+  const isDefaultBlocked = defaultUrl && allowedDomains && !matchesDomain(defaultUrl, allowedDomains);
+  const fallback = isDefaultBlocked ? 'about:blank' : defaultUrl;
+  const named = untrustedGoal ? undefined : (startUrl ?? goesTo);
+  const redactor = new Redactor(secrets);
+  for (const password of passwordsIn(goal, steps)) redactor.addPassword(password);
   return {
     steps,
     sources,
     model: options.model instanceof BrowserError ? undefined : options.model,
     firstUrl: startUrl ?? (goesTo ? undefined : fallback),
-    namedUrls: named ? [named] : [],
+    sites: [...sites.map(siteUrl), ...(named ? [named] : [])],
+    redactor,
   };
 }

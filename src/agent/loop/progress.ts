@@ -1,7 +1,8 @@
+import { RunStopped } from '../../guard/permissions.js';
+import { option } from '../../options.js';
 import { renderResult } from '../../page/results.js';
 import type { Image } from '../model/model.js';
 import type { Step } from './events.js';
-import { RunStopped } from './options.js';
 
 const IDLE_TURNS_TO_WARN = 2;
 const IDLE_TURNS_TO_STOP = 4;
@@ -25,7 +26,7 @@ export class ProgressWatch {
       throw new RunStopped(
         what
           ? `The model is stuck: it keeps repeating ${what} with no progress. Try a more specific goal.`
-          : 'The model is stuck: it keeps making calls that cannot run. Pick another with --model.',
+          : `The model is stuck: it keeps making calls that cannot run. Pick another with ${option('model')}.`,
       );
     }
     if (this.idleTurns < IDLE_TURNS_TO_WARN) return undefined;

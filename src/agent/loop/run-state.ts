@@ -1,22 +1,23 @@
 import { type Deadline, unlessAborted } from '../../deadline.js';
-import { BrowserError } from '../../errors.js';
-import { Policy } from '../../guard/policy.js';
-import { Redactor } from '../../guard/redactor.js';
+import { BrowserError, endedBy } from '../../errors.js';
+import { type GuardedCall, type GuardedTab, guard } from '../../guard/guard.js';
+import { RunStopped } from '../../guard/permissions.js';
+import type { Redactor } from '../../guard/redactor.js';
+import type { Take } from '../../guard/sequence.js';
 import type { Action, ActionName } from '../../page/actions.js';
 import { answerTo } from '../../page/remote-call.js';
 import type { ActionResult } from '../../page/results.js';
-import type { CallOptions } from '../../page/tab.js';
-import type { Image, Model, ModelReply, ModelRequest } from '../model/model.js';
-import type { RunSubscriber, RunUsage, Step } from './events.js';
-import { type AgentOptions, type Person, RunStopped, runDeadline } from './options.js';
+import type { Model, ModelReply, ModelRequest } from '../model/model.js';
+import type { RunSubscriber, RunUsage, Step, StepAction } from './events.js';
+import { type AgentOptions, type Person, runDeadline } from './options.js';
 
 /** What the parts of one run share: its tab, limits, tallies and subscribers. */
 export class RunState {
+  readonly tab: GuardedTab;
   readonly redactor: Redactor;
-  readonly policy: Policy;
   readonly signal: AbortSignal;
   readonly startedAt: number;
-  /** Not redacted. */
+  /** These still hold the passwords that were typed. Redact them before they leave the run. */
   readonly steps: Step[] = [];
   readonly usage: RunUsage = { modelCalls: 0, inputTokens: 0, outputTokens: 0, modelMs: 0, browserMs: 0, totalMs: 0 };
   /** The tab's last known URL. */
@@ -24,23 +25,31 @@ export class RunState {
   /** The person's reply to the last hand-over. It may be a code, so it is for the model alone. */
   personSaid = '';
   private readonly deadline: Deadline;
-  private readonly ending = new AbortController();
 
   constructor(readonly options: AgentOptions) {
-    this.redactor = new Redactor(options.secrets);
-    this.policy = new Policy(options, this.redactor);
-    this.startedAt = options.startedAt ?? Date.now();
-    this.deadline = runDeadline(options.timeoutMs, this.startedAt);
-    this.signal = AbortSignal.any([this.ending.signal, this.deadline.signal, options.signal ?? []].flat());
+    const { sites, redactor } = options.plan ?? {};
+    this.deadline = options.deadline ?? runDeadline(options.timeoutMs);
+    this.startedAt = this.deadline.startedAt;
+    this.signal = AbortSignal.any([this.deadline.signal, options.signal ?? []].flat());
+    const ask = (question: string): Promise<boolean | undefined> =>
+      this.ask((person) => person.confirm(this.redactor.redact(question), this.signal));
+    this.tab = guard(
+      options.tab,
+      { ...options, sites },
+      { redactor, ask, onOffLimits: (error) => this.deadline.abort(error) },
+    );
+    this.redactor = this.tab.redactor;
   }
 
   /** Ends the run with an error that no step can recover from. */
   fail(error: BrowserError): never {
-    this.ending.abort(error);
+    this.deadline.abort(error);
     throw error;
   }
 
-  stopClock(): void {
+  /** Also cancels what is still under way, such as model calls that ran beside one that failed. */
+  finish(): void {
+    this.deadline.abort(new BrowserError('CANCELLED', 'The run has ended.'));
     this.deadline.dispose();
     this.usage.totalMs = Date.now() - this.startedAt;
   }
@@ -58,7 +67,7 @@ export class RunState {
   }
 
   /** Resolves once no subscriber holds this password any more. */
-  async hidePassword(password: string): Promise<void> {
+  async hidePassword(password = ''): Promise<void> {
     if (this.redactor.addPassword(password)) await this.announcePassword();
   }
 
@@ -78,7 +87,7 @@ export class RunState {
 
   /** One request to the model, timed and counted. */
   async complete(model: Model, request: Omit<ModelRequest, 'signal' | 'onNotice'>): Promise<ModelReply> {
-    // Its own signal, since Node warns of a leak when calls side by side listen to one.
+    // Each call gets its own signal: Node warns of a leak when many parallel calls listen to one.
     const call = { ...request, signal: AbortSignal.any([this.signal]), onNotice: (text: string) => this.notice(text) };
     const reply = await this.timed('modelMs', () => unlessAborted(model.complete(call), this.signal));
     this.usage.modelCalls++;
@@ -87,42 +96,30 @@ export class RunState {
     return reply;
   }
 
-  /** Whether the page's text has anything that `hide` would change. Its title and address are in no picture. */
-  async pageShows(hide: (text: string) => string): Promise<boolean> {
-    if (this.redactor.isEmpty) return false;
-    const { text } = (await this.perform({ action: 'snapshot', full: true })).data;
-    const body = text.slice(text.indexOf('\n') + 1);
-    return hide(body) !== body;
-  }
-
-  /** The one way to the tab, so that nothing from a page that is off limits gets any further. */
+  /** One call on the guarded tab, timed. A failure that no later step could recover from ends the run. */
   async perform<Name extends ActionName>(
     action: Action<Name> & { action: Name },
-    call: CallOptions = {},
+    call: GuardedCall = {},
   ): Promise<ActionResult<Name>> {
-    const { tab } = this.options;
-    const result = await this.timed('browserMs', () =>
-      answerTo(action.action, tab.perform<Name>(action, { ...call, signal: this.signal }), this.signal),
-    );
-    if (this.url && !this.policy.mayView(result.url)) {
-      const scheme = URL.parse(result.url)?.protocol;
-      this.fail(new BrowserError('NOT_ALLOWED', `The tab went to a ${scheme} page, which a run may not read.`));
+    try {
+      const result = await this.timed('browserMs', () =>
+        answerTo(action.action, this.tab.perform<Name>(action, { ...call, signal: this.signal }), this.signal),
+      );
+      this.url = result.url;
+      return result;
+    } catch (error) {
+      if (error instanceof RunStopped || endedBy(error, 'TAB_CLOSED', 'BROWSER_LOST')) this.fail(error);
+      throw error;
     }
-    this.url = result.url;
-    return result;
   }
 
-  /** A screenshot, unless the page shows text that `hide` would change: pixels cannot be redacted. */
-  async capture(hide: (text: string) => string, { forModel }: { forModel: boolean }): Promise<Image | undefined> {
-    if (await this.pageShows(hide)) return undefined;
-    const labelled = { format: 'jpeg', labels: true } as const;
-    return (await this.perform({ action: 'screenshot', ...(forModel && labelled) })).data;
+  sequence<Each extends StepAction>(actions: Each[], take: Take<Each>): Promise<string | undefined> {
+    return this.tab.sequence(actions, take, { signal: this.signal });
   }
 
-  /** Puts a question to the person, with the clock stopped. `need` says what for, in case nobody is there. */
-  ask<Answer>(need: string, question: (person: Person) => Promise<Answer>): Promise<Answer> {
+  /** Puts a question to the person, with the clock stopped. Gives nothing if nobody is there. */
+  async ask<Answer>(question: (person: Person) => Promise<Answer>): Promise<Answer | undefined> {
     const { person } = this.options;
-    if (!person) this.fail(new RunStopped(`${need}\nNobody is there to ask: run it in a terminal or the side panel.`));
-    return this.deadline.stoppedFor(() => unlessAborted(question(person), this.signal));
+    return person && this.deadline.stoppedFor(() => unlessAborted(question(person), this.signal));
   }
 }

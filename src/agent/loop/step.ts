@@ -1,40 +1,25 @@
-import { BrowserError, endedBy, hasCode, withCause } from '../../errors.js';
-import { apparentPassword, PASSWORD_WORD } from '../../guard/passwords.js';
-import { SecretAltered } from '../../guard/policy.js';
-import { type Action, type ActionArgs, definitionOf, isActionName } from '../../page/actions.js';
-import type { ActionResult, ElementInfo, Point } from '../../page/results.js';
+import { BrowserError, hasCode, withCause } from '../../errors.js';
+import { type GuardedCall, nobodyToAsk } from '../../guard/guard.js';
+import { passwordSentBy } from '../../guard/passwords.js';
+import { RunStopped } from '../../guard/permissions.js';
+import { changesPage, inspection, targetsOf } from '../../guard/traits.js';
+import { withoutQuery } from '../../guard/urls.js';
+import type { Action } from '../../page/actions.js';
+import type { Point } from '../../page/results.js';
 import { parseTarget } from '../../page/target.js';
 import { formatStep } from '../literal/format.js';
+import type { Image } from '../model/model.js';
 import type { LiteralStep, PendingStep, Step, StepAction } from './events.js';
 import { findFallback } from './fallbacks.js';
-import { RUN_DEFAULTS, RunStopped } from './options.js';
+import { RUN_DEFAULTS } from './options.js';
 import type { RunState } from './run-state.js';
-import { withoutQuery } from './urls.js';
 
 const EXPECT_TIMEOUT_MS = 5000;
 const WAIT_MARGIN_MS = 5000;
-const TARGET_FIELDS = ['target', 'from', 'to'];
-export const PURPOSES: Partial<Record<string, ActionArgs<'inspect'>['purpose']>> = {
-  click: 'click',
-  type: 'type',
-  select: 'select',
-  check: 'check',
-  uncheck: 'check',
-  upload: 'upload',
-};
 
 export interface StepRequest extends Pick<PendingStep, 'source' | 'action' | 'reason'> {
   /** Tokens for the page view or the changes in its result. */
   budget?: number;
-}
-
-export function changesPage({ action }: StepAction): boolean {
-  return isActionName(action) && Boolean(definitionOf(action).changesPage);
-}
-
-/** A step's fields that hold a target, each with its value. */
-export function targetsOf(step: object): [field: string, target: string][] {
-  return Object.entries(step).filter(([field, value]) => TARGET_FIELDS.includes(field) && typeof value === 'string');
 }
 
 /** The action with each resolved target replaced: by a ref to act on, or by a name that lasts. */
@@ -53,20 +38,13 @@ export function redactStep<Each extends PendingStep>(run: RunState, step: Each):
   return { ...redacted, description: formatStep(durableAction(redacted)) };
 }
 
-function isUsers({ options }: RunState, { source }: Step): boolean {
-  return source !== 'model' && !options.untrustedGoal;
-}
-
 /** Finds the elements that the step means. */
 async function resolveTargets(run: RunState, step: Step): Promise<void> {
   const { action } = step;
   if (action.action === 'wait') return;
   for (const [field, target] of targetsOf(action)) {
     try {
-      // A saved flow spells a name that equals a password as its placeholder. A model must not probe secrets so.
-      const meant = isUsers(run, step) ? run.redactor.fillSecrets(target) : target;
-      const inspect = { action: 'inspect', target: meant, purpose: PURPOSES[action.action] } as const;
-      step.elements[field] = (await run.perform(inspect)).data;
+      step.elements[field] = (await run.perform(inspection(action, target), { byUser: step.source !== 'model' })).data;
     } catch (error) {
       const { maxRetries = RUN_DEFAULTS.maxRetries } = run.options;
       if (!hasCode(error, 'NO_MATCH') || parseTarget(target).kind !== 'css' || maxRetries === 0) throw error;
@@ -82,22 +60,10 @@ async function resolveTargets(run: RunState, step: Step): Promise<void> {
   }
 }
 
-function passwordIn(run: RunState, { action, elements }: Step): string | undefined {
-  if (action.action === 'type') {
-    const field: ElementInfo | undefined = elements.target;
-    // A field whose password is revealed is a plain text field, so its name counts too.
-    return field && (field.password || PASSWORD_WORD.test(field.name)) ? action.text : undefined;
-  }
-  if (action.action === 'navigate') return URL.parse(action.url)?.password;
-  if (action.action !== 'dialog') return undefined;
-  const question = run.steps.findLast(({ effects }) => effects.dialog)?.effects.dialog?.message;
-  return PASSWORD_WORD.test(question ?? '') ? action.text : undefined;
-}
-
 async function expectation(run: RunState, step: Extract<LiteralStep, { action: 'expect' }>): Promise<string> {
   const { errors, pending, downloads, ...shown } =
     run.steps.findLast(({ action }) => changesPage(action))?.effects ?? {};
-  // An error page has the expected address too, and is a change. Only its text can show that it was wanted.
+  // An HTTP error page has the expected address and counts as a change, so only a check for text may pass on one.
   if (step.text === undefined && (shown.status ?? 0) >= 400)
     throw new BrowserError('FAILED', `The last action led to HTTP ${shown.status} at ${run.url}`);
   if (step.effect) {
@@ -112,8 +78,8 @@ async function expectation(run: RunState, step: Extract<LiteralStep, { action: '
       { ...rest, url: url?.replace(/(?<=.)\$$/, ''), action: 'wait' },
       { timeoutMs: EXPECT_TIMEOUT_MS },
     );
-    // A closing $ says that the path ends there: every page of a site has the address of its front page in it.
-    if (url?.endsWith('$') && !`${withoutQuery(run.url)}$`.endsWith(url.split('*').at(-1) ?? ''))
+    // A closing $ means that the path ends there. Without it, a site's front page would match each of its pages.
+    if (step.url?.endsWith('$') && !`${withoutQuery(run.url)}$`.endsWith(step.url.split('*').at(-1) ?? ''))
       throw new BrowserError('FAILED', `Expected ${what}, but the tab is at ${run.url}`);
     return step.gone ? `The page does not show ${what}` : `Found ${what}`;
   } catch (error) {
@@ -125,39 +91,38 @@ async function expectation(run: RunState, step: Extract<LiteralStep, { action: '
 
 async function handOver(run: RunState, reason: string): Promise<string> {
   const shown = run.redactor.redact(reason);
-  const reply = await run.ask(`The run needs a person: ${shown}`, (person) => person.handOver(shown, run.signal));
+  if (!run.options.person) run.fail(nobodyToAsk(`The run needs a person: ${shown}`));
+  const reply = await run.ask((person) => person.handOver(shown, run.signal));
   if (reply === undefined) run.fail(new RunStopped(`Stopped at your request. The run needed you for this: ${shown}`));
   run.personSaid = reply;
   return 'The person has finished';
 }
 
-async function confirm(run: RunState, description: string): Promise<void> {
-  const agreed = await run.ask(`--confirm needs a yes for: ${description}`, (person) =>
-    person.confirm(description, run.signal),
-  );
-  if (!agreed) run.fail(new RunStopped(`Stopped: you declined to ${description}`));
-}
-
-async function send(run: RunState, step: Step, action: Action, budget: number | undefined): Promise<ActionResult> {
+async function performOnPage(run: RunState, step: Step, action: Action, call: GuardedCall): Promise<void> {
   const seconds = action.action === 'wait' ? action.seconds : undefined;
   const timeoutMs = seconds && seconds * 1000 + WAIT_MARGIN_MS;
-  try {
-    return await run.policy.send(retarget(action, step, 'ref'), (filled, limits) =>
-      run.perform(filled, { ...limits, budget, timeoutMs, lines: true }),
-    );
-  } catch (error) {
-    if (error instanceof SecretAltered) run.fail(error);
-    throw error;
-  }
+  const { message, effects, data } = await run.perform(retarget(action, step, 'ref'), {
+    ...call,
+    timeoutMs,
+    lines: true,
+  });
+  if (action.action === 'click') step.point = data as Point;
+  const isPassword = (data as { password?: boolean } | undefined)?.password;
+  if (isPassword && action.action === 'type') await run.hidePassword(action.text);
+  // One character cannot be redacted wherever it appears, so the step drops the key that went into a password field.
+  if (isPassword && action.action === 'press') step.action = { ...action, key: '•' };
+  step.message = [step.fallback, message].filter(Boolean).join('\n');
+  const { lines, ...others } = effects;
+  Object.assign(step, { lines, effects: others });
 }
 
 async function execute(run: RunState, step: Step, budget: number | undefined): Promise<void> {
-  const { options, policy } = run;
-  await run.hidePassword(apparentPassword(step.action) ?? '');
+  const prompt = run.steps.findLast(({ effects }) => effects.dialog)?.effects.dialog?.message;
+  // Checked before the target is looked for too, since a step that fails there is still recorded.
+  await run.hidePassword(passwordSentBy(step.action, undefined, prompt));
   await resolveTargets(run, step);
-  await run.hidePassword(passwordIn(run, step) ?? '');
-  const { action } = step;
-  const { number, source, elements, reason, startedAt } = step;
+  await run.hidePassword(passwordSentBy(step.action, step.elements.target));
+  const { number, source, action, elements, reason, startedAt } = step;
   const pending = redactStep(run, { number, source, action, elements, reason, startedAt, description: '' });
   await run.publish((subscriber) => subscriber.onAction?.(pending));
 
@@ -165,46 +130,31 @@ async function execute(run: RunState, step: Step, budget: number | undefined): P
   else if (action.action === 'expect') step.message = await expectation(run, action);
   else if (action.action === 'handover') step.message = await handOver(run, action.reason);
   else if (action.action === 'screenshot') {
-    const forModel = source === 'model';
-    step.screenshot = await run.capture(forModel ? run.redactor.hideSecrets : (text) => run.redactor.redact(text), {
-      forModel,
-    });
-    if (!step.screenshot)
-      throw new BrowserError('NOT_ALLOWED', 'No screenshot is taken while the page shows a secret.');
+    step.screenshot = await capture(run, source === 'model' ? 'model' : 'store');
     step.message = 'Took a screenshot';
   } else {
-    const admitted = policy.admit(action, { byUser: isUsers(run, step), currentUrl: run.url });
-    if (options.confirm && source !== 'start' && changesPage(action)) await confirm(run, pending.description);
-    const { message, effects, data } = await send(run, step, admitted, budget);
-    if (action.action === 'click') step.point = data as Point;
-    const isPassword = (data as { password?: boolean } | undefined)?.password;
-    if (isPassword && action.action === 'type') await run.hidePassword(action.text);
-    // Single characters cannot be redacted wherever they appear, so the step itself forgets its key.
-    if (isPassword && action.action === 'press') step.action = { ...action, key: '•' };
-    step.message = [step.fallback, message].filter(Boolean).join('\n');
-    const { lines, ...others } = effects;
-    Object.assign(step, { lines, effects: others });
+    const description = source === 'start' ? undefined : pending.description;
+    await performOnPage(run, step, action, { byUser: source !== 'model', description, budget });
   }
 }
 
-/** What the model looks at is checked for secrets but not for passwords, so it is never kept. */
-function isModelsLook({ source, action }: Step): boolean {
+export async function capture(run: RunState, use: 'model' | 'store'): Promise<Image> {
+  const labelled = use === 'model' && ({ format: 'jpeg', labels: true } as const);
+  return (await run.perform({ action: 'screenshot', ...labelled }, { stored: use === 'store' })).data;
+}
+
+/** A screenshot for the model may show a typed password, so it is never stored or given to subscribers. */
+function isForModelOnly({ source, action }: Step): boolean {
   return source === 'model' && action.action === 'screenshot';
 }
 
 async function attachScreenshot(run: RunState, step: Step): Promise<void> {
   const { screenshots, saveScreenshot } = run.options;
-  if (screenshots && changesPage(step.action) && !step.effects.dialog && !run.signal.aborted) {
-    try {
-      step.screenshot = await run.capture((text) => run.redactor.redact(text), { forModel: false });
-      if (!step.screenshot) run.notice(`Step ${step.number} has no screenshot: the page shows a password or secret.`);
-    } catch (error) {
-      run.notice(`Step ${step.number} has no screenshot: ${BrowserError.from(error).message}`);
-    }
-  }
-  if (!step.screenshot || isModelsLook(step)) return;
   try {
-    step.screenshotPath = await saveScreenshot?.(step.screenshot, step.number);
+    if (screenshots && changesPage(step.action) && !step.effects.dialog && !run.signal.aborted)
+      step.screenshot = await capture(run, 'store');
+    if (step.screenshot && !isForModelOnly(step))
+      step.screenshotPath = await saveScreenshot?.(step.screenshot, step.number);
   } catch (error) {
     if (step.action.action === 'screenshot') throw error;
     run.notice(`Step ${step.number} has no screenshot: ${BrowserError.from(error).message}`);
@@ -240,9 +190,8 @@ export async function takeStep(run: RunState, { budget, ...request }: StepReques
   await attachScreenshot(run, step);
   const { screenshot, screenshotPath, ...text } = step;
   run.steps.push({ ...text, screenshotPath });
-  const told = { ...redactStep(run, text), screenshotPath, screenshot: isModelsLook(step) ? undefined : screenshot };
+  const told = { ...redactStep(run, text), screenshotPath, screenshot: isForModelOnly(step) ? undefined : screenshot };
   await run.publish((subscriber) => subscriber.onStep?.(told));
   if (run.signal.aborted) throw withCause(failure, run.signal.reason);
-  if (endedBy(failure, 'TAB_CLOSED', 'BROWSER_LOST')) run.fail(failure);
   return step;
 }

@@ -1,4 +1,5 @@
 import { BrowserError } from '../../errors.js';
+import type { Permissions } from '../../guard/permissions.js';
 import type { Offer } from '../../page/actions/define.js';
 import { type ActionDefinition, definitionOf, isActionName, listActions, parseAction } from '../../page/actions.js';
 import { clip, isRecord } from '../../text.js';
@@ -6,7 +7,6 @@ import { z } from '../../zod.js';
 import type { JsonSchema, ToolCall, ToolSpec } from '../model/model.js';
 import { parseLenientJson } from '../model/plain-json.js';
 import type { StepAction } from './events.js';
-import type { Permissions } from './options.js';
 
 const OWN_TOOLS = {
   handover: {

@@ -5,7 +5,6 @@ import { headerOf } from '../../page/render.js';
 import type { ElementInfo, ViewLine } from '../../page/results.js';
 import type { SnapshotOptions } from '../../page/tab.js';
 import { textOf } from '../../page/view-lines.js';
-import { mapStrings } from '../../text.js';
 import type { RunState } from '../loop/run-state.js';
 
 const MAX_PIECE_LENGTH = 800;
@@ -17,11 +16,10 @@ export interface PageText {
   linesAbove?: number;
 }
 
-/** Secrets are hidden before the text is cut up, since half of one would not be recognised. */
 export async function readText(run: RunState, options: SnapshotOptions): Promise<PageText> {
   const { data } = await run.perform({ action: 'snapshot', ...options }, { patienceMs: 0, lines: true });
   const { lines = [], linesAbove } = data;
-  return mapStrings({ header: headerOf(data), lines, linesAbove }, run.redactor.hideSecrets);
+  return { header: headerOf(data), lines, linesAbove };
 }
 
 /** Long text in pieces, cut after a sentence or else at a space. */

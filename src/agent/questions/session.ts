@@ -1,7 +1,7 @@
 // What act, extract and observe share: one tab, one deadline, one policy and one redactor for the call.
 
 import { BrowserError } from '../../errors.js';
-import { withinDomains } from '../../guard/fence.js';
+import { proxyTab } from '../../page/proxy.js';
 import type { CallOptions, Tab } from '../../page/tab.js';
 import type { RunUsage } from '../loop/events.js';
 import type { AgentOptions } from '../loop/options.js';
@@ -21,7 +21,7 @@ export interface AiResult {
   usage: RunUsage;
 }
 
-export interface Job extends AiOptions, Pick<AgentOptions, 'files' | 'saveScreenshot'> {
+export interface Job extends AiOptions, Pick<AgentOptions, 'plan' | 'files' | 'saveScreenshot'> {
   instruction: string;
   timeoutMs: number;
 }
@@ -40,29 +40,6 @@ export function requireModel({ model }: Pick<AiOptions, 'model'>, what: string):
   throw new BrowserError(model?.code ?? 'NO_MODEL', `${what} needs a model. ${model?.message ?? ''}`.trim());
 }
 
-function tabFor(tab: Tab, { call: shared, timeoutMs, allowedDomains }: Job, currentUrl: () => string): Tab {
-  const complete = (call: CallOptions = {}): CallOptions => ({
-    ...shared,
-    ...call,
-    timeoutMs: call.timeoutMs ?? timeoutMs,
-  });
-  const perform: Tab['perform'] = (action, call) => tab.perform(action, complete(call));
-  return {
-    observe: (options, call) => tab.observe(options, complete(call)),
-    perform: allowedDomains?.length ? withinDomains(perform, allowedDomains, currentUrl) : perform,
-    screencast: (onFrame) => tab.screencast(onFrame),
-    close: () => tab.close(),
-  };
-}
-
-/** The page that is open is the user's choice, so it may be read even if it is a local file. */
-async function noteStartPage(run: RunState, tabId: string | undefined): Promise<void> {
-  const { data, url } = await run.perform({ action: 'tabs' });
-  run.url = (tabId && data.find(({ id }) => id.toLowerCase().startsWith(tabId.toLowerCase()))?.url) || url;
-  if (!run.policy.mayView(run.url)) run.policy.trust(run.url);
-  run.policy.noteUsedTab();
-}
-
 /** Does `work` within the job's deadline. An error comes out redacted, and led by `failing`. */
 export async function inSession<Result extends object>(
   tab: Tab,
@@ -70,24 +47,20 @@ export async function inSession<Result extends object>(
   failing: string,
   work: (run: RunState) => Promise<Result>,
 ): Promise<Result & AiResult> {
-  const finished = new AbortController();
-  const run: RunState = new RunState({
-    ...job,
-    goal: job.instruction,
-    tab: tabFor(tab, job, () => run.url),
-    // Once one model call has failed, those that run beside it are of no use.
-    signal: AbortSignal.any([finished.signal, job.signal ?? []].flat()),
-    subscribers: [{ onNotice: job.onNotice }],
-  });
+  const { timeoutMs } = job;
+  const perform: Tab['perform'] = (action, call) =>
+    tab.perform(action, { ...job.call, ...call, timeoutMs: call?.timeoutMs ?? timeoutMs });
+  const subscribers = [{ onNotice: job.onNotice }];
+  const run = new RunState({ ...job, goal: job.instruction, tab: proxyTab(tab, { perform }), subscribers });
   try {
-    await noteStartPage(run, job.call?.tab);
+    await run.perform({ action: 'tabs' });
+    run.tab.adoptOpenPage({ forSecrets: false });
     const result = await work(run);
     return { ...result, url: run.redactor.redact(run.url), usage: run.usage };
   } catch (thrown) {
     const { code, message, interruption } = BrowserError.from(thrown);
     throw new BrowserError(code, `${failing}: ${run.redactor.redact(message)}`, { interruption });
   } finally {
-    run.stopClock();
-    finished.abort();
+    run.finish();
   }
 }

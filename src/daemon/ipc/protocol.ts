@@ -2,8 +2,8 @@ import type { BrowserRequest, BrowserStatus, TabRequest } from '../../browser/en
 import type { ErrorData } from '../../errors.js';
 import type { Env } from '../../options.js';
 import type { Action } from '../../page/actions.js';
-import type { ActionResult, Snapshot } from '../../page/results.js';
-import type { CallOptions, ScreenFrame, SnapshotOptions } from '../../page/tab.js';
+import type { ActionResult } from '../../page/results.js';
+import type { CallOptions, ScreenFrame } from '../../page/tab.js';
 
 export type Bin = 'praisonai' | 'praisonai-browser' | 'browser';
 
@@ -61,7 +61,6 @@ export interface DaemonApi {
   releaseBrowser(params: object): void;
   closeBrowser(params: object): void;
   openTab(params: TabRequest): number;
-  observe(params: { tab: number; options?: SnapshotOptions; call: PlainCall }): Snapshot;
   perform(params: { tab: number; action: Action; call: PlainCall }): ActionResult;
   startScreencast(params: { tab: number; cast: number }): void;
   stopScreencast(params: { cast: number }): void;

@@ -2,6 +2,7 @@ import type { Socket } from 'node:net';
 import type { BrowserRequest, ConnectContext } from '../../browser/engine.js';
 import { BrowserError, messageOf } from '../../errors.js';
 import type { Action } from '../../page/actions.js';
+import { proxyTab } from '../../page/proxy.js';
 import { answerTo, unanswered } from '../../page/remote-call.js';
 import type { CallOptions, ScreenFrame, Tab } from '../../page/tab.js';
 import { makePrivateFolder } from '../../system/settings.js';
@@ -100,24 +101,24 @@ function remoteHandle(
     if (!socket.destroyed) throw error;
   };
 
-  const remoteTab = (tab: number): Tab => ({
-    lost: new Promise((resolve) => lossListeners.set(tab, resolve)),
-    observe: (options, { signal, ...call } = {}) => ask('observe', { tab, options, call }, signal),
-    perform: (action, call) => perform(tab, action as Action, call) as Promise<never>,
-    async screencast(onFrame) {
-      const cast = ++lastCast;
-      viewers.set(cast, onFrame);
-      await ask('startScreencast', { tab, cast }, soon());
-      return async () => {
-        await ask('stopScreencast', { cast }, soon()).catch(unlessGone);
-        viewers.delete(cast);
-      };
-    },
-    close() {
-      lossListeners.delete(tab);
-      return ask('closeTab', { tab }, soon()).catch(unlessGone);
-    },
-  });
+  const remoteTab = (tab: number): Tab =>
+    proxyTab({
+      lost: new Promise((resolve) => lossListeners.set(tab, resolve)),
+      perform: (action, call) => perform(tab, action as Action, call) as Promise<never>,
+      async screencast(onFrame) {
+        const cast = ++lastCast;
+        viewers.set(cast, onFrame);
+        await ask('startScreencast', { tab, cast }, soon());
+        return async () => {
+          await ask('stopScreencast', { cast }, soon()).catch(unlessGone);
+          viewers.delete(cast);
+        };
+      },
+      close() {
+        lossListeners.delete(tab);
+        return ask('closeTab', { tab }, soon()).catch(unlessGone);
+      },
+    });
   const endWith = (method: 'releaseBrowser' | 'closeBrowser'): Promise<void> =>
     ask(method, {}, soon())
       .catch(unlessGone)

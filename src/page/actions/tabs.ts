@@ -40,6 +40,8 @@ export const tabs = defineAction({
     messages.push(`Switched to tab ${page.id}.`);
   }
   const data = await deadline.run(() => pages.list());
+  const { tab } = options;
+  const asked = tab && !(close ?? action.new ?? focus) && (await deadline.run(() => pages.withPrefix(tab)));
   const list = data
     .map(({ id, title, url, current }) => `${current ? '*' : ' '} ${id} ${defuse(title)} | ${url}`)
     .join('\n');
@@ -47,6 +49,6 @@ export const tabs = defineAction({
     message: messages.join(' ') || list || 'No tabs are open.',
     effects,
     data,
-    url: data.find(({ current }) => current)?.url ?? '',
+    url: data.find(({ id, current }) => (asked ? id === asked : current))?.url ?? '',
   };
 });

@@ -23,7 +23,7 @@ async function prepare(turn: Turn, element: Located, text: string): Promise<{ el
   }
   const { typeOnlyOn } = turn.options;
   if (typeOnlyOn && !matchesDomain(field.origin, typeOnlyOn)) {
-    const sites = typeOnlyOn.join(', ') || 'a site that was named with --url or --allow-domain';
+    const sites = typeOnlyOn.join(', ');
     throw new BrowserError(
       'NOT_ALLOWED',
       `${element.label} is on ${field.origin}. A secret is typed only on ${sites}.`,

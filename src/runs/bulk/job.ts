@@ -1,8 +1,8 @@
 import { parseLiteralGoal } from '../../agent/literal/parse.js';
-import { resolveUrl } from '../../agent/loop/urls.js';
 import { refuseInput } from '../../errors.js';
 import { passwordsIn } from '../../guard/passwords.js';
 import { placeholdersIn } from '../../guard/redactor.js';
+import { resolveUrl } from '../../guard/urls.js';
 import { option } from '../../options.js';
 import { z } from '../../zod.js';
 import { loadFlow, parseFlow } from '../flows/flow.js';

@@ -2,7 +2,7 @@
 // response and never its data, which is expected to differ from run to run.
 
 import type { LiteralStep, Step } from '../../agent/loop/events.js';
-import { withoutQuery } from '../../agent/loop/urls.js';
+import { withoutQuery } from '../../guard/urls.js';
 import type { ViewLine } from '../../page/results.js';
 import { keyOf } from '../../page/view-lines.js';
 import type { Variables } from './variables.js';

@@ -4,6 +4,7 @@ import { parseLiteralGoal } from '../../agent/literal/parse.js';
 import type { LiteralStep } from '../../agent/loop/events.js';
 import { BrowserError } from '../../errors.js';
 import { placeholdersIn } from '../../guard/redactor.js';
+import { targetsOf } from '../../guard/traits.js';
 import { parseTarget } from '../../page/target.js';
 import { readTextFile } from '../../system/files.js';
 import { clip } from '../../text.js';
@@ -37,11 +38,6 @@ export interface Flow {
 
 export function linesOf(text: string): string[] {
   return text.split(/\r\n?|\n/);
-}
-
-/** The fields of a step that name an element. */
-export function targetsOf(step: LiteralStep): [field: string, target: string][] {
-  return Object.entries(step).filter((entry): entry is [string, string] => /^(?:target|from|to|scope)$/.test(entry[0]));
 }
 
 export function isSecretName(name: string): boolean {

@@ -1,7 +1,7 @@
 import { formatStep } from '../../agent/literal/format.js';
 import type { LiteralStep, RunOutcome, RunStart, RunSubscriber } from '../../agent/loop/events.js';
-import { changesPage } from '../../agent/loop/step.js';
 import { placeholdersIn, Redactor } from '../../guard/redactor.js';
+import { changesPage } from '../../guard/traits.js';
 import { mapStrings } from '../../text.js';
 import { FLOW_FORMAT, type Flow, type FlowStep, isSecretName, linesOf } from './flow.js';
 import { generalise } from './generalise.js';

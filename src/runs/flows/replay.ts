@@ -1,13 +1,13 @@
 import type { LiteralStep, RunOutcome } from '../../agent/loop/events.js';
 import type { AgentOptions } from '../../agent/loop/options.js';
-import { resolveUrl } from '../../agent/loop/urls.js';
 import { BrowserError, type ErrorData } from '../../errors.js';
+import { resolveUrl } from '../../guard/urls.js';
 import { option } from '../../options.js';
 import type { Flow } from './flow.js';
 import { positionRisk } from './transcribe.js';
 import { flowSteps, mapStep, type Variables } from './variables.js';
 
-export type ReplayOptions = Pick<AgentOptions, 'goal' | 'steps' | 'startUrl' | 'defaultUrl' | 'model'>;
+export type ReplayOptions = Pick<AgentOptions, 'goal' | 'steps' | 'startUrl' | 'defaultUrl' | 'model' | 'maxRetries'>;
 
 /** The steps from another first page, with the rest of the old site's addresses moved to that page's site. */
 function startingAt(startUrl: string, firstUrl: string, rest: LiteralStep[]): LiteralStep[] {
@@ -22,7 +22,7 @@ function startingAt(startUrl: string, firstUrl: string, rest: LiteralStep[]): Li
     .map((step) => mapStep(step, (text, at) => (at === 'url' ? moved(text) : text)));
 }
 
-/** What makes a run the replay of a flow: its steps, and no model. */
+/** What makes a run the replay of a flow: its steps, each of which means one element, so no model or fallback. */
 export function replayOptions(
   flow: Flow,
   variables: Variables,
@@ -37,7 +37,7 @@ export function replayOptions(
   }
   const steps = flowSteps(flow, variables, Object.keys(secrets));
   const [first, ...rest] = steps;
-  const options = { goal: `Replay ${flow.name}`, model: undefined, defaultUrl: 'about:blank' };
+  const options = { goal: `Replay ${flow.name}`, model: undefined, maxRetries: 0, defaultUrl: 'about:blank' };
   if (!startUrl || first?.action !== 'navigate') return { ...options, steps, startUrl };
   return {
     ...options,

@@ -2,14 +2,14 @@
 
 import { formatStep } from '../../agent/literal/format.js';
 import type { LiteralStep, RunOutcome, Step } from '../../agent/loop/events.js';
-import { changesPage, durableAction } from '../../agent/loop/step.js';
-import { resolveUrl } from '../../agent/loop/urls.js';
+import { durableAction } from '../../agent/loop/step.js';
 import { placeholdersIn } from '../../guard/redactor.js';
+import { changesPage, targetsOf } from '../../guard/traits.js';
+import { resolveUrl } from '../../guard/urls.js';
 import type { ElementInfo, ViewLine } from '../../page/results.js';
 import { formatTarget, parseTarget } from '../../page/target.js';
 import { DEFAULT_START_URL } from '../runner/settings.js';
 import { checksAfter } from './checks.js';
-import { targetsOf } from './flow.js';
 import { generalise } from './generalise.js';
 import type { Variables } from './variables.js';
 

@@ -3,10 +3,11 @@
 import type { LiteralStep } from '../../agent/loop/events.js';
 import { refuseInput } from '../../errors.js';
 import { PLACEHOLDER, placeholdersIn } from '../../guard/redactor.js';
+import { targetsOf } from '../../guard/traits.js';
 import { option } from '../../options.js';
 import { formatTarget, parseTarget } from '../../page/target.js';
 import { mapStrings } from '../../text.js';
-import { type Flow, isSecretName, targetsOf } from './flow.js';
+import { type Flow, isSecretName } from './flow.js';
 
 export type Variables = Record<string, string>;
 

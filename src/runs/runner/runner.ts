@@ -1,13 +1,13 @@
 import { accessSync, constants, mkdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import type { RunOutcome } from '../../agent/loop/events.js';
-import { type AgentOptions, type Permissions, RUN_DEFAULTS, runDeadline } from '../../agent/loop/options.js';
+import { type AgentOptions, RUN_DEFAULTS, runDeadline } from '../../agent/loop/options.js';
 import { type Plan, planRun } from '../../agent/loop/plan.js';
 import { findModel, preloadModelClient } from '../../agent/model/client.js';
 import type { BrowserRequest, ConnectingEngine, RunSummary, TabRequest } from '../../browser/engine.js';
 import { openBrowser, openTab } from '../../daemon/open.js';
 import { BrowserError, hasCode, messageOf } from '../../errors.js';
-import { Redactor } from '../../guard/redactor.js';
+import type { Permissions } from '../../guard/permissions.js';
 import { findEngine, resolveEngine } from '../../host/engines.js';
 import type { CallerContext } from '../../host/hooks.js';
 import { callHook, findIgnoredOptions, type RunPlan } from '../../host/hooks.js';
@@ -19,8 +19,6 @@ import { filesNamedIn } from './named-files.js';
 import { runSession } from './session.js';
 import type { RunSettings } from './settings.js';
 import { DEFAULT_START_URL, withoutDefaults } from './settings.js';
-
-const BLANK_PAGE = /^(?:about:blank|(?:chrome|edge):\/\/new-?tab[\w-]*\/?|)$/;
 
 /** One run. Each option that is present, even as `undefined`, replaces what the runner's settings say. */
 export interface RunRequest extends Partial<Omit<AgentOptions, 'tab' | 'screenshots' | 'saveScreenshot'>> {
@@ -139,12 +137,9 @@ export class Runner {
     const { browser, options: settings } = this.plan;
     const { notify = this.setup.warn, sessionId = crypto.randomUUID() } = request;
     const options = this.optionsFor(request);
-    const { model, steps } = planRun(options);
+    const plan = planRun(options);
+    const { model, steps, redactor } = plan;
     const files = { ...filesNamedIn(options, steps, caller.cwd), ...options.files };
-    const ending = new AbortController();
-    const signal = AbortSignal.any([options.signal ?? caller.signal, ending.signal]);
-    const redactor = new Redactor(options.secrets);
-    redactor.addPasswordsIn(options.goal, steps);
     const run = {
       id: sessionId,
       goal: redactor.redact(options.goal),
@@ -155,29 +150,20 @@ export class Runner {
     const screenshotsDir =
       settings.screenshots && claimFolder(join(resolve(caller.cwd, settings.screenshots), many ? sessionId : ''));
 
-    const startedAt = Date.now();
-    // The timeout also covers starting the browser, which happens before the loop starts its own timer.
-    const beforeLoop = async <Value>(work: (signal: AbortSignal) => Promise<Value>): Promise<Value> => {
-      const deadline = runDeadline(options.timeoutMs, startedAt);
-      const limited = AbortSignal.any([signal, deadline.signal]);
-      try {
-        return await work(limited);
-      } catch (error) {
-        throw limited.aborted ? limited.reason : error;
-      } finally {
-        deadline.dispose();
-      }
+    const deadline = runDeadline(options.timeoutMs);
+    const signal = AbortSignal.any([options.signal ?? caller.signal, deadline.signal]);
+    const failEarly = (error: unknown): never => {
+      deadline.dispose();
+      throw signal.aborted ? signal.reason : error;
     };
-    const opening = beforeLoop((limited) => this.openTab(run, limited, notify));
+    const opening = this.openTab(run, signal, notify).catch(failEarly);
     // These load while the browser starts.
     if (model && steps.length === 0) preloadModelClient();
     if (settings.record !== false) import('../store/store.js').catch(() => {});
     const tab = await opening;
     try {
-      if (loginState) {
-        await beforeLoop((limited) => tab.perform({ action: 'loadState', state: loginState }, { signal: limited }));
-      }
-      const abort = (reason: BrowserError): void => ending.abort(reason);
+      if (loginState) await tab.perform({ action: 'loadState', state: loginState }, { signal }).catch(failEarly);
+      const abort = (reason: BrowserError): void => deadline.abort(reason);
       void tab.lost?.then(abort);
       const started = {
         ...this.plan,
@@ -191,7 +177,7 @@ export class Runner {
       const observers = await callHook('browser:observe-run', { started });
       return await runSession({
         ...options,
-        ...(await beforeLoop((limited) => this.startOf(tab, options, limited))),
+        keepsOpenPage: this.engine.keepsCurrentPage && !many && (!options.startUrl || this.urlIsContext),
         subscribers: [...observers, ...(options.subscribers ?? [])],
         home: browser.home,
         engine: browser.engine,
@@ -200,11 +186,13 @@ export class Runner {
         reword: this.reword,
         files,
         sessionId,
-        startedAt,
+        plan,
+        deadline,
         signal,
         tab,
       });
     } finally {
+      deadline.dispose();
       // The outcome stands, whatever becomes of the tab.
       await tab.close().catch((error) => notify(`The tab did not close: ${messageOf(error)}`));
     }
@@ -247,16 +235,5 @@ export class Runner {
     };
     await this.preflight();
     return openTab(this.plan.browser, request, { signal, notify });
-  }
-
-  /** An engine that works in the open page stays there, unless that page is blank or belongs to the run before. */
-  private async startOf(
-    tab: Tab,
-    { startUrl }: Partial<AgentOptions>,
-    signal: AbortSignal,
-  ): Promise<Partial<AgentOptions>> {
-    if (!this.engine.keepsCurrentPage || this.setup.many || (startUrl && !this.urlIsContext)) return {};
-    const { url } = await tab.perform({ action: 'tabs' }, { signal });
-    return BLANK_PAGE.test(url) ? {} : { startUrl: undefined, defaultUrl: undefined, contextUrl: startUrl };
   }
 }

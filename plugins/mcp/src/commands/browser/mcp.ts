@@ -15,7 +15,7 @@ import {
   startsHeadless,
   type Tab,
 } from 'praisonai-browser/plugin';
-import { GuardedTab, type McpPermissions } from '../../guarded-tab.js';
+import { clientTab } from '../../client-tab.js';
 
 const NO_DISPLAY_NOTICE =
   'The browser has no window, because the MCP client passed on neither DISPLAY nor WAYLAND_DISPLAY. ' +
@@ -45,7 +45,7 @@ export default class Mcp extends BrowserCommand {
   override async run(): Promise<undefined> {
     const { flags } = await this.parse(Mcp);
     const { cwd, signal } = this.caller;
-    const permissions: McpPermissions = {
+    const permissions = {
       ...readPermissions(flags, this.caller),
       allowLocalUrls: flags['allow-local-urls'],
     };
@@ -58,10 +58,10 @@ export default class Mcp extends BrowserCommand {
     const ending = new AbortController();
     const context = { notify: this.host.notify, signal: ending.signal };
     const open = (): Promise<Tab> => openTab(request, { scope: 'own', downloadDir, allowedDomains }, context);
-    const tab = new GuardedTab(open, permissions, { timeoutMs });
+    const tab = clientTab(open, { timeoutMs });
     // Clients start their servers whether or not they will use them, so nothing that a person would see starts early.
     const isUnseen = startsHeadless(request) && !request.port && !request.cdpUrl;
-    if (isUnseen && request.engine === DEFAULT_PAGE_ENGINE) void tab.open();
+    if (isUnseen && request.engine === DEFAULT_PAGE_ENGINE) tab.open().catch(() => {}); // The first call tries again, and reports the failure.
     const notice = isUnseen && !request.headless ? NO_DISPLAY_NOTICE : undefined;
     if (notice) this.warn(notice);
     try {

@@ -1,4 +1,4 @@
-import { parseAddress } from '../../page/address.js';
+import { parseAddress } from '../page/address.js';
 
 /** An address as people type it, made absolute. A path is taken from `base`. */
 export function resolveUrl(typed: string, base?: string): URL | undefined {

@@ -1,0 +1,34 @@
+import { BrowserError } from '../errors.js';
+
+/** What a model may do beyond the defaults, which are: web pages only, no scripts and no uploads. */
+export interface Permissions {
+  /** Values by name. Goals say `{{NAME}}`, and the model sees only that. */
+  secrets?: Record<string, string>;
+  /** Addresses that the user named. Secrets may be typed on their hosts, and a local one may be read. */
+  sites?: string[];
+  /** Domain patterns. Nothing is opened, read or done outside them, and secrets may be typed on them. */
+  allowedDomains?: string[];
+  /** Files that may be uploaded: absolute paths, by the name that the user gave. */
+  files?: Record<string, string>;
+  allowScripts?: boolean;
+  /** `file:` and browser-internal pages may be opened. */
+  allowLocalUrls?: boolean;
+  /** Another model wrote the goal, so its literal steps get no more rights than a model's actions. */
+  untrustedGoal?: boolean;
+  /** Ask the person before each action that changes the page. */
+  confirm?: boolean;
+}
+
+/** Ends a run as `stopped`: a limit or a person ended it. */
+export class RunStopped extends BrowserError {
+  constructor(message: string) {
+    super('FAILED', message);
+  }
+}
+
+/** The tab shows something that no model may see, so the caller must stop using it. */
+export class PageOffLimits extends BrowserError {}
+
+export function refuse(message: string): never {
+  throw new BrowserError('NOT_ALLOWED', message);
+}
