@@ -1,15 +1,16 @@
 import { Flags, type Interfaces } from '@oclif/core';
 import { findModel } from '../agent/model/client.js';
-import type { Model } from '../agent/model/model.js';
+import type { Effort, Model } from '../agent/model/model.js';
 import type { AiOptions } from '../agent/questions/session.js';
 import { BrowserError } from '../errors.js';
 import { varyFlag } from './browser-command.js';
 import type { Caller } from './caller.js';
+import { modelFlags } from './model-flags.js';
 import { PageCommand, type PageFlags, type SharedPage } from './page-command.js';
 import { permissionFlags, readPermissions } from './permissions.js';
 
 export const aiFlags = {
-  model: Flags.string({ char: 'm', description: 'The model to ask', helpValue: 'NAME' }),
+  ...modelFlags,
   secret: permissionFlags.secret,
   'allow-domain': varyFlag(permissionFlags['allow-domain'], {
     description: 'Read and act only on these hosts; *.example.com includes subdomains',
@@ -41,11 +42,16 @@ export abstract class AiCommand extends PageCommand {
 
   protected aiOptions(flags: Partial<Interfaces.InferredFlags<typeof aiFlags>>): AiOptions {
     const { secrets, allowedDomains } = readPermissions(flags, this.caller);
-    return { model: this.modelNamed(flags.model), secrets, allowedDomains, onNotice: (text) => this.warn(text) };
+    return {
+      model: this.modelNamed(flags.model, flags.effort),
+      secrets,
+      allowedDomains,
+      onNotice: (text) => this.warn(text),
+    };
   }
 
-  private modelNamed(name: string | undefined): Model | BrowserError {
-    if (!this.inDaemon) return findModel(name, this.caller.env);
+  private modelNamed(name?: string, effort?: Effort): Model | BrowserError {
+    if (!this.inDaemon) return findModel(name, this.caller.env, effort);
     return new BrowserError('NO_MODEL', 'A batch asks no model. Run this as a command of its own.');
   }
 }

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { AgentOptions, Exchange } from '../agent/loop/options.js';
-import type { JsonSchema, Model } from '../agent/model/model.js';
+import type { Effort, JsonSchema, Model } from '../agent/model/model.js';
 import { BrowserError } from '../errors.js';
 import { type RunResult, runResultOf } from '../runs/runner/result.js';
 import { resolveInputFiles } from '../system/files.js';
@@ -8,7 +8,7 @@ import { type BrowserOptions, libraryRequest } from './options.js';
 
 export type { RunOutcome, RunSubscriber, Step } from '../agent/loop/events.js';
 export type { Person } from '../agent/loop/options.js';
-export type { Model } from '../agent/model/model.js';
+export type { Effort, Model } from '../agent/model/model.js';
 export type { RunResult } from '../runs/runner/result.js';
 
 type LoopSettings = 'maxSteps' | 'maxRetries' | 'vision' | 'confirm' | 'allowScripts' | 'allowedDomains';
@@ -17,6 +17,8 @@ type RunSettings = 'timeoutMs' | 'sessionId' | 'secrets' | 'untrustedGoal' | 'pe
 export interface BrowserAgentOptions extends BrowserOptions, Pick<AgentOptions, LoopSettings | RunSettings> {
   /** A model's name, or a model of your own. The default follows the environment. */
   model?: string | Model;
+  /** How hard a named model thinks. */
+  effort?: Effort;
   /** Paths of files that may be uploaded. */
   files?: string[];
   /** A folder for a screenshot after each step. */
@@ -83,6 +85,7 @@ export class BrowserAgent {
       settings: {
         url: startUrl,
         model: typeof model === 'string' ? model : undefined,
+        effort: options.effort,
         timeout: timeoutMs && timeoutMs / 1000,
         maxSteps: options.maxSteps,
         maxRetries: options.maxRetries,

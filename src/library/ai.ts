@@ -4,7 +4,7 @@ import { type ActResult, act as actOn } from '../agent/act/act.js';
 import { fileCache } from '../agent/act/cache-files.js';
 import { type ExtractResult, extract as extractFrom } from '../agent/extract/extract.js';
 import { findModel } from '../agent/model/client.js';
-import type { Model } from '../agent/model/model.js';
+import type { Effort, Model } from '../agent/model/model.js';
 import { type ObserveResult, observe as observeIn } from '../agent/observe/observe.js';
 import type { AiOptions } from '../agent/questions/session.js';
 import type { Tab } from '../page/tab.js';
@@ -19,6 +19,8 @@ export interface AskOptions
   extends Pick<AiOptions, 'secrets' | 'allowedDomains' | 'signal' | 'timeoutMs' | 'onNotice'> {
   /** A model's name, or a model of your own. The default follows the environment, as on the command line. */
   model?: string | Model;
+  /** How hard a named model thinks. */
+  effort?: Effort;
 }
 
 export interface ActOptions extends AskOptions {
@@ -45,8 +47,12 @@ export interface ExtractOptions<Schema = unknown> extends ObserveOptions {
   maxPages?: number;
 }
 
-function withModel<Options extends AskOptions>({ model, ...rest }: Options): Omit<Options, 'model'> & AiOptions {
-  return { ...rest, model: typeof model === 'object' ? model : findModel(model, process.env) };
+function withModel<Options extends AskOptions>({
+  model,
+  effort,
+  ...rest
+}: Options): Omit<Options, 'model' | 'effort'> & AiOptions {
+  return { ...rest, model: typeof model === 'object' ? model : findModel(model, process.env, effort) };
 }
 
 /** Does one thing on the page. A literal instruction needs no model. */

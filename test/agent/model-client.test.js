@@ -5,6 +5,7 @@ import { ContextOverflow } from '../../dist/agent/model/model.js';
 import { resolveModel } from '../../dist/agent/model/providers.js';
 import { askForJson } from '../../dist/agent/questions/structured.js';
 import { shownIn, startModel } from '../support/model.js';
+import { startEndpoint } from '../support/providers/endpoint.ts';
 
 const failure = (status, message, headers) => ({ status, headers, body: { error: { message } } });
 const completion = (choice, usage) => ({ status: 200, body: { choices: [choice], usage } });
@@ -33,15 +34,24 @@ describe('the model client', () => {
     };
     assert.equal(
       pick(undefined, { OPENAI_API_KEY: 'o', ANTHROPIC_API_KEY: 'a' }),
-      'gpt-4o-mini https://api.openai.com/v1 o',
+      'gpt-6-luna https://api.openai.com/v1 o',
     );
-    assert.equal(
-      pick(undefined, { ANTHROPIC_API_KEY: 'a' }),
-      'claude-haiku-4-5-20251001 https://api.anthropic.com/v1 a',
-    );
+    assert.equal(pick(undefined, { ANTHROPIC_API_KEY: 'a' }), 'claude-haiku-5-5 https://api.anthropic.com a');
     assert.equal(pick('ollama/qwen3', { OLLAMA_HOST: 'box', OPENAI_API_KEY: 'o' }), 'qwen3 http://box:11434/v1');
     assert.equal(pick('ollama/qwen3', { OLLAMA_HOST: '0.0.0.0' }), 'qwen3 http://127.0.0.1:11434/v1');
     assert.equal(pick('anthropic/x', { OPENAI_BASE_URL: 'http://gateway/v1/' }), 'anthropic/x http://gateway/v1');
+    assert.match(pick(undefined, { GEMINI_API_KEY: 'g' }), /^gemini-3.5-flash-lite https:..generativelanguage.* g$/);
+    assert.equal(
+      pick('claude-x', { OPENAI_API_KEY: 'o', ANTHROPIC_API_KEY: 'a' }),
+      'claude-x https://api.anthropic.com a',
+    );
+    assert.equal(
+      pick('claude-x', { OPENAI_BASE_URL: 'http://gateway', ANTHROPIC_API_KEY: 'a' }),
+      'claude-x http://gateway',
+    );
+    assert.equal(pick('claude-x', { ANTHROPIC_BASE_URL: 'http://gateway/a/v1/' }), 'claude-x http://gateway/a');
+    assert.equal(resolveModel(undefined, { OPENAI_API_KEY: 'o' }).api, 'responses');
+    assert.throws(() => pick('gemini-x', { OPENAI_API_KEY: 'o' }), { message: /GEMINI_API_KEY/ });
     assert.throws(() => pick('gemini/x', { OPENAI_API_KEY: 'o' }), { code: 'NO_MODEL', message: /GEMINI_API_KEY/ });
   });
 
@@ -62,6 +72,10 @@ describe('the model client', () => {
       /Try again in 91 s/,
     ],
     "a request over a minute's allowance": [failure(429, 'Request too large for m on tokens per min'), /too long/],
+    'a model that the project may not use': [
+      failure(403, 'Project p does not have access to model m'),
+      /may not use m/,
+    ],
     'an unknown model': [failure(404, 'Unknown'), /No model m at/],
     'a huge reply': [{ status: 200, body: 'x'.repeat(9_000_000) }, /over the limit/],
   };
@@ -86,7 +100,7 @@ describe('the model client', () => {
   });
 
   it('shows rubbish once its retries are spent', async () => {
-    await assert.rejects(ask({ status: 200, body: '<h1>Portal</h1>' }), { message: /not a chat completion.*Portal/ });
+    await assert.rejects(ask({ status: 200, body: '<h1>Portal</h1>' }), { message: /not a model's reply.*Portal/ });
     assert.equal(endpoint.requests.length, 4);
   });
 
@@ -127,7 +141,12 @@ describe('the model client', () => {
 
   it('counts thinking that shows only in the total, even with no reply left', async () => {
     const reply = await ask(completion({ finish_reason: 'length' }, { prompt_tokens: 10, total_tokens: 510 }));
-    assert.deepEqual(reply, { text: '', calls: [], cutOff: true, usage: { inputTokens: 10, outputTokens: 500 } });
+    assert.deepEqual(reply, {
+      text: '',
+      calls: [],
+      cutOff: true,
+      usage: { inputTokens: 10, cachedTokens: 0, outputTokens: 500 },
+    });
   });
 
   it('sends Ollama nothing that it would cut short in silence', async () => {
@@ -143,9 +162,52 @@ describe('the model client', () => {
     assert.equal((await findModel('ollama/m', { ...env, OLLAMA_CONTEXT_LENGTH: '32768' }).complete(long)).text, 'fine');
   });
 
-  it('offers Gemini only the schema keywords that it knows, and Anthropic no response format', async () => {
+  it('asks Ollama for its window, and sets no limit on a cloud model', async () => {
+    const loaded = [{ name: 'other:latest', context_length: 2048 }];
+    const ollama = await startEndpoint({
+      '/api/generate': ({ model }) => ({ done: loaded.push({ name: `${model}:latest`, context_length: 32_768 }) > 0 }),
+      '/api/ps': () => ({ models: loaded }),
+    });
+    const models = ['ollama/qwen3', 'ollama/gpt-oss:120b-cloud'].map((name) =>
+      findModel(name, { OLLAMA_HOST: ollama.origin }),
+    );
+    for (const model of models) await model.prepare(new AbortController().signal);
+    ollama.stop();
+    assert.deepEqual(
+      models.map(({ contextTokens }) => contextTokens),
+      [32_768, undefined],
+    );
+  });
+
+  it("asks again after Groq's malformed call, and keeps tools once a call has worked", async () => {
+    const malformed = {
+      status: 400,
+      body: { error: { code: 'tool_use_failed', message: 'Failed to call a function' } },
+    };
+    const model = modelWith(malformed, [['back']], failure(400, 'tool call validation failed'));
+    assert.equal((await model.complete({ messages, tools })).calls[0].name, 'back');
+    await assert.rejects(model.complete({ messages, tools }), /validation failed/);
+    assert.ok(endpoint.requests.every((request) => request.tools));
+  });
+
+  it("leaves Claude's thinking out of an edited history at a gateway, whatever the model is called there", async () => {
+    const thought = completion({ message: { content: 'Hm', reasoning_details: [{ signature: 's' }] } });
+    const sent = async (name, ...later) => {
+      endpoint.script(thought, ...later, 'fine');
+      const model = findModel(name, endpoint.env);
+      const { text, extra } = await model.complete({ messages, tools });
+      const reply = { role: 'assistant', text, extra };
+      await model.complete({ messages: [messages[0], { role: 'user', text: 'Edited' }, reply], tools });
+      return endpoint.requests.slice(1).map((request) => 'reasoning_details' in request.messages[2]);
+    };
+    assert.deepEqual(await sent('anthropic/claude-x'), [false]);
+    assert.deepEqual(await sent('google/gemini-x'), [true]);
+    assert.deepEqual(await sent('alias', failure(400, 'Invalid `signature` in `thinking` block')), [true, false]);
+  });
+
+  it('offers Gemini only the schema keywords that it knows', async () => {
     endpoint.script('fine');
-    const env = { GEMINI_BASE_URL: endpoint.env.OPENAI_BASE_URL, ANTHROPIC_BASE_URL: endpoint.env.OPENAI_BASE_URL };
+    const env = { GEMINI_BASE_URL: endpoint.env.OPENAI_BASE_URL };
     await findModel('gemini/gemini-x', env).complete({
       messages,
       tools: toolsFor({ allowScripts: true, files: { a: 'a' } }),
@@ -158,8 +220,6 @@ describe('the model client', () => {
       assert.ok(required.every((name) => name in properties));
     };
     for (const { function: tool } of endpoint.requests[0].tools) if (tool.parameters) check(tool.parameters);
-    await findModel('anthropic/m', env).complete({ messages, schema: { type: 'object' } });
-    assert.equal(endpoint.requests[1].response_format, undefined);
   });
 
   it('holds a server to a schema only if that lists every field', async () => {

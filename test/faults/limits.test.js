@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { MAX_GOAL_LENGTH } from '../../dist/agent/loop/plan.js';
-import { MAX_REPLY_BYTES } from '../../dist/agent/model/client.js';
+import { MAX_REPLY_BYTES } from '../../dist/agent/model/exchange.js';
 import { MAX_INPUT_BYTES } from '../../dist/system/files.js';
 import { createCli } from '../support/cli.js';
 import { startModel } from '../support/model.js';

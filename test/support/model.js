@@ -54,6 +54,7 @@ export async function startModel(...replies) {
       response.end(typeof body === 'string' ? body : JSON.stringify(body));
     };
     if (incoming.url.endsWith('/models')) return send({ status: 200, body: { data: [] } });
+    if (!incoming.url.endsWith('/chat/completions')) return send({ status: 404, body: 'Not found' });
     const request = await json(incoming);
     headers.push(incoming.headers);
     const number = requests.push(request);

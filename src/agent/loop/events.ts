@@ -66,7 +66,7 @@ export interface Step extends PendingStep {
   screenshotPath?: string;
 }
 
-export interface RunUsage extends TokenUsage {
+export interface RunUsage extends Required<TokenUsage> {
   modelCalls: number;
   modelMs: number;
   browserMs: number;

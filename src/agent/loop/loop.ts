@@ -66,7 +66,10 @@ async function followSteps(run: RunState, { steps, sources, model }: Plan): Prom
     if (!model || !misfit) throw failure(step, index);
     run.notice(`That step cannot run as written, so ${model.name} takes over.`);
     const goal = describeTakeover(sources.slice(0, index), sources.slice(index));
-    const verdict = await new ModelRun(run, model).pursue(describeTask({ ...run.options, goal }), step.message);
+    const verdict = await (await ModelRun.start(run, model)).pursue(
+      describeTask({ ...run.options, goal }),
+      step.message,
+    );
     // The user's closing checks still run: the model's claim of success does not replace them.
     const firstCheck = steps.findLastIndex((each) => each.action !== 'expect') + 1;
     for (const [offset, check] of verdict.success ? steps.slice(firstCheck).entries() : []) {
@@ -109,7 +112,7 @@ async function pursue(run: RunState, plan: Plan, sessionId: string): Promise<Ver
   if (redactor.hasPasswords) await run.announcePassword();
   await begin(run, plan);
   if (literal || !plan.model) return followSteps(run, plan);
-  return new ModelRun(run, plan.model).pursue(describeTask(options), caveatsOf(run.steps[0]));
+  return (await ModelRun.start(run, plan.model)).pursue(describeTask(options), caveatsOf(run.steps[0]));
 }
 
 function statusOf(error: BrowserError): FinalStatus {

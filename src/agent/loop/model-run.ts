@@ -30,12 +30,17 @@ export class ModelRun {
   private readonly progress = new ProgressWatch();
   private image?: Image;
 
-  constructor(
+  private constructor(
     private readonly run: RunState,
     private readonly model: Model,
   ) {
     this.conversation = new Conversation(model, run.redactor.hideSecrets);
     this.tools = toolsFor(run.options);
+  }
+
+  static async start(run: RunState, model: Model): Promise<ModelRun> {
+    await model.prepare?.(run.signal);
+    return new ModelRun(run, model);
   }
 
   /** `lastResult` is what the model should know of the step before it takes over. */

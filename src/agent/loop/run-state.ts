@@ -19,7 +19,15 @@ export class RunState {
   readonly startedAt: number;
   /** These still hold the passwords that were typed. Redact them before they leave the run. */
   readonly steps: Step[] = [];
-  readonly usage: RunUsage = { modelCalls: 0, inputTokens: 0, outputTokens: 0, modelMs: 0, browserMs: 0, totalMs: 0 };
+  readonly usage: RunUsage = {
+    modelCalls: 0,
+    inputTokens: 0,
+    cachedTokens: 0,
+    outputTokens: 0,
+    modelMs: 0,
+    browserMs: 0,
+    totalMs: 0,
+  };
   /** The tab's last known URL. */
   url = '';
   /** The person's reply to the last hand-over. It may be a code, so it is for the model alone. */
@@ -92,6 +100,7 @@ export class RunState {
     const reply = await this.timed('modelMs', () => unlessAborted(model.complete(call), this.signal));
     this.usage.modelCalls++;
     this.usage.inputTokens += reply.usage?.inputTokens ?? 0;
+    this.usage.cachedTokens += reply.usage?.cachedTokens ?? 0;
     this.usage.outputTokens += reply.usage?.outputTokens ?? 0;
     return reply;
   }

@@ -2,6 +2,10 @@ import { BrowserError } from '../../errors.js';
 
 export type JsonSchema = Record<string, unknown>;
 
+/** How hard a model thinks before it replies. Each model takes only some of these. */
+export const EFFORTS = ['none', 'minimal', 'low', 'medium', 'high', 'xhigh', 'max'] as const;
+export type Effort = (typeof EFFORTS)[number];
+
 export interface Image {
   base64: string;
   format: 'png' | 'jpeg';
@@ -40,6 +44,8 @@ export interface ModelRequest {
 
 export interface TokenUsage {
   inputTokens: number;
+  /** The part of the input that came from the provider's cache. */
+  cachedTokens?: number;
   outputTokens: number;
 }
 
@@ -59,6 +65,8 @@ export interface Model {
   readonly name: string;
   /** The size of its context window, where that is small enough to matter. */
   readonly contextTokens?: number;
+  /** Called before `contextTokens` is read, for a model that has to ask for it. */
+  prepare?(signal: AbortSignal): Promise<void>;
   complete(request: ModelRequest): Promise<ModelReply>;
 }
 

@@ -25,8 +25,9 @@ export const indented = (text: string): string => plainText(text).replace(/^/gm,
 
 /** Such as `3 steps · 2 model calls · 900 tokens in, 40 out · 2 s (model 1.5 s, browser 300 ms)`. */
 export function describeUsage(steps: number, usage: RunOutcome['usage']): string {
-  const { modelCalls, inputTokens, outputTokens, totalMs, modelMs, browserMs } = usage;
-  const counts = `${inputTokens.toLocaleString('en-US')} tokens in, ${outputTokens.toLocaleString('en-US')} out`;
+  const { modelCalls, inputTokens, cachedTokens, outputTokens, totalMs, modelMs, browserMs } = usage;
+  const cached = cachedTokens ? ` (${cachedTokens.toLocaleString('en-US')} cached)` : '';
+  const counts = `${inputTokens.toLocaleString('en-US')} tokens in${cached}, ${outputTokens.toLocaleString('en-US')} out`;
   const tokens = inputTokens + outputTokens > 0 ? counts : 'tokens not reported';
   return [
     counted(steps, 'step'),

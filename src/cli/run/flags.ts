@@ -4,11 +4,12 @@ import type { RunSettings } from '../../runs/runner/settings.js';
 import { DEFAULT_START_URL } from '../../runs/runner/settings.js';
 import { camelCase } from '../../text.js';
 import { type BrowserFlags, secondsFlag } from '../browser-command.js';
+import { modelFlags } from '../model-flags.js';
 import { permissionFlags } from '../permissions.js';
 
 /** The flags that also suit runs which nobody watches: many at once, a benchmark, a worker. */
 export const unattendedFlags = {
-  model: Flags.string({ char: 'm', description: 'The model to ask', helpValue: 'NAME' }),
+  ...modelFlags,
   'max-steps': Flags.integer({
     description: 'The most replies to ask of the model',
     helpValue: 'N',

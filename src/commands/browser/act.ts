@@ -48,7 +48,7 @@ export default class Act extends AiCommand {
 
   override async run(): Promise<Reply> {
     const { instruction, options, flags } = await this.request();
-    if (planAct(instruction, options).steps.length === 0) preloadModelClient();
+    if (planAct(instruction, options).steps.length === 0) preloadModelClient(options.model);
     return this.withPage(flags, async (page) => {
       const result = await act(page.tab, instruction, { ...options, ...onPage(page) });
       const { effects, url, usage } = result;

@@ -88,7 +88,7 @@ export default class Extract extends AiCommand {
     const schema = await this.readSchema(args.schema, flags['schema-file']);
     const options: ExtractOptions = { ...this.aiOptions(flags), schema, list, scope, maxPages: flags['max-pages'] };
     planExtract(args.instruction, options);
-    preloadModelClient();
+    preloadModelClient(options.model);
     const result = await this.withPage(flags, (page) =>
       extract(page.tab, args.instruction, { ...options, ...onPage(page) }),
     );

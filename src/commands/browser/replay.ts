@@ -61,7 +61,7 @@ export default class Replay extends RunCommand {
     }
 
     const request = replayOptions(flow, variables, { secrets, startUrl: flags.url });
-    const model = flags.heal ? findModel(flags.model, env) : undefined;
+    const model = flags.heal ? findModel(flags.model, env, flags.effort) : undefined;
     if (model instanceof BrowserError) throw new BrowserError(model.code, `--heal needs a model.\n${model.message}`);
     const healing =
       model &&

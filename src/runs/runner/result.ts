@@ -11,7 +11,10 @@ export interface RunResult {
   session_id: string;
   url: string;
   steps: { number: number; action: string; success: boolean; result: string; reason?: string; screenshot?: string }[];
-  usage: Record<'model_calls' | 'input_tokens' | 'output_tokens' | 'model_ms' | 'browser_ms' | 'total_ms', number>;
+  usage: Record<
+    'model_calls' | 'input_tokens' | 'cached_tokens' | 'output_tokens' | 'model_ms' | 'browser_ms' | 'total_ms',
+    number
+  >;
   artifacts: RunOutcome['artifacts'];
 }
 
@@ -44,6 +47,7 @@ export function runResultOf({
     usage: {
       model_calls: usage.modelCalls,
       input_tokens: usage.inputTokens,
+      cached_tokens: usage.cachedTokens,
       output_tokens: usage.outputTokens,
       model_ms: usage.modelMs,
       browser_ms: usage.browserMs,

@@ -68,7 +68,7 @@ export class Runner {
   ) {
     this.permissions = setup.permissions;
     this.reword = setup.reword ?? String;
-    this.model = findModel(plan.options.model, setup.caller.env);
+    this.model = findModel(plan.options.model, setup.caller.env, plan.options.effort);
   }
 
   /** Lets the plugins check the settings, warns of those that the engine ignores, and settles on an engine. */
@@ -158,7 +158,7 @@ export class Runner {
     };
     const opening = this.openTab(run, signal, notify).catch(failEarly);
     // These load while the browser starts.
-    if (model && steps.length === 0) preloadModelClient();
+    if (steps.length === 0) preloadModelClient(model);
     if (settings.record !== false) import('../store/store.js').catch(() => {});
     const tab = await opening;
     try {

@@ -1,4 +1,5 @@
 import { RUN_DEFAULTS } from '../../agent/loop/options.js';
+import type { Effort } from '../../agent/model/model.js';
 
 export const DEFAULT_START_URL = 'https://www.google.com';
 
@@ -6,6 +7,7 @@ export const DEFAULT_START_URL = 'https://www.google.com';
 export type RunSettings = {
   url?: string;
   model?: string;
+  effort?: Effort;
   maxSteps?: number;
   maxRetries?: number;
   /** In seconds. */

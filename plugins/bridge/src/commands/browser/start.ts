@@ -9,7 +9,7 @@ const IDLE_CHECKS_BEFORE_EXIT = 15;
 export default class Start extends BaseCommand {
   static override summary = 'Start the bridge between the Chrome extension and this machine';
   static override description = 'It runs until Ctrl+C. Goals from the side panel use its model and its API key.';
-  static override examples = examplesOf('', '--port 9000 --model gpt-4o');
+  static override examples = examplesOf('', '--port 9000 --model gpt-6-luna');
   static override flags = {
     port: Flags.integer({
       char: 'p',

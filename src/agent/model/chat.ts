@@ -1,39 +1,42 @@
-import type { OpenAI } from 'openai';
-import { isRecord, parseJson } from '../../text.js';
+// Chat Completions, which most providers and gateways offer.
+import { OpenAI } from 'openai';
+import { parseJson } from '../../text.js';
 import { z } from '../../zod.js';
-import type { JsonSchema, Message, ModelReply, ModelRequest, ToolSpec } from './model.js';
-import { newCallId, toPlainMessages } from './plain-json.js';
-
-/** The parts of a request that an endpoint may refuse, and that a run can do without. */
-export type Feature = 'images' | 'schema' | 'tools';
+import {
+  type ApiRequest,
+  type ClientSettings,
+  dataUrlOf,
+  listsEveryField,
+  validArguments,
+  type Withheld,
+} from './api.js';
+import type { JsonSchema, Message, ModelReply, ToolSpec } from './model.js';
+import { newCallId } from './plain-json.js';
 
 type WireMessage = OpenAI.ChatCompletionMessageParam;
 
-function toWireMessage(message: Message, withImages: boolean): WireMessage {
+function toWireMessage(message: Message): WireMessage {
   if (message.role === 'tool') return { role: 'tool', tool_call_id: message.callId, content: message.text };
   if (message.role === 'assistant' && message.calls?.length) {
     return {
       ...message.extra,
       role: 'assistant',
       content: message.text || null,
-      tool_calls: message.calls.map(({ id, name, arguments: text, extra }) => ({
-        id,
+      tool_calls: message.calls.map((call) => ({
+        id: call.id,
         type: 'function',
-        // Some servers refuse a conversation that holds the broken JSON which their own model wrote.
-        function: { name, arguments: isRecord(parseJson(text)) ? text : '{}' },
-        extra_content: extra,
+        function: { name: call.name, arguments: validArguments(call) },
+        extra_content: call.extra,
       })),
     };
   }
   if (message.role === 'assistant') return { ...message.extra, role: 'assistant', content: message.text };
   if (message.role !== 'user' || !message.image) return { role: message.role, content: message.text };
-  if (!withImages) return { role: 'user', content: `${message.text} (left out: you cannot see images)` };
-  const url = `data:image/${message.image.format};base64,${message.image.base64}`;
   return {
     role: 'user',
     content: [
       { type: 'text', text: message.text },
-      { type: 'image_url', image_url: { url } },
+      { type: 'image_url', image_url: { url: dataUrlOf(message.image) } },
     ],
   };
 }
@@ -44,32 +47,25 @@ function toWireTool(model: string, { parameters, ...tool }: ToolSpec): OpenAI.Ch
   return { type: 'function', function: isBare ? tool : { ...tool, parameters } };
 }
 
-/** A server that does not know `additionalProperties` would hold the model to the fields that are listed. */
 function formatFor(schema: JsonSchema): OpenAI.ResponseFormatJSONObject | OpenAI.ResponseFormatJSONSchema {
-  const isOpen = /"additionalProperties":(?!false)/.test(JSON.stringify(schema));
-  return isOpen ? { type: 'json_object' } : { type: 'json_schema', json_schema: { name: 'reply', schema } };
+  return listsEveryField(schema)
+    ? { type: 'json_schema', json_schema: { name: 'reply', schema } }
+    : { type: 'json_object' };
 }
 
-export function featuresIn({ messages, schema, tools }: ModelRequest): Feature[] {
-  const images = messages.some((message) => message.role === 'user' && message.image);
-  return [images && 'images', schema && 'schema', tools && 'tools'].filter(Boolean) as Feature[];
-}
-
-/** The least that Chat Completions needs: each optional parameter is one that some endpoint refuses. */
-export function toWire(
-  model: string,
-  request: ModelRequest,
-  features: Feature[],
-): OpenAI.ChatCompletionCreateParamsNonStreaming {
-  const tools = features.includes('tools') ? request.tools : undefined;
-  const schema = features.includes('schema') ? request.schema : undefined;
-  const messages = tools ? request.messages : toPlainMessages(request);
-  return {
+/** The least that will do: each optional parameter is one that some endpoint refuses. */
+export function send(
+  { model, messages, tools, schema, effort, signal }: ApiRequest,
+  settings: ClientSettings,
+): Promise<unknown> {
+  const body: OpenAI.ChatCompletionCreateParamsNonStreaming = {
     model,
-    messages: messages.map((message) => toWireMessage(message, features.includes('images'))),
+    messages: messages.map(toWireMessage),
     tools: tools?.map((tool) => toWireTool(model, tool)),
     response_format: schema && formatFor(schema),
+    reasoning_effort: effort,
   };
+  return new OpenAI(settings).chat.completions.create(body, { signal }).asResponse();
 }
 
 const toolCall = z.object({
@@ -85,13 +81,20 @@ const message = z.object({
   // DeepSeek, and Gemini behind OpenRouter, refuse a conversation that comes back without these.
   reasoning_content: z.unknown().optional(),
   reasoning_details: z.unknown().optional(),
+  // Claude's signed thinking, as LiteLLM passes it on.
+  thinking_blocks: z.unknown().optional(),
 });
 const choice = z.object({ message: message.nullish(), finish_reason: z.string().nullish() });
 const tokens = z.number().default(0);
 const completion = z.object({
   choices: z.tuple([choice], z.unknown()),
   usage: z
-    .object({ prompt_tokens: z.number(), completion_tokens: tokens, total_tokens: tokens })
+    .object({
+      prompt_tokens: z.number(),
+      completion_tokens: tokens,
+      total_tokens: tokens,
+      prompt_tokens_details: z.object({ cached_tokens: z.number().nullish() }).nullish(),
+    })
     .optional()
     .catch(undefined),
 });
@@ -103,8 +106,7 @@ function argumentsText(given: unknown): string {
   return typeof inner === 'string' ? inner : given;
 }
 
-/** The reply in a response's body, the reason why it was held back, or `undefined` if the body is not a completion. */
-export function fromWire(body: unknown): ModelReply | { withheld: true; detail: string } | undefined {
+export function read(body: unknown): ModelReply | Withheld | undefined {
   const { data } = completion.safeParse(body);
   if (!data) return undefined;
   const { choices, usage } = data;
@@ -126,6 +128,7 @@ export function fromWire(body: unknown): ModelReply | { withheld: true; detail: 
     cutOff: reason === 'length',
     usage: usage && {
       inputTokens: usage.prompt_tokens,
+      cachedTokens: usage.prompt_tokens_details?.cached_tokens ?? 0,
       // Gemini counts its thinking, which is billed as output, only in the total.
       outputTokens: Math.max(usage.completion_tokens, usage.total_tokens - usage.prompt_tokens),
     },
