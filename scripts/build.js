@@ -47,6 +47,15 @@ function removeOrphans(folder) {
   }
 }
 
+/** oclif wants a file for each command. An action that has examples needs no other code for one. */
+async function writeActionCommands() {
+  const { listActions } = await import('../dist/page/actions.js');
+  for (const [name] of listActions().filter(([, { examples }]) => examples)) {
+    const source = `import { actionCommand } from '../../cli/action-command.js';\nexport default actionCommand('${name}');\n`;
+    writeFileSync(`dist/commands/browser/${name}.js`, source);
+  }
+}
+
 /** The bins read which commands the daemon serves, and the digest by which a daemon knows that it is out of date. */
 function writeBuildInfo(folders, commands) {
   const digest = createHash('sha256');
@@ -69,6 +78,7 @@ if (existsSync('extension/build.js')) node('extension/build.js');
 const commands = [];
 for (const folder of ['.', ...plugins]) {
   removeOrphans(folder);
+  if (folder === '.') await writeActionCommands();
   commands.push(...(await writeManifest(folder)));
 }
 writeBuildInfo(['.', ...plugins], commands);

@@ -8,6 +8,7 @@ export { OutputFolder } from './browser/chrome/downloads.js';
 export type { Browser, BrowserRequest, ConnectContext, Engine } from './browser/engine.js';
 export { LocalBrowser } from './browser/local-browser.js';
 export { PAGE_SCRIPTS } from './browser/page-scripts.js';
+export { actionCommand } from './cli/action-command.js';
 export { BaseCommand, examplesOf, type Reply } from './cli/base-command.js';
 export { BrowserCommand } from './cli/browser-command.js';
 export { PageCommand } from './cli/page-command.js';
@@ -18,6 +19,7 @@ export { settlesWithin, unlessAborted } from './deadline.js';
 export { BrowserError, hasCode, messageOf } from './errors.js';
 export type { BrowserHook, StartedRun } from './host/hooks.js';
 export type { CheckResult, DoctorContext, PluginContext } from './library/plugin-context.js';
+export { defineAction } from './page/actions/define.js';
 export { Backlog } from './page/backlog.js';
 export { matchesDomain } from './page/domains.js';
 export { type ContextDriver, DocumentGone, type PageDriver, type PageEvent } from './page/driver.js';
@@ -26,6 +28,7 @@ export type { PageScript } from './page/injected/index.js';
 export type { Tab } from './page/tab.js';
 export { navigationFailure } from './page/watch.js';
 export type { Job } from './runs/bulk/job.js';
+export { z } from './zod.js';
 
 // What the MCP server uses.
 

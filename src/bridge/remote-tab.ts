@@ -1,6 +1,6 @@
 import { Deadline } from '../deadline.js';
 import { BrowserError, withCause } from '../errors.js';
-import type { Action, ActionName } from '../page/actions.js';
+import { type Action, type ActionName, isActionName, isBuiltIn } from '../page/actions.js';
 import { answerTo, unanswered } from '../page/remote-call.js';
 import type { ActionResult, Snapshot } from '../page/results.js';
 import type { CallOptions, ScreenFrame, SnapshotOptions, Tab } from '../page/tab.js';
@@ -46,7 +46,9 @@ export class RemoteTab implements Tab {
     { action, ...args }: Action<Name> & { action: Name },
     call?: CallOptions,
   ): Promise<ActionResult<Name>> {
-    return this.#call(action, args, call);
+    if (isBuiltIn(action) || !isActionName(action)) return this.#call(action, args, call);
+    const cause = `${action} comes from a plugin, whose code cannot run in the extension. Use --engine cdp.`;
+    return Promise.reject(new BrowserError('UNSUPPORTED', cause));
   }
 
   async screencast(onFrame: (frame: ScreenFrame) => void): Promise<() => Promise<void>> {

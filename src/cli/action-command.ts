@@ -1,8 +1,15 @@
 import { Args, type Config, type Interfaces } from '@oclif/core';
-import { type Action, type ActionName, definitionOf, parseAction } from '../page/actions.js';
+import {
+  type Action,
+  type ActionDefinition,
+  type ActionName,
+  addActions,
+  definitionOf,
+  parseAction,
+} from '../page/actions.js';
 import { type ActionResult, renderResult } from '../page/results.js';
-import { resolveActionPaths } from '../system/files.js';
-import { type InputChoices, inputOf, valuesOf } from './action-input.js';
+import { resolveActionPaths } from '../system/action-paths.js';
+import { commandLineOf, type InputChoices, inputOf, valuesOf } from './action-input.js';
 import { examplesOf, type Reply, type Values } from './base-command.js';
 import { PageCommand, type PageFlags, type SharedPage } from './page-command.js';
 
@@ -12,8 +19,8 @@ export type Given = PageFlags & Values;
 export interface CommandChoices extends InputChoices {
   /** In place of the action's own. */
   description?: string;
-  /** What follows the command's name in each example. */
-  examples: string[];
+  /** What follows the command's name in each example, in place of the action's own. */
+  examples?: string[];
   /** Arguments before the action's own. */
   args?: Interfaces.ArgInput;
   /** Flags beside the action's own, or in their place. */
@@ -75,15 +82,17 @@ export type ActionCommandClass<Name extends ActionName> = Omit<typeof ActionComm
     config: Config,
   ) => ActionCommand<Name>);
 
-/** The command for an action, with the arguments, flags and help that the action table gives it. */
+/** The command for an action, with arguments, flags and help from its definition. A plugin gives `{ name: definition }`. */
 export function actionCommand<Name extends ActionName>(
-  action: Name,
-  choices: CommandChoices,
+  given: Name | Record<string, ActionDefinition>,
+  choices: CommandChoices = {},
 ): ActionCommandClass<Name> {
+  const action = (typeof given === 'string' ? given : addActions(given)[0]) as Name;
+  const { description, examples = [] } = definitionOf(action);
   const { args, flags } = inputOf(action, choices);
   return class extends ActionCommand<Name> {
-    static override summary = choices.description ?? definitionOf(action).description;
-    static override examples = examplesOf(...choices.examples);
+    static override summary = choices.description ?? description;
+    static override examples = examplesOf(...(choices.examples ?? examples.map((each) => commandLineOf(action, each))));
     static override args = { ...choices.args, ...args };
     static override flags = { ...flags, ...choices.flags };
     protected override readonly action = action;

@@ -1,33 +1,8 @@
 import { Args, Flags, type Interfaces } from '@oclif/core';
+import { fieldsOf } from '../page/actions/define.js';
 import { type ActionName, definitionOf } from '../page/actions.js';
 import { z } from '../zod.js';
 import type { Values } from './base-command.js';
-
-interface Field {
-  name: string;
-  /** Of the value, or of each value if there may be several. */
-  schema: z.ZodType;
-  description?: string;
-  required: boolean;
-  multiple: boolean;
-  options?: string[];
-}
-
-function fieldsOf(action: ActionName): Field[] {
-  return Object.entries<z.ZodType>(definitionOf(action).schema.shape).map(([name, declared]) => {
-    const value = (declared instanceof z.ZodOptional ? declared.unwrap() : declared) as z.ZodType;
-    const list = (value instanceof z.ZodUnion ? value.options : [value]).find((each) => each instanceof z.ZodArray);
-    const schema = (list?.element ?? value) as z.ZodType;
-    return {
-      name,
-      schema,
-      description: declared.description ?? value.description,
-      required: value === declared,
-      multiple: Boolean(list),
-      options: schema instanceof z.ZodEnum ? schema.options.map(String) : undefined,
-    };
-  });
-}
 
 function flagName(field: string): string {
   return field.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`);
@@ -46,7 +21,7 @@ export function inputOf(
   { omit = [], chars = {} }: InputChoices,
 ): { args: Interfaces.ArgInput; flags: Interfaces.FlagInput } {
   const { positional = [] } = definitionOf(action);
-  const fields = fieldsOf(action).filter(({ name }) => !omit.includes(name));
+  const fields = fieldsOf(definitionOf(action).schema).filter(({ name }) => !omit.includes(name));
   const args: Interfaces.ArgInput = {};
   const flags: Interfaces.FlagInput = {};
   fields.sort((a, b) => positional.indexOf(a.name) - positional.indexOf(b.name));
@@ -65,10 +40,20 @@ export function inputOf(
 /** The action's fields among parsed arguments and flags. What is not a number stays text, for the schema to refuse. */
 export function valuesOf(action: ActionName, parsed: Values, { omit = [] }: InputChoices): Values {
   const values: Values = {};
-  for (const { name, schema } of fieldsOf(action)) {
+  for (const { name, schema } of fieldsOf(definitionOf(action).schema)) {
     const value = parsed[flagName(name)];
     if (value === undefined || omit.includes(name)) continue;
     values[name] = schema instanceof z.ZodNumber && /^-?\d*\.?\d+$/.test(String(value)) ? Number(value) : value;
   }
   return values;
+}
+
+/** What follows the command's name on a command line that gives these fields. */
+export function commandLineOf(action: ActionName, values: unknown): string {
+  const word = (value: unknown): string => (/^[\w./+,-]+$/.test(String(value)) ? String(value) : `"${value}"`);
+  const words = Object.entries(values as Values).flatMap(([name, value]) => {
+    if (definitionOf(action).positional?.includes(name)) return [value].flat().map(word);
+    return [`--${flagName(name)}`, ...(value === true ? [] : [word(value)])];
+  });
+  return words.join(' ');
 }

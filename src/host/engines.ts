@@ -7,8 +7,14 @@ import { loadHost } from './host.js';
 
 const enginesOf = new WeakMap<Config, Engine[]>();
 
+async function loadPluginActions(): Promise<void> {
+  for (const actions of await callHook('browser:actions', {})) (await import('../page/actions.js')).addActions(actions);
+}
+
+/** Whatever uses a browser asks for this first, so it also takes in the plugins' actions. */
 export async function listEngines(): Promise<Engine[]> {
   const host = await loadHost();
+  if (!enginesOf.has(host)) await loadPluginActions();
   const engines = enginesOf.get(host) ?? (await callHook('browser:engines', {})).flat();
   enginesOf.set(host, engines);
   return engines;

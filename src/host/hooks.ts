@@ -4,6 +4,7 @@ import type { BrowserRequest, Engine, RunSummary } from '../browser/engine.js';
 import type { BrowserError } from '../errors.js';
 import type { Env } from '../options.js';
 import { option } from '../options.js';
+import type { ActionDefinition } from '../page/actions.js';
 import type { Tab } from '../page/tab.js';
 import { camelCase } from '../text.js';
 import { loadHost } from './host.js';
@@ -40,6 +41,8 @@ export interface StartedRun extends RunPlan {
 /** The hooks that a plugin may name under `oclif.hooks` in its package.json. */
 export interface BrowserHooks {
   'browser:engines': { options: object; return: Engine[] };
+  /** Gives more actions, by name. */
+  'browser:actions': { options: object; return: Record<string, ActionDefinition> };
   /** Throws a `BrowserError` to refuse the run. It must not touch the network. */
   'browser:validate': { options: { plan: RunPlan }; return: unknown };
   /** Gives a warning beyond the one that the host derives from `Engine.ignores`. */

@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import type { TabRequest } from '../browser/engine.js';
 import { openTab as openEngineTab } from '../daemon/open.js';
+import { listEngines } from '../host/engines.js';
 import {
   type Action,
   type ActionArgs,
@@ -13,7 +14,7 @@ import {
 import { proxyTab } from '../page/proxy.js';
 import type { ActionResult } from '../page/results.js';
 import type { CallOptions, Tab } from '../page/tab.js';
-import { resolveActionPaths } from '../system/files.js';
+import { resolveActionPaths } from '../system/action-paths.js';
 import { readSettings } from '../system/settings.js';
 import { type BrowserOptions, libraryRequest } from './options.js';
 
@@ -80,6 +81,8 @@ export async function openTab(options: TabOptions = {}): Promise<BrowserTab> {
   const request = libraryRequest(options, { temporaryByDefault: scope !== 'shared' });
   const settings = readSettings({ ...request.env, PRAISONAI_HOME: request.home }, process.cwd());
   const tabRequest = { scope, allowedDomains, downloadDir: settings.downloadDir };
+  // This takes in the plugins' actions, which get methods too.
+  await listEngines();
   const tab = await openEngineTab(request, tabRequest, { signal, notify });
 
   const complete = (call: CallOptions = {}): CallOptions => {

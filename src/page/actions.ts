@@ -63,6 +63,20 @@ export function definitionOf(name: ActionName): ActionDefinition {
   return definitions.get(name) as ActionDefinition;
 }
 
+export function isBuiltIn(name: string): boolean {
+  return Object.hasOwn(exported, name) && isActionName(name);
+}
+
+/** Takes in a plugin's actions, and gives their names. */
+export function addActions(actions: Record<string, ActionDefinition>): ActionName[] {
+  return Object.entries(actions).map(([name, definition]) => {
+    if (isBuiltIn(name))
+      throw new BrowserError('ENVIRONMENT', `A plugin defines the action ${name}, which is built in. Rename it.`);
+    definitions.set(name as ActionName, definition);
+    return name as ActionName;
+  });
+}
+
 export function listActions(): [ActionName, ActionDefinition][] {
   return [...definitions];
 }

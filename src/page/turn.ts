@@ -3,6 +3,7 @@ import { hasCode } from '../errors.js';
 import { capture } from './capture.js';
 import { DocumentGone, type PageDriver, type PageEvent, type Unsubscribe } from './driver.js';
 import type { PageScript } from './injected/index.js';
+import { type Located, locate } from './locate.js';
 import type { Page } from './page.js';
 import type { Pages } from './pages.js';
 import type { ElementAddress } from './refs.js';
@@ -91,6 +92,11 @@ export class Turn {
     ...args: Parameters<PageScript[Method]>
   ): Promise<Awaited<ReturnType<PageScript[Method]>>> {
     return this.ask(() => this.driver.call(frameId, method, ...args));
+  }
+
+  /** The one element that a target means. A plugin's action has no other way to it. */
+  locate(target: string): Promise<Located> {
+    return locate(this, target);
   }
 
   /** For work that only reads: starts it again when a navigation takes its document away. */

@@ -3,7 +3,6 @@ import { accessSync, constants, mkdirSync, realpathSync, statSync } from 'node:f
 import { chmod, mkdir, readFile, writeFile } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
 import { BrowserError, messageOf } from '../errors.js';
-import { type Action, definitionOf } from '../page/actions.js';
 import input from './stdin.cjs';
 
 /** A command may run in the daemon, where these names mean the daemon's descriptors and not the caller's. */
@@ -29,15 +28,6 @@ export function resolveInputFile(path: string, cwd: string): string {
 /** Absolute paths, by the names that the user gave. */
 export function resolveInputFiles(paths: string[] | undefined, cwd: string): Record<string, string> {
   return Object.fromEntries(paths?.map((path) => [path, resolveInputFile(path, cwd)]) ?? []);
-}
-
-/** The action with each of its `paths` made absolute and checked. */
-export function resolveActionPaths<Given extends Action>(action: Given, cwd: string): Given {
-  const resolved: Record<string, unknown> = { ...action };
-  for (const field of definitionOf(action.action).paths ?? []) {
-    resolved[field] = (resolved[field] as string[]).map((path) => resolveInputFile(path, cwd));
-  }
-  return resolved as Given;
 }
 
 export const { MAX_INPUT_BYTES } = input;

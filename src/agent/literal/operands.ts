@@ -34,7 +34,7 @@ function must<Value>(value: Value | undefined | false): Value {
 export class Operands {
   constructor(private readonly step: MaskedStep) {}
 
-  quoted(part: string): string {
+  private quoted(part: string): string {
     return must(this.step.unquote(part));
   }
 
@@ -65,10 +65,6 @@ export class Operands {
       context: context && this.quoted(context),
       position: position ? Number(position) : undefined,
     });
-  }
-
-  optionalTarget(part: string | undefined): string | undefined {
-    return part && this.target(part);
   }
 
   private bareTarget(text: string): string {

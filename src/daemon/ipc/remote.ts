@@ -3,7 +3,6 @@ import type { BrowserRequest, ConnectContext } from '../../browser/engine.js';
 import { BrowserError, messageOf } from '../../errors.js';
 import type { Action } from '../../page/actions.js';
 import { proxyTab } from '../../page/proxy.js';
-import { answerTo, unanswered } from '../../page/remote-call.js';
 import type { CallOptions, ScreenFrame, Tab } from '../../page/tab.js';
 import { makePrivateFolder } from '../../system/settings.js';
 import type { BrowserHandle } from '../handle.js';
@@ -88,7 +87,9 @@ function remoteHandle(
   const ask: DaemonChannel['call'] = (method, params, signal) =>
     keepAliveFor(() => channel.call(method, params, signal));
   const perform = (tab: number, action: Action, { signal, ...call }: CallOptions = {}): Promise<unknown> =>
-    keepAliveFor(() => {
+    keepAliveFor(async () => {
+      // It brings every action with it, which `close` and `status` have no use for.
+      const { answerTo, unanswered } = await import('../../page/remote-call.js');
       signal?.throwIfAborted();
       const { answer, cancel } = channel.request('perform', { tab, action, call });
       return answerTo(action.action, answer, signal, cancel).catch((error) =>

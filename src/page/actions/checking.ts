@@ -5,6 +5,7 @@ import type { Turn } from '../turn.js';
 import { readField } from '../typist.js';
 import { defineAction, type Outcome, target } from './define.js';
 import { clickOn } from './pointer.js';
+import { named } from './spelling.js';
 
 async function setChecked(turn: Turn, target: string, wanted: boolean): Promise<Outcome> {
   const word = wanted ? 'checked' : 'unchecked';
@@ -56,6 +57,9 @@ export const check = defineAction({
   model: { fields: ['target'] },
   act: 'target',
   mcp: { fields: ['target'] },
+  phrases: ['check <target>'],
+  write: ({ target }) => `check ${named(target)}`,
+  examples: [{ target: 'e3' }, { target: 'text=Accept terms' }],
 }).handle((turn, { target }) => setChecked(turn, target, true));
 
 export const uncheck = defineAction({
@@ -67,4 +71,7 @@ export const uncheck = defineAction({
   model: { fields: ['target'] },
   act: 'target',
   mcp: { fields: ['target'] },
+  phrases: ['uncheck <target>'],
+  write: ({ target }) => `uncheck ${named(target)}`,
+  examples: [{ target: 'e3' }],
 }).handle((turn, { target }) => setChecked(turn, target, false));

@@ -3,6 +3,7 @@ import { z } from '../../zod.js';
 import { DocumentGone } from '../driver.js';
 import type { RequestEntry } from '../results.js';
 import { count, defineAction, flag, MAX_TEXT_LENGTH, words } from './define.js';
+import { quoted } from './spelling.js';
 
 const MAX_BODY_LENGTH = 1_000_000;
 
@@ -14,6 +15,8 @@ export const js = defineAction({
   needs: 'scripts',
   model: { fields: ['code'], hint: 'Run JavaScript in the page' },
   mcp: { fields: ['code'] },
+  phrases: ['run script <"code">'],
+  write: ({ code }) => `run script ${quoted(code)}`,
 }).handle(async (turn, { code }) => {
   const { deadline, driver, page } = turn;
   await turn.acrossNavigation(() => turn.call(page.mainFrame, 'begin'));
@@ -68,6 +71,7 @@ export const network = defineAction({
   }),
   unqueued: true,
   mcp: { fields: ['failed', 'filter'] },
+  examples: [{}, { failed: true }, { filter: '/api/' }, { body: 12 }],
 }).handle<{ requests: RequestEntry[]; body?: string }>(async (turn, { failed, filter, body: number, clear }) => {
   const all = turn.page.logs.requests;
   if (number !== undefined) {

@@ -20,7 +20,7 @@ export interface Offer<Field extends string = string> {
 }
 
 /** All that is known of an action but how to do it. Commands, tools, library methods and flows derive from this. */
-export interface ActionSpec<Field extends string = string> {
+export interface ActionSpec<Field extends string = string, Args = unknown> {
   description: string;
   schema: z.ZodObject;
   /** Fields given by position on a command line or to a library method, in order. */
@@ -30,6 +30,8 @@ export interface ActionSpec<Field extends string = string> {
   secret?: readonly Field[];
   /** Fields that name local files. The caller makes them absolute and checks that they exist. */
   paths?: readonly Field[];
+  /** Fields that hold a target. By default, those whose schema is `target`. */
+  targets?: readonly Field[];
   /** Fields that hold an address to open. */
   addresses?: readonly Field[];
   /** It takes the tab elsewhere, and neither reads nor acts on the page that is open. */
@@ -49,6 +51,15 @@ export interface ActionSpec<Field extends string = string> {
   act?: string;
   /** Offers it to MCP clients. */
   mcp?: Offer<Field>;
+  /**
+   * Regular expressions for its literal steps. `<field>` is any text and `<"field">` quoted text. A named group sets
+   * that field: a flag if it matched, or a number, or one of the field's options.
+   */
+  phrases?: readonly string[];
+  /** The literal step that one of `phrases` reads back. By default, the action's name. */
+  write?(args: Args): string;
+  /** For its command's help. The build makes a command of each action that has these. */
+  examples?: readonly Args[];
 }
 
 export interface Outcome<Data = undefined> {
@@ -70,8 +81,7 @@ export interface TabScope extends Pick<Turn, 'pages' | 'deadline' | 'options'> {
 }
 
 export interface Handlers<Args = unknown, Data = unknown> {
-  /** The fields that hold a target. */
-  targets: string[];
+  targets: readonly string[];
   run?(turn: Turn, args: Args): Promise<Outcome<Data>>;
   runOnTabs?(scope: TabScope, args: Args): Promise<Report & { data: Data }>;
 }
@@ -89,12 +99,38 @@ interface Unhandled<Spec extends ActionSpec> {
 
 /** `defineAction({ … }).handle(async (turn, args) => …)`. A family's file exports it under the action's name. */
 export function defineAction<Schema extends z.ZodObject, const Positional extends readonly FieldOf<Schema>[] = []>(
-  spec: ActionSpec<NoInfer<FieldOf<Schema>>> & { schema: Schema; positional?: Positional },
+  spec: ActionSpec<NoInfer<FieldOf<Schema>>, NoInfer<z.infer<Schema>>> & { schema: Schema; positional?: Positional },
 ): Unhandled<Omit<ActionSpec, 'schema' | 'positional'> & { schema: Schema; positional?: Positional }> {
   const targets = Object.entries(spec.schema.shape).flatMap(([field, schema]) =>
     (schema instanceof z.ZodOptional ? schema.unwrap() : schema) === target ? field : [],
   );
-  return { handle: (run) => ({ ...spec, targets, run }), handleTabs: (runOnTabs) => ({ ...spec, targets, runOnTabs }) };
+  return { handle: (run) => ({ targets, ...spec, run }), handleTabs: (runOnTabs) => ({ targets, ...spec, runOnTabs }) };
+}
+
+export interface FieldInfo {
+  name: string;
+  /** Of the value, or of each value if there may be several. */
+  schema: z.ZodType;
+  description?: string;
+  required: boolean;
+  multiple: boolean;
+  options?: string[];
+}
+
+export function fieldsOf({ shape }: z.ZodObject): FieldInfo[] {
+  return Object.entries<z.ZodType>(shape).map(([name, declared]) => {
+    const value = (declared instanceof z.ZodOptional ? declared.unwrap() : declared) as z.ZodType;
+    const list = (value instanceof z.ZodUnion ? value.options : [value]).find((each) => each instanceof z.ZodArray);
+    const schema = (list?.element ?? value) as z.ZodType;
+    return {
+      name,
+      schema,
+      description: declared.description ?? value.description,
+      required: value === declared,
+      multiple: Boolean(list),
+      options: schema instanceof z.ZodEnum ? schema.options.map(String) : undefined,
+    };
+  });
 }
 
 type FieldOf<Schema extends z.ZodObject> = keyof Schema['shape'] & string;

@@ -7,6 +7,7 @@ import { finished } from '../page.js';
 import type { Turn } from '../turn.js';
 import { navigationFailure } from '../watch.js';
 import { defineAction, nothing } from './define.js';
+import { quoted, sentence } from './spelling.js';
 
 /** A page that does not answer within this is stuck in a script, and would never let go. */
 const FROZEN_AFTER_MS = 2000;
@@ -56,6 +57,8 @@ export const navigate = defineAction({
   model: { fields: ['url'] },
   act: 'url',
   mcp: { fields: ['url'], hint: 'Results show the page or what changed, so a snapshot is rarely needed' },
+  phrases: ['(?:go to|navigate to|open|visit) <url>'],
+  write: ({ url }) => `go to ${/^https?:\/\/[\w/:.?=&%#~+-]*[\w/]$/.test(url) ? url : quoted(url)}`,
 }).handle(async (turn, args) => {
   const url = allowedAddress(turn, args.url);
   await leave(turn, url, () => turn.driver.navigate(url));
@@ -79,6 +82,8 @@ export const refresh = defineAction({
   model: 'unlisted',
   act: '',
   mcp: { fields: [] },
+  phrases: ['(?:refresh|reload)(?: the page)?'],
+  examples: [{}],
 }).handle(async (turn) => {
   await leave(turn, turn.page.url, () => turn.driver.reload());
   return arrival(turn, 'Reloaded');
@@ -99,6 +104,9 @@ export const back = defineAction({
   model: { fields: [] },
   act: '',
   mcp: { fields: [] },
+  phrases: ['(?:go )?back'],
+  write: () => 'go back',
+  examples: [{}],
 }).handle((turn) => traverse(turn, 'back'));
 
 export const forward = defineAction({
@@ -110,6 +118,9 @@ export const forward = defineAction({
   model: 'unlisted',
   act: '',
   mcp: { fields: [] },
+  phrases: ['(?:go )?forward'],
+  write: () => 'go forward',
+  examples: [{}],
 }).handle((turn) => traverse(turn, 'forward'));
 
 export const dialog = defineAction({
@@ -124,6 +135,9 @@ export const dialog = defineAction({
   despiteDialog: true,
   model: { fields: ['response', 'text'] },
   mcp: { fields: ['response', 'text'] },
+  phrases: ['(?<response>accept|dismiss) (?:the )?dialog(?: with <text>)?'],
+  write: ({ response, text }) => sentence(response, 'dialog', text !== undefined && `with ${quoted(text)}`),
+  examples: [{ response: 'accept' }, { response: 'accept', text: 'New name' }, { response: 'dismiss' }],
 }).handle(async (turn, { response, text }) => {
   const open = turn.page.dialog;
   if (!open) throw new BrowserError('NOT_FOUND', 'No dialog is open. Alerts are dismissed as they appear.');

@@ -63,6 +63,8 @@ export const screenshot = defineAction({
   positional: ['target'],
   model: { fields: [] },
   mcp: { fields: ['target', 'fullPage', 'labels'] },
+  phrases: ['(?:take a )?screenshot'],
+  write: () => 'take a screenshot',
 }).handle(async (turn, { target, fullPage, format = 'png', labels, maxSize = MAX_PIXELS }) => {
   const box = target === undefined ? undefined : await boxOfTarget(turn, target);
   const { pageWidth, pageHeight, pixelRatio, ...screen } = await turn.acrossNavigation(() =>
@@ -110,6 +112,7 @@ export const viewport = defineAction({
   positional: ['width', 'height'],
   changesPage: true,
   mcp: { fields: ['width', 'height', 'device'] },
+  examples: [{ width: 1920, height: 1080 }, { device: 'iphone' }],
 }).handle(async (turn, { width = 0, height = 0, device }) => {
   const emulation: Emulation = device ? DEVICES[device] : { width, height };
   const reload = emulation.userAgent ? ' Refresh for the site to see the new device.' : '';

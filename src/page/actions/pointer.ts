@@ -6,6 +6,7 @@ import { aimAt, type Located, locate, located, operable, refuse, takeVerdicts, w
 import type { Point } from '../results.js';
 import type { Turn } from '../turn.js';
 import { count, defineAction, flag, target } from './define.js';
+import { NUMBER, named, sentence } from './spelling.js';
 
 type ClickStyle = Omit<ClickInput, keyof Point>;
 const PLAIN_CLICK: ClickStyle = { button: 'left', count: 1, modifiers: [] };
@@ -58,6 +59,24 @@ export const click = defineAction({
   model: { fields: ['target', 'double', 'right', 'x', 'y'], hint: 'A target, or x,y on a screenshot' },
   act: 'target, double?, right?',
   mcp: { fields: ['target', 'double', 'right', 'modifiers', 'x', 'y'] },
+  phrases: [
+    `(?<double>double[- ])?(?<right>right[- ])?click(?: (?:on )?<target>)??(?: at (?<x>${NUMBER}), ?(?<y>${NUMBER}))?` +
+      String.raw`(?: holding (?<modifiers>(?:\+?(?:Alt|Control|Meta|Shift))+))?`,
+  ],
+  write: ({ target, double, right, x, y, modifiers }) =>
+    sentence(
+      `${double ? 'double-' : ''}${right ? 'right-' : ''}click`,
+      target && named(target),
+      x !== undefined && `at ${x},${y}`,
+      modifiers?.length && `holding ${modifiers.join('+')}`,
+    ),
+  examples: [
+    { target: 'e12' },
+    { target: 'text=Sign in' },
+    { target: '#row-3', double: true },
+    { target: 'e7', modifiers: ['Control', 'Shift'] },
+    { x: 320, y: 200 },
+  ],
 }).handle<Point>(async (turn, { target, double, right, modifiers = [], x, y }) => {
   const style: ClickStyle = { button: right ? 'right' : 'left', count: double ? 2 : 1, modifiers };
   const verb = double ? 'Double-clicked' : right ? 'Right-clicked' : 'Clicked';
@@ -95,6 +114,9 @@ export const hover = defineAction({
   model: { fields: ['target'] },
   act: 'target',
   mcp: { fields: ['target'] },
+  phrases: ['hover (?:over |on )?<target>'],
+  write: ({ target }) => `hover ${named(target)}`,
+  examples: [{ target: 'e8' }, { target: 'text=Products' }],
 }).handle(async (turn, { target }) => {
   const { element, point } = await operable(turn, target, 'click', { evenDisabled: true });
   const message = `Hovering over ${element.label}.`;
@@ -112,6 +134,9 @@ export const drag = defineAction({
   model: { fields: ['from', 'to'] },
   act: 'from, to',
   mcp: { fields: ['from', 'to'] },
+  phrases: ['drag <from> (?:on)?to <to>'],
+  write: ({ from, to }) => `drag ${named(from)} to ${named(to)}`,
+  examples: [{ from: 'e4', to: 'e9' }],
 }).handle(async (turn, { from, to }) => {
   const { element: destination } = await operable(turn, to, 'click');
   const { element: source, point: start } = await operable(turn, from, 'click');
@@ -154,6 +179,19 @@ export const scroll = defineAction({
   model: { fields: ['direction', 'target'] },
   act: 'direction: down|up|left|right|top|bottom, target?',
   mcp: { fields: ['direction', 'target', 'pixels'] },
+  phrases: [
+    'scroll (?:to (?:the )?)?(?<direction>down|up|left|right|top|bottom)(?: of the page)?' +
+      String.raw`(?: (?:by )?(?<pixels>\d+) pixels)?(?: in <target>)?`,
+  ],
+  write: ({ direction, pixels, target }) =>
+    sentence(
+      'scroll',
+      /^(?:top|bottom)$/.test(direction) && 'to the',
+      direction,
+      pixels && `${pixels} pixels`,
+      target && `in ${named(target)}`,
+    ),
+  examples: [{ direction: 'down' }, { direction: 'bottom', target: 'e20' }, { direction: 'up', pixels: 200 }],
 }).handle(async (turn, { direction, target, pixels }) => {
   const element = target === undefined ? undefined : await locate(turn, target);
   let frameId = element?.frameId ?? turn.page.mainFrame;

@@ -8,6 +8,7 @@ import { plainKey, readField } from '../typist.js';
 import { defineAction, target } from './define.js';
 import { OptionList } from './option-list.js';
 import { clickOn } from './pointer.js';
+import { named, quoted } from './spelling.js';
 import { type } from './typing.js';
 
 const LISTED_OPTIONS = 30;
@@ -118,6 +119,12 @@ export const select = defineAction({
   model: { fields: ['target', 'option'], hint: 'Pick from any dropdown' },
   act: 'target, option',
   mcp: { fields: ['target', 'option'] },
+  phrases: ['select <option> from <target>'],
+  write: ({ target, option }) => `select ${quoted(option)} from ${named(target)}`,
+  examples: [
+    { target: 'e2', option: 'Pro' },
+    { target: '#toppings', option: ['Olives', 'Basil'] },
+  ],
 }).handle(async (turn, { target, option }) => {
   const wanted = [option].flat();
   const { element } = await operable(turn, target, 'select', { forKeys: true });

@@ -10,6 +10,7 @@ import type { Snapshot } from '../results.js';
 import type { Turn } from '../turn.js';
 import { toViewLine } from '../view-lines.js';
 import { count, defineAction, flag, target, words } from './define.js';
+import { named, quoted, sentence } from './spelling.js';
 
 const SNAPSHOT_BUDGET = 4000;
 /** Of a long line that matches, this many characters are shown on each side of the match. */
@@ -119,6 +120,9 @@ export const snapshot = defineAction({
     fields: ['find', 'scope', 'outline', 'interactive', 'diff', 'full'],
     hint: 'Use a ref (e12) as any target; CSS and text=Sign in work too. find searches the whole page',
   },
+  phrases: ['snapshot(?: <scope>)??(?: matching <"find">)?'],
+  write: ({ scope, find }) => sentence('snapshot', scope && named(scope), find && `matching ${quoted(find)}`),
+  examples: [{}, { full: true }, { find: 'Order total' }, { scope: 'e12' }, { outline: true }, { diff: true }],
 }).handle<Snapshot>(async (turn, options) => {
   const [{ title }, { text, truncated, lines, linesAbove }] = await view(turn, options);
   const { url } = turn.page;
@@ -136,6 +140,8 @@ export const content = defineAction({
   }),
   model: { fields: ['offset'], hint: "Read the page's whole text" },
   mcp: { fields: ['target', 'offset'] },
+  phrases: ['read(?: the page| element <target>)'],
+  write: ({ target }) => (target ? `read element ${named(target)}` : 'read the page'),
 }).handle(async (turn, { target, limit, offset = 0 }) => {
   const { lines } = await captureScope(turn, target, { extent: 'whole' });
   const whole = lines

@@ -4,6 +4,7 @@ import { defuse } from '../render.js';
 import type { Effects } from '../results.js';
 import { defineAction, words } from './define.js';
 import { allowedAddress } from './navigation.js';
+import { quoted } from './spelling.js';
 
 export const tabs = defineAction({
   description: 'List tabs, or open, close or switch to one',
@@ -17,6 +18,12 @@ export const tabs = defineAction({
   leavesPage: true,
   model: { fields: ['focus', 'close'] },
   mcp: { fields: ['new', 'focus', 'close'] },
+  phrases: ['open tab <new>', 'switch to tab <"focus">', 'close tab <"close">', 'list tabs'],
+  write: ({ new: url, close, focus }) => {
+    if (url) return `open tab ${quoted(url)}`;
+    if (close) return `close tab ${quoted(close)}`;
+    return focus ? `switch to tab ${quoted(focus)}` : 'list tabs';
+  },
 }).handleTabs(async ({ pages, deadline, options, navigate }, action) => {
   const messages: string[] = [];
   let effects: Effects = {};

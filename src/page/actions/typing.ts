@@ -8,6 +8,7 @@ import { defuse, quote } from '../render.js';
 import type { Turn } from '../turn.js';
 import { plainKey, readField, Typist } from '../typist.js';
 import { defineAction, flag, MAX_TEXT_LENGTH, target } from './define.js';
+import { named, quoted, sentence } from './spelling.js';
 
 /** A snapshot writes a line break in that way, and a shell passes it on as two characters. */
 const ESCAPE_NOTE = 'The \\n went in as a backslash and an n. For a new line, give a real line break.';
@@ -46,6 +47,10 @@ export const type = defineAction({
   model: { fields: ['target', 'text', 'submit'], hint: "Replace a field's text; submit presses Enter" },
   act: 'target, text, submit?',
   mcp: { fields: ['target', 'text', 'submit'], hint: 'submit presses Enter' },
+  phrases: ['fill (?:in )?<target> with <text>', 'type <"text"> in(?:to)? <target>'].map(
+    (phrase) => `${phrase}(?<submit> and (?:submit|press Enter))?`,
+  ),
+  write: ({ target, text, submit }) => sentence('fill', named(target), 'with', quoted(text), submit && 'and submit'),
 }).handle<{ value?: string; password: boolean }>(async (turn, { target, text, submit }) => {
   const { element, field } = await whenReady(turn, target, 'type', (it) => prepare(turn, it, text));
   const { password } = field;
@@ -112,6 +117,10 @@ export const press = defineAction({
   model: { fields: ['key'], hint: 'Such as Escape or Control+A' },
   act: 'key, target?',
   mcp: { fields: ['key', 'target'], hint: 'Such as Enter or Control+A' },
+  phrases: ['press (?:the )?<key>(?: key)?(?: in <target>)?'],
+  write: ({ key, target }) =>
+    sentence('press', /^(?:Enter|Escape|Tab)$/.test(key) ? key : quoted(key), target && `in ${named(target)}`),
+  examples: [{ key: 'Enter' }, { key: 'Control+A', target: 'e1' }],
 }).handle(async (turn, { key, target }) => {
   const chord = parseChord(key, /mod|controlormeta/i.test(key) && (await turn.call(turn.page.mainFrame, 'isMac')));
   const focusOn = async (element: Located): Promise<Located> => {

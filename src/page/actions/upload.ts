@@ -4,6 +4,7 @@ import { type Located, locate, whenReady } from '../locate.js';
 import type { Turn } from '../turn.js';
 import { defineAction, target } from './define.js';
 import { clickOn } from './pointer.js';
+import { named, quoted } from './spelling.js';
 
 interface FileInput {
   frameId: string;
@@ -43,6 +44,9 @@ export const upload = defineAction({
   model: { fields: ['target', 'files'] },
   act: 'target, files: []',
   mcp: { fields: ['target', 'files'] },
+  phrases: ['upload <files> to <target>'],
+  write: ({ files, target }) => `upload ${quoted(files)} to ${named(target)}`,
+  examples: [{ target: 'input[type=file]', files: ['one.png', 'two.png'] }],
 }).handle(async (turn, { target, files }) => {
   const element = await locate(turn, target, 'upload');
   const ownId = await turn.call(element.frameId, 'fileInputFor', element.id);

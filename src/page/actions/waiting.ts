@@ -6,6 +6,7 @@ import { plainText } from '../render.js';
 import { readsAsWords } from '../target.js';
 import type { Turn } from '../turn.js';
 import { defineAction, flag, target, words } from './define.js';
+import { NUMBER, named, quoted, sentence } from './spelling.js';
 
 const squeeze = (text: string): string => text.replace(/\s+/g, ' ').toLowerCase();
 
@@ -55,6 +56,20 @@ export const wait = defineAction({
   model: { fields: ['text', 'gone', 'seconds'] },
   act: 'seconds or text',
   mcp: { fields: ['text', 'target', 'gone', 'url', 'seconds'] },
+  phrases: [
+    `wait(?: (?:for )?(?<seconds>${NUMBER}) ?(?:s|seconds?))?`,
+    'wait for url <url>',
+    'wait for (?:<"text">|element <target>)(?<gone> to (?:go|disappear))?',
+  ],
+  write: ({ seconds, url, text, target, gone }) =>
+    sentence(
+      'wait',
+      seconds && `${seconds} seconds`,
+      url && `for url ${quoted(url)}`,
+      text && `for ${quoted(text)}`,
+      target && `for element ${named(target)}`,
+      gone && 'to go',
+    ),
 }).handle(async (turn, { target, text, url, seconds, gone = false }) => {
   const look = turn.page.baseline ? 'changes' : 'none';
   if (seconds !== undefined) {

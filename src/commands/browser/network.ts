@@ -1,3 +1,0 @@
-import { actionCommand } from '../../cli/action-command.js';
-
-export default actionCommand('network', { examples: ['', '--failed', '--filter /api/', '--body 12'] });

@@ -1,3 +1,0 @@
-import { actionCommand } from '../../cli/action-command.js';
-
-export default actionCommand('press', { examples: ['Enter', 'Control+A e1'] });

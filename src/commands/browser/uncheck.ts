@@ -1,3 +1,0 @@
-import { actionCommand } from '../../cli/action-command.js';
-
-export default actionCommand('uncheck', { examples: ['e3'] });
