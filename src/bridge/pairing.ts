@@ -1,7 +1,8 @@
-import { existsSync, linkSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, linkSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { BrowserError } from '../errors.js';
 import { PACKAGE_ROOT } from '../host/host.js';
+import { replaceFile } from '../system/replace-file.js';
 import { makePrivateFolder } from '../system/settings.js';
 import {
   type BridgeAddress,
@@ -25,20 +26,9 @@ export function extensionFolder(home: string, browser?: string): string {
   return browser ? join(launchedFolders(home), browser) : join(home, 'browser', 'extension', 'dist');
 }
 
-/** Readers, Chrome among them, never see half a file. */
-function writePrivateFile(path: string, content: string | Buffer, publish = renameSync): void {
-  const draft = `${path}.${process.pid}.draft`;
-  writeFileSync(draft, content, { mode: 0o600 });
-  try {
-    publish(draft, path);
-  } finally {
-    rmSync(draft, { force: true });
-  }
-}
-
 /** Windows refuses to replace a file that Chrome is reading, so one that is right already is left alone. */
 function updateFile(path: string, content: Buffer): void {
-  if (!existsSync(path) || !content.equals(readFileSync(path))) writePrivateFile(path, content);
+  if (!existsSync(path) || !content.equals(readFileSync(path))) replaceFile(path, content, 0o600);
 }
 
 /** `PRAISONAI_BROWSER_TOKEN`, else the state folder's token, which is made at first use. */
@@ -46,11 +36,15 @@ export function readToken({ home, env }: PairingScope): string {
   const file = tokenFile(home);
   if (!env.PRAISONAI_BROWSER_TOKEN && !existsSync(file)) {
     makePrivateFolder(home, 'browser');
+    const draft = `${file}.${process.pid}`;
+    writeFileSync(draft, `${randomHex()}\n`, { mode: 0o600 });
     try {
       // A link fails if the file is there, so of two first users only one sets the token.
-      writePrivateFile(file, `${randomHex()}\n`, linkSync);
+      linkSync(draft, file);
     } catch (error) {
       if ((error as NodeJS.ErrnoException).code !== 'EEXIST') throw error;
+    } finally {
+      rmSync(draft);
     }
   }
   const token = (env.PRAISONAI_BROWSER_TOKEN || readFileSync(file, 'utf8')).trim();
@@ -70,7 +64,7 @@ function pairFolder(scope: PairingScope, address: BridgeAddress | undefined, bro
 export function recordBridge(scope: PairingScope, record: BridgeRecord): void {
   const { home } = scope;
   makePrivateFolder(home, 'browser');
-  writePrivateFile(recordFile(home), JSON.stringify(record));
+  replaceFile(recordFile(home), JSON.stringify(record), 0o600);
   const launched = existsSync(launchedFolders(home)) ? readdirSync(launchedFolders(home)) : [];
   for (const browser of [undefined, ...launched]) {
     if (existsSync(join(extensionFolder(home, browser), PAIRING_FILE))) pairFolder(scope, record, browser);

@@ -1,6 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import { accessSync, constants, mkdirSync, realpathSync, statSync } from 'node:fs';
-import { chmod, mkdir, readFile, writeFile } from 'node:fs/promises';
+import { mkdir, readFile, writeFile } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
 import { BrowserError, messageOf } from '../errors.js';
 import input from './stdin.cjs';
@@ -55,7 +55,7 @@ export async function readTextFile(path: string, cwd: string): Promise<string> {
   return decodeText(await readFile(file), file);
 }
 
-export function cannotWrite(file: string, cause: unknown): BrowserError {
+function cannotWrite(file: string, cause: unknown): BrowserError {
   return new BrowserError('ENVIRONMENT', `Cannot write ${file} (${messageOf(cause)}). Choose another path.`);
 }
 
@@ -84,8 +84,9 @@ export async function writeOutputFile(
   const file = resolveUserPath(path, cwd);
   try {
     await mkdir(dirname(file), { recursive: true });
-    if (secret && statSync(file, { throwIfNoEntry: false })?.isFile()) await chmod(file, 0o600);
-    await writeFile(file, content, { mode: secret ? 0o600 : 0o666 });
+    // A device or a named pipe must stay what it is.
+    if (statSync(file, { throwIfNoEntry: false })?.isFile() === false) await writeFile(file, content);
+    else (await import('./replace-file.js')).replaceFile(file, content, secret ? 0o600 : undefined);
     return file;
   } catch (error) {
     throw cannotWrite(file, error);

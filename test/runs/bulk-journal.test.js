@@ -9,7 +9,7 @@ import {
   truncateSync,
   writeFileSync,
 } from 'node:fs';
-import { hostname, tmpdir } from 'node:os';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parse } from 'csv-parse/sync';
 import { Journal } from '../../dist/runs/bulk/journal.js';
@@ -38,6 +38,7 @@ describe('the results journal', () => {
     for (const task of tasks.slice(0, 3)) journal.start(task, `session-${task.goal}`);
     journal.finish(tasks[1], resultFor(tasks[1], 'failed'));
     journal.finish(tasks[0], resultFor(tasks[0]));
+    journal.close();
   }
   function resume(tasks = tasksFor('a', 'b', 'c', 'a'), retry = []) {
     const journal = new Journal(output, tasks, { resume: true, retry });
@@ -111,18 +112,27 @@ describe('the results journal', () => {
     assert.throws(() => resume(), /not a plain file/);
   });
 
-  it('refuses a damaged journal, and a file that a live process is writing', () => {
+  it('refuses a damaged journal', () => {
     crash();
     appendFileSync(`${output}.journal`, 'rubbish\n');
     assert.throws(() => resume(), /damaged at line 7/);
-    writeFileSync(`${output}.lock`, JSON.stringify({ pid: process.ppid, host: hostname() }));
-    assert.throws(() => resume(), new RegExp(`Process ${process.ppid} is writing`));
+  });
+
+  it('refuses a file that another run is writing, until that run ends', () => {
+    const other = new Journal(output, tasksFor('a'), {});
+    assert.throws(() => resume(), /Another run is writing/);
+    other.close();
+    assert.deepEqual(resume(tasksFor('a')), [undefined]);
   });
 
   it('writes CSV with one header, in which an answer cannot be a formula', () => {
     output = join(folder, 'out.csv');
     const tasks = tasksFor('=1+1', 'two\nlines');
-    for (const task of tasks) new Journal(output, tasks, { resume: true }).finish(task, resultFor(task));
+    for (const task of tasks) {
+      const journal = new Journal(output, tasks, { resume: true });
+      journal.finish(task, resultFor(task));
+      journal.close();
+    }
     assert.deepEqual(
       parse(readFileSync(output), { columns: true }).map(({ answer }) => answer),
       ["'=1+1", 'two\nlines'],

@@ -1,7 +1,7 @@
-import { randomUUID } from 'node:crypto';
-import { readdir, readFile, rename, rm, stat, writeFile } from 'node:fs/promises';
+import { readdir, readFile, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { messageOf } from '../../errors.js';
+import { replaceFile } from '../../system/replace-file.js';
 import { makePrivateFolder } from '../../system/settings.js';
 import type { ActCache } from './memory.js';
 
@@ -23,9 +23,8 @@ export function fileCache(home: string, onNotice?: (message: string) => void): A
   const pathOf = (key: string): string => join(folder, `${key}.json`);
   const report = (error: unknown): void => onNotice?.(`The cache was not updated: ${messageOf(error)}`);
   const write = async (key: string, entry: unknown): Promise<void> => {
-    const draft = join(makePrivateFolder(folder), `${randomUUID()}.tmp`);
-    await writeFile(draft, JSON.stringify(entry), { mode: 0o600 });
-    await rename(draft, pathOf(key));
+    makePrivateFolder(folder);
+    replaceFile(pathOf(key), JSON.stringify(entry), 0o600);
     await dropOldest(folder);
   };
   return {

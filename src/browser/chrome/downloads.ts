@@ -2,7 +2,7 @@ import { constants, rmSync } from 'node:fs';
 import { chmod, copyFile, mkdir, rm, writeFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { basename, join, parse, win32 } from 'node:path';
-import type { DownloadStore } from '../cdp/index.js';
+import type { DownloadStore } from '../cdp/transport.js';
 import { makeTemporaryFolder } from './temporary.js';
 
 const MAX_STEM_LENGTH = 50;

@@ -1,9 +1,10 @@
 import { createHash } from 'node:crypto';
-import { appendFileSync, existsSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { appendFileSync, existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { DatabaseSync } from 'node:sqlite';
 import { BrowserError, messageOf, refuseInput } from '../../errors.js';
 import { option } from '../../options.js';
 import { prepareOutputPath } from '../../system/files.js';
-import { isRunning, type Owner, thisOwner } from '../../system/owner.js';
+import { replaceFile } from '../../system/replace-file.js';
 import { formatFor, formatResults } from './result-file.js';
 import { interruptedResult, type ResultStatus, type RowResult } from './results.js';
 import type { Task } from './tasks.js';
@@ -39,16 +40,16 @@ function keysOf(tasks: readonly Task[]): Map<Task, string> {
   );
 }
 
-function takeLock(path: string, output: string): void {
-  const owner: Owner | undefined = JSON.parse(readIfThere(path) || 'null') ?? undefined;
-  // In a restarted container, the dead owner's id is often this process's own.
-  if (owner?.pid !== process.pid && isRunning(owner)) {
-    refuseInput(
-      `Process ${owner?.pid} is writing ${output}. Wait for it, or delete ${path} if that is no run of yours.`,
-    );
+/** SQLite takes the operating system's lock, which a killed process loses at once and a suspended one keeps. */
+function takeLock(path: string, output: string): DatabaseSync {
+  const lock = new DatabaseSync(path);
+  try {
+    lock.exec('PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE');
+    return lock;
+  } catch (error) {
+    lock.close();
+    return refuseInput(`Another run is writing ${output} (${messageOf(error)}). Wait for it to end.`);
   }
-  rmSync(path, { force: true });
-  writeFileSync(path, JSON.stringify(thisOwner()), { flag: 'wx' });
 }
 
 /** The last entry of each row, in the order of those entries. */
@@ -82,7 +83,7 @@ export class Journal {
   readonly earlier = new Map<Task, RowResult>();
   private readonly keys: Map<Task, string>;
   private readonly path: string;
-  private readonly lockPath: string;
+  private lock?: DatabaseSync;
 
   /** `output` is an absolute path. */
   constructor(
@@ -92,10 +93,9 @@ export class Journal {
   ) {
     this.keys = keysOf(tasks);
     this.path = `${output}.journal`;
-    this.lockPath = `${output}.lock`;
     prepareOutputPath(output, '.');
     this.onDisk(() => {
-      takeLock(this.lockPath, output);
+      this.lock = takeLock(`${this.path}.lock`, output);
       try {
         this.recover(options);
         this.rewrite();
@@ -116,7 +116,8 @@ export class Journal {
   }
 
   close(): void {
-    rmSync(this.lockPath, { force: true });
+    this.lock?.close();
+    rmSync(`${this.path}.lock`, { force: true });
   }
 
   private keyOf(task: Task): string {
@@ -164,10 +165,8 @@ export class Journal {
   /** In this order, a crash at any point leaves the results file as the start of what the journal holds. */
   private rewrite(): void {
     const entries = [...this.earlier].map(([task, result]) => ({ key: this.keyOf(task), result }));
-    const next = `${this.path}.next`;
-    writeFileSync(next, [{ format: FORMAT }, ...entries].map(toLine).join(''), { mode: 0o600, flush: true });
     writeFileSync(this.output, '');
-    renameSync(next, this.path);
+    replaceFile(this.path, [{ format: FORMAT }, ...entries].map(toLine).join(''), 0o600);
     writeFileSync(this.output, formatResults(this.output, [...this.earlier.values()]));
   }
 

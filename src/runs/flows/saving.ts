@@ -7,12 +7,11 @@ import type { RunOutcome } from '../../agent/loop/events.js';
 import { BrowserError } from '../../errors.js';
 import { placeholdersIn } from '../../guard/redactor.js';
 import { option } from '../../options.js';
-import { decodeText, prepareOutputPath, readTextFile } from '../../system/files.js';
+import { decodeText, prepareOutputPath, readTextFile, writeOutputFile } from '../../system/files.js';
 import type { RunRequest } from '../runner/runner.js';
 import { type Flow, isFlow, isSecretName, parseFlow } from './flow.js';
 import { FlowRecorder, failedStepIndex } from './recorder.js';
 import { checkAllUsed, fillGoal, fillStep, readVariables, type Variables } from './variables.js';
-import { writeFlowFile } from './write.js';
 
 /** A run, and what has to be done after it. */
 export interface FlowRun {
@@ -95,7 +94,7 @@ export async function prepareGoal(
   const finish = afterSuccess(async (outcome) => {
     const { text, notes } = recorder.compose(outcome);
     const flow = parseFlow(text, 'It');
-    await writeFlowFile(file, text);
+    await writeOutputFile(file, cwd, text);
     const needs = [
       ...flow.variables.map((name) => option('variables', `${name}=…`)),
       ...flow.secrets.map((it) => option('secrets', it)),
@@ -134,7 +133,7 @@ export function prepareHealing(
     if (decodeText(await readFile(file), file) !== flow.text)
       throw new BrowserError('ENVIRONMENT', `${file} was edited meanwhile, and is left as it is.`);
     parseFlow(mended.text, 'The mended flow');
-    await writeFlowFile(file, mended.text);
+    await writeOutputFile(file, cwd, mended.text);
     for (const note of mended.notes) tell(note);
     tell(`Mended ${flow.name} from line ${failed.line} on.`);
     return file;
