@@ -49,13 +49,33 @@ export abstract class BaseCommand extends Command {
   async execute(caller: Caller): Promise<0 | ExitCode> {
     this.caller = caller;
     try {
-      const { text, json, exitCode = 0 } = (await this.run()) ?? {};
+      const { text, json, exitCode = 0 } = (await this.runLifecycle()) ?? {};
       if (this.jsonEnabled()) this.logJson({ success: exitCode === 0, ...json });
       else if (text !== undefined) this.log(text);
       return exitCode;
     } catch (thrown) {
+      if (thrown instanceof Errors.ExitError) return thrown.oclif.exit as ExitCode;
       return reportError(caller, this.argv, this.explain(thrown));
     }
+  }
+
+  /** oclif's `init`, `run`, `catch` and `finally`, in the daemon and in a batch as in a process of its own. */
+  async runLifecycle(): Promise<Reply | undefined> {
+    let failure: Error | undefined;
+    try {
+      await this.init();
+      return await this.run();
+    } catch (error) {
+      failure = error as Error;
+      return await this.catch(failure);
+    } finally {
+      await this.finally(failure);
+    }
+  }
+
+  /** oclif's own version sets this process's exit code, and this process may be the daemon. */
+  protected override async catch(error: Error): Promise<Reply | undefined> {
+    throw error;
   }
 
   /** The host's services, for this command's caller. */

@@ -68,6 +68,33 @@ describe('installed plugins', () => {
     assert.equal((await cli.run('praisonai', ['browser', 'sessions'], { env })).stderr, '');
   });
 
+  it("get oclif's hooks and lifecycle while the daemon runs", async () => {
+    const command = `import { PageCommand } from 'praisonai-browser/plugin';
+export default class extends PageCommand {
+  async init() { this.logToStderr('init'); }
+  async run() { throw new Error('lost'); }
+  async catch(error) { return { text: 'caught ' + error.message }; }
+  async finally(error) { this.logToStderr('finally ' + error.message); }
+}`;
+    await cli.ok('navigate', page);
+    await plugins('link', writePlugin(parent, 'cycle', { 'commands/browser/cycle.js': command }));
+    writeFileSync(join(cli.folder, 'steps.txt'), 'cycle');
+    // A batch runs its steps inside the daemon.
+    for (const words of [['cycle'], ['batch', 'steps.txt']]) {
+      const { stdout, stderr } = await cli.ok(...words);
+      assert.deepEqual([stdout, stderr], ['caught lost\n', 'init\nfinally lost\n']);
+    }
+
+    const names = ['init', 'prerun', 'postrun', 'finally'];
+    const hook = (name) => `export default async function () { this.log('${name} ' + process.env.WHO); }`;
+    await plugins(
+      'link',
+      writePlugin(parent, 'hooks', Object.fromEntries(names.map((it) => [`hooks/${it}.js`, hook(it)]))),
+    );
+    const { stdout } = await cli.run('praisonai-browser', ['js', 'document.body.innerText'], { env: { WHO: 'Ada' } });
+    assert.deepEqual(stdout.trim().split('\n'), ['init Ada', 'prerun Ada', 'Home', 'postrun Ada', 'finally Ada']);
+  });
+
   it('can be linked from a folder that has no copy of the host', async () => {
     await plugins('link', writePlugin(parent, 'linked', { 'hooks/engines.js': refusingEngine('linked') }));
     const { code, stderr } = await cli.browser('snapshot', '--engine', 'linked', '--linked-size', 'small');

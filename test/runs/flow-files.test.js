@@ -47,7 +47,7 @@ describe('flow files', () => {
     const flow = parseFlow('secret token\nfill A with "{{token}} {{PIN}} {{name}}"', 'a.flow');
     assert.deepEqual([flow.variables, flow.secrets], [['name'], ['token', 'PIN']]);
     refuses(() => flowSteps(flow, {}), /variables: name=/);
-    refuses(() => replayOptions(flow, { name: 'x' }, { secrets: { token: 't' } }), /--secret PIN/);
+    refuses(() => replayOptions(flow, { name: 'x' }, { secrets: { token: 't' } }), /secrets: PIN/);
   });
 
   it('name the line of the step that failed, and no line for any other error', () => {

@@ -10,7 +10,7 @@ export function writePlugin(parent, name, files) {
     mkdirSync(dirname(join(folder, path)), { recursive: true });
     writeFileSync(join(folder, path), source);
     const hook = /^hooks\/(.+)\.js$/.exec(path)?.[1];
-    if (hook) oclif.hooks[`browser:${hook}`] = `./${path}`;
+    if (hook) oclif.hooks[/^(init|prerun|postrun|finally)$/.test(hook) ? hook : `browser:${hook}`] = `./${path}`;
     if (path.startsWith('commands/')) oclif.commands = './commands';
   }
   writeFileSync(join(folder, 'package.json'), JSON.stringify({ name, version: '1.0.0', type: 'module', oclif }));

@@ -9,6 +9,9 @@ import { listPath } from '../../host/installed/installed.js';
 import type { BaseCommand } from '../base-command.js';
 import type { Caller } from '../caller.js';
 
+/** These are written for a process of their own: they read `process.env`, and print to `process.stdout`. */
+const LIFECYCLE_HOOKS = ['init', 'prerun', 'postrun', 'finally'];
+
 let knownPlugins: number | undefined;
 
 /** Has the plugins read again if some were installed or removed since the last call, and says whether they were. */
@@ -27,6 +30,8 @@ export async function runCommand(
   signal: AbortSignal,
 ): Promise<number | 'declined'> {
   const host = await loadHost();
+  const hasHooks = host.getPluginsList().some(({ hooks }) => LIFECYCLE_HOOKS.some((name) => hooks[name]?.length));
+  if (hasHooks) return 'declined';
   const Command = await loadCommand(host, id);
   if (!Command) throw new BrowserError('INVALID_INPUT', `Unknown command: ${id.replaceAll(':', ' ')}`);
   const caller: Caller = {

@@ -43,7 +43,7 @@ export default class Batch extends PageCommand {
     for (const [index, { line, name, command }] of steps.entries()) {
       this.caller.signal.throwIfAborted();
       try {
-        const { text, json, exitCode } = (await command.run()) ?? {};
+        const { text, json, exitCode } = (await command.runLifecycle()) ?? {};
         if (exitCode) throw new BrowserError('FAILED', text ?? 'It failed.');
         if (text !== undefined) this.log(text);
         if (this.jsonEnabled()) results.push({ line, command: name, success: true, ...json });
