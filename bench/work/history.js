@@ -1,5 +1,6 @@
 import { DatabaseSync } from 'node:sqlite';
-import { databasePath, withStore } from '../../dist/runs/store/records.js';
+import { withStore } from '../../dist/runs/store/open.js';
+import { databasePath } from '../../dist/runs/store/records.js';
 
 const STEPS_PER_SESSION = 10;
 export const STORED_SESSION = 'session-1-stored';

@@ -1,9 +1,12 @@
 import { Flags, type Interfaces } from '@oclif/core';
 import type { BrowserRequest, EngineFlag } from '../browser/engine.js';
 import { BrowserError } from '../errors.js';
+import type { Permissions } from '../guard/permissions.js';
 import { findEngine, listEngines } from '../host/engines.js';
 import { checkProfileName, DEFAULT_PAGE_ENGINE, DEFAULT_PROFILE, readSeconds } from '../system/settings.js';
 import { BaseCommand, type Values } from './base-command.js';
+import type { PermissionFlags } from './permissions.js';
+import { readPermissions, requireSecretSites } from './permissions.js';
 
 const helpGroup = 'BROWSER';
 
@@ -38,6 +41,13 @@ export abstract class BrowserCommand extends BaseCommand {
 
   protected override async lateFlags(): Promise<Interfaces.FlagInput> {
     return (this.ctor as typeof BrowserCommand).takesEngineFlags ? engineFlags() : {};
+  }
+
+  /** What `sharedFlags.permissions` grant, where no person names the start page. */
+  protected unattendedPermissions(flags: PermissionFlags): Permissions {
+    const permissions = readPermissions(flags, this.caller);
+    requireSecretSites(permissions);
+    return permissions;
   }
 
   protected async browserRequest(flags: BrowserFlags, defaultEngine = DEFAULT_PAGE_ENGINE): Promise<BrowserRequest> {

@@ -1,10 +1,12 @@
 import { Errors, flush, run } from '@oclif/core';
 import { BrowserError, type ErrorData } from '../errors.js';
 import { loadHost } from '../host/host.js';
-import guardOutput from '../system/output-faults.cjs';
+import { Host } from '../host/installed/tolerant-host.js';
+import { plainText } from '../system/terminal-text.js';
 import { BaseCommand } from './base-command.js';
 import { type Bin, processCaller } from './caller.js';
 import { reportError } from './output.js';
+import guardOutput from './output-faults.cjs';
 
 const QUEUE_ADVICE = `The queue is a plugin, and is not installed. In a built checkout of praisonai-browser, run:
   npm pack ./plugins/queue
@@ -28,6 +30,7 @@ async function fromOclif(bin: Bin, error: unknown): Promise<BrowserError> {
  */
 export async function main(bin: Bin, argv: string[], failure?: ErrorData): Promise<void> {
   BaseCommand.processBin = bin;
+  Host.onProblem = (problem) => process.stderr.write(`Warning: ${plainText(problem)}\n`);
   guardOutput('stdout');
   guardOutput('stderr');
   try {

@@ -15,6 +15,8 @@ import { parseAddress } from '../page/address.js';
 import type { Tab } from '../page/tab.js';
 import type { Job, JobSource } from '../runs/bulk/job.js';
 import type { SessionOptions } from '../runs/runner/session.js';
+import { withStore } from '../runs/store/open.js';
+import { databasePath } from '../runs/store/records.js';
 import type { SessionStore } from '../runs/store/store.js';
 import type { Settings } from '../system/settings.js';
 import { makePrivateFolder, readSettings } from '../system/settings.js';
@@ -118,7 +120,6 @@ export class PluginContext {
 
   /** Opens the session database for as long as `work` takes. It is made if there is none yet. */
   async withHistory<Value>(work: (store: SessionStore, path: string) => Promise<Value>): Promise<Value> {
-    const { databasePath, withStore } = await import('../runs/store/records.js');
     const { home } = this.settings;
     return withStore(home, (store) => work(store, databasePath(home)));
   }

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import CDP from 'chrome-remote-interface';
 import { EXTENSION_ORIGIN } from '../../dist/bridge/handshake.js';
 import { findChrome } from '../../dist/browser/chrome/index.js';
-import { withStore } from '../../dist/runs/store/records.js';
+import { withStore } from '../../dist/runs/store/open.js';
 import { freePort } from '../support/cli.js';
 import { eventually } from '../support/processes.js';
 

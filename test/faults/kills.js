@@ -1,7 +1,7 @@
 // Kills one of a run's processes at one of its phases, and checks how the run ends.
 import assert from 'node:assert/strict';
 import { daemonStatus } from '../../dist/daemon/ipc/remote.js';
-import { withStore } from '../../dist/runs/store/records.js';
+import { withStore } from '../../dist/runs/store/open.js';
 import { startBridge, untilConnected, untilIdle } from '../extension/support.js';
 import { createCli } from '../support/cli.js';
 import { done, startModel } from '../support/model.js';

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { withStore } from '../../dist/runs/store/records.js';
+import { withStore } from '../../dist/runs/store/open.js';
 import { createQuickCli, withRunClock } from '../cli/rig.js';
 import { freePort } from '../support/cli.js';
 import { done, newIn, refIn, startModel } from '../support/model.js';

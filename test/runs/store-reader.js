@@ -1,4 +1,4 @@
-import { withStore } from '../../dist/runs/store/records.js';
+import { withStore } from '../../dist/runs/store/open.js';
 
 await withStore(process.argv[2], async (store) => {
   const sessions = await store.list({ limit: 100 });

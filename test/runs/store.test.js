@@ -4,7 +4,8 @@ import { copyFileSync, mkdirSync, readFileSync, rmSync, statSync, writeFileSync 
 import { join } from 'node:path';
 import { DatabaseSync } from 'node:sqlite';
 import { promisify } from 'node:util';
-import { databasePath, withStore } from '../../dist/runs/store/records.js';
+import { withStore } from '../../dist/runs/store/open.js';
+import { databasePath } from '../../dist/runs/store/records.js';
 import { createCli } from '../support/cli.js';
 
 const OLD_PYTHON_FILE = `

@@ -1,4 +1,4 @@
-import { withStore } from '../../dist/runs/store/records.js';
+import { withStore } from '../../dist/runs/store/open.js';
 
 const [home, name] = process.argv.slice(2);
 await withStore(home, (store) =>

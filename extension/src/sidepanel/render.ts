@@ -1,4 +1,5 @@
 import type { Question, StepView } from '../../../src/bridge/protocol.js';
+import { rewordOptions } from '../../../src/options.js';
 import type { LinkStatus, RunView } from '../shared.js';
 import { byId, element, setPill, setText, showText } from './dom.js';
 
@@ -45,9 +46,16 @@ export function renderLink({ state, url }: LinkStatus, hasBuiltInModel: boolean)
   setText(byId('offline-fallback'), fallback);
 }
 
+/** The panel has no flags, so `maxSteps` reads "the max steps option". */
+function inPanelWords(message: string | undefined): string | undefined {
+  return message && rewordOptions(message, (name) => `the ${name.replace(/[A-Z]/g, ' $&').toLowerCase()} option`);
+}
+
 function stepItem({ label, thought, detail, state }: StepView, before: StepView | undefined): HTMLElement {
   // The actions of one reply share its thought.
-  const notes = [thought === before?.thought ? undefined : thought, detail].filter((note) => Boolean(note));
+  const notes = [thought === before?.thought ? undefined : thought, inPanelWords(detail)].filter((note) =>
+    Boolean(note),
+  );
   const item = element('li', '', element('p', '', label), ...notes.map((note) => element('p', 'quiet', note ?? '')));
   item.dataset.state = state;
   return item;
@@ -106,7 +114,7 @@ export function renderRun(run: RunView | null): void {
   setText(byId('run-goal'), run.origin === 'commands' ? 'Page commands are controlling a tab' : run.goal);
   byId('result').hidden = !run.answer;
   setText(byId('answer'), run.answer ?? '');
-  showText('error', run.error === run.answer ? undefined : run.error);
+  showText('error', run.error === run.answer ? undefined : inPanelWords(run.error));
   if (justEnded) byId(run.answer ? 'result' : 'error').scrollIntoView({ block: 'nearest' });
 }
 
@@ -122,7 +130,11 @@ export function renderHistory(history: RunView[], reuse: (goal: string) => void)
     );
     const again = element('button', 'small', 'Use this goal');
     again.addEventListener('click', () => reuse(goal));
-    return element('li', '', element('details', '', summary, element('p', '', answer ?? error ?? ''), again));
+    return element(
+      'li',
+      '',
+      element('details', '', summary, element('p', '', answer ?? inPanelWords(error) ?? ''), again),
+    );
   });
   byId('history').replaceChildren(...items);
   setText(byId('history-count'), history.length > 0 ? String(history.length) : '');

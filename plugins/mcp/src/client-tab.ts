@@ -1,7 +1,10 @@
-import { BrowserError, type CallOptions, endedBy, proxyTab, type Tab } from 'praisonai-browser/plugin';
+import { BrowserError, endedBy, proxyTab, type Tab } from 'praisonai-browser/plugin';
 
 /** The client's tab, which opens when it is first needed, and again after it was closed or lost. */
-export function clientTab(openTab: () => Promise<Tab>, defaults: CallOptions): Tab & { open(): Promise<Tab> } {
+export function clientTab(
+  openTab: () => Promise<Tab>,
+  defaults: { timeoutMs?: number },
+): Tab & { open(): Promise<Tab> } {
   let opening: Promise<Tab> | undefined;
   const open = (): Promise<Tab> => {
     opening ??= openTab().catch((error: unknown) => {

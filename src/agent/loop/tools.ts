@@ -1,4 +1,4 @@
-import { BrowserError } from '../../errors.js';
+import { refuseInput } from '../../errors.js';
 import type { Permissions } from '../../guard/permissions.js';
 import type { Offer } from '../../page/actions/define.js';
 import { type ActionDefinition, definitionOf, isActionName, listActions, parseAction } from '../../page/actions.js';
@@ -40,10 +40,6 @@ export function toolsFor(permissions: Permissions): ToolSpec[] {
   return [...actions, ...own];
 }
 
-function invalid(message: string): never {
-  throw new BrowserError('INVALID_INPUT', message);
-}
-
 /** Models fill unused fields with null or nothing, and get quoting wrong. Neither changes what they meant. */
 export function tidy(args: Record<string, unknown>, schema: z.ZodObject): Record<string, unknown> {
   const entries = Object.entries(args).flatMap(([field, value]) => {
@@ -61,14 +57,14 @@ export function tidy(args: Record<string, unknown>, schema: z.ZodObject): Record
 /** Checks a model's call. Throws what the model should be told. */
 export function actionOf({ name, arguments: text }: ToolCall): StepAction {
   const args = text.trim() ? parseLenientJson(text) : {};
-  if (!isRecord(args)) invalid(`The arguments of ${name} are not a complete JSON object: ${clip(text, 200)}`);
+  if (!isRecord(args)) refuseInput(`The arguments of ${name} are not a complete JSON object: ${clip(text, 200)}`);
   if (name === 'done' || name === 'handover') {
     const { schema } = OWN_TOOLS[name];
     const answer = typeof args.answer === 'object' && args.answer ? { answer: JSON.stringify(args.answer) } : {};
     const parsed = schema.safeParse(tidy({ ...args, ...answer }, schema));
-    if (!parsed.success) invalid(`${name} needs ${Object.keys(schema.shape).join(' and ')}.`);
+    if (!parsed.success) refuseInput(`${name} needs ${Object.keys(schema.shape).join(' and ')}.`);
     return { action: name, ...parsed.data } as StepAction;
   }
-  if (!isActionName(name) || !definitionOf(name).model) invalid(`There is no tool named ${clip(name, 50)}.`);
+  if (!isActionName(name) || !definitionOf(name).model) refuseInput(`There is no tool named ${clip(name, 50)}.`);
   return parseAction({ ...tidy(args, definitionOf(name).schema), action: name });
 }

@@ -33,7 +33,7 @@ function writerFor(name: 'stdout' | 'stderr', descriptor: number): (text: string
     } catch (error) {
       if ((error as NodeJS.ErrnoException).code === 'EPIPE') return;
       streaming = true;
-      (require('../../system/output-faults.cjs') as typeof import('../../system/output-faults.cjs'))(name);
+      (require('../output-faults.cjs') as typeof import('../output-faults.cjs'))(name);
     }
     if (streaming) process[name].write(rest);
   };

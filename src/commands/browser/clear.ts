@@ -2,7 +2,8 @@ import { Flags } from '@oclif/core';
 import { askYesOrNo } from '../../cli/ask.js';
 import { BaseCommand, examplesOf, type Reply } from '../../cli/base-command.js';
 import { BrowserError } from '../../errors.js';
-import { SESSION_STATUSES, withStore } from '../../runs/store/records.js';
+import { withStore } from '../../runs/store/open.js';
+import { SESSION_STATUSES } from '../../runs/store/records.js';
 import { counted } from '../../text.js';
 
 export default class Clear extends BaseCommand {

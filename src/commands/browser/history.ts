@@ -4,7 +4,8 @@ import { describeUsage, indented } from '../../cli/run/display.js';
 import { BrowserError } from '../../errors.js';
 import { renderReport } from '../../runs/report/report.js';
 import { describeAction, describeOutcome, durationOf, formatTime } from '../../runs/store/describe.js';
-import { type StoredSession, type StoredStep, withStore } from '../../runs/store/records.js';
+import { withStore } from '../../runs/store/open.js';
+import type { StoredSession, StoredStep } from '../../runs/store/records.js';
 import { writeOutputFile } from '../../system/files.js';
 import { formatDuration } from '../../text.js';
 

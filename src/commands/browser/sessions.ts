@@ -2,7 +2,8 @@ import { Flags } from '@oclif/core';
 import { BaseCommand, examplesOf, type Reply } from '../../cli/base-command.js';
 import { formatColumns, oneLine } from '../../cli/columns.js';
 import { durationOf, formatTime } from '../../runs/store/describe.js';
-import { SESSION_STATUSES, withStore } from '../../runs/store/records.js';
+import { withStore } from '../../runs/store/open.js';
+import { SESSION_STATUSES } from '../../runs/store/records.js';
 import { formatDuration } from '../../text.js';
 
 const SHORT_ID_LENGTH = 8;

@@ -6,6 +6,9 @@ import { shareHost } from './share-host.js';
 
 /** An oclif host on which a broken installed plugin is named and left out, and the rest go on working. */
 export class Host extends Config {
+  /** Told once of each problem. The command line replaces it. */
+  static onProblem = (problem: string): void => process.emitWarning(plainText(problem));
+
   /** What is wrong with installed plugins, for the user. */
   readonly problems: Set<string> = new Set();
 
@@ -30,7 +33,7 @@ export class Host extends Config {
     return host;
   }
 
-  /** A `BrowserError` is a plugin's considered refusal. Any other failure of an installed plugin is a fault in it. */
+  /** A `BrowserError` from a hook reaches the user. Any other failure marks an installed plugin as broken. */
   override async runHook<Name extends keyof Interfaces.Hooks>(
     event: Name,
     options: Interfaces.Hooks[Name]['options'],
@@ -38,7 +41,7 @@ export class Host extends Config {
     captureErrors?: boolean,
   ): Promise<Hook.Result<Interfaces.Hooks[Name]['return']>> {
     const { successes, failures } = await super.runHook(event, options, timeout, captureErrors);
-    const excuse = (plugin: Interfaces.Plugin, fault: string): boolean => {
+    const reportIfInstalled = (plugin: Interfaces.Plugin, fault: string): boolean => {
       if (plugin.type === 'core') return false;
       this.report(describeBroken(plugin.name, `its ${event} hook ${fault}`));
       return true;
@@ -46,18 +49,18 @@ export class Host extends Config {
     return {
       successes: successes.filter(
         ({ plugin, result }) =>
-          event !== 'browser:engines' || isEngineList(result) || !excuse(plugin, 'did not return a list of engines'),
+          event !== 'browser:engines' || isEngineList(result) || !reportIfInstalled(plugin, 'did not return a list of engines'),
       ),
       failures: failures.filter(
         ({ plugin, error }) =>
           (error instanceof BrowserError && event !== 'browser:engines') ||
-          !excuse(plugin, `threw ${JSON.stringify(messageOf(error))}`),
+          !reportIfInstalled(plugin, `threw ${JSON.stringify(messageOf(error))}`),
       ),
     };
   }
 
   private report(problem: string): void {
-    if (!this.problems.has(problem)) process.stderr.write(`Warning: ${plainText(problem)}\n`);
+    if (!this.problems.has(problem)) Host.onProblem(problem);
     this.problems.add(problem);
   }
 }

@@ -1,4 +1,5 @@
 import { BrowserError } from '../../errors.js';
+import { option } from '../../options.js';
 import { counted } from '../../text.js';
 import { z } from '../../zod.js';
 import { type Cookie, cookieSchema, type StorageState, storageStateSchema } from '../storage-state.js';
@@ -24,7 +25,7 @@ export const cookies = defineAction({
   if (needsHost && !host)
     throw new BrowserError(
       'INVALID_INPUT',
-      'The tab is not on a site. Navigate to one first, or use --all to list every cookie.',
+      `The tab is not on a site. Navigate to one first, or use ${option('all')} to list every cookie.`,
     );
   const current = async (): Promise<Cookie[]> =>
     (await deadline.run(() => context.cookies())).filter((cookie) => all || belongsTo(cookie, host));

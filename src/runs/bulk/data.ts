@@ -1,7 +1,8 @@
 import { BrowserError } from '../../errors.js';
 import { option } from '../../options.js';
 import { type Flow, replayOptions, type Variables } from '../flows/index.js';
-import { columnKey, readTable } from './table.js';
+import { readTable } from './read-table.js';
+import { columnKey } from './table.js';
 import { atLineOf, type Task, tasksOf } from './tasks.js';
 
 type Context = Parameters<typeof replayOptions>[2];

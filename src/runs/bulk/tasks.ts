@@ -1,6 +1,7 @@
 import type { LiteralStep } from '../../agent/loop/events.js';
 import { hasCode } from '../../errors.js';
-import { readTable, refuseLine, type Table, type TableRow } from './table.js';
+import { readTable } from './read-table.js';
+import { refuseLine, type Table, type TableRow } from './table.js';
 
 export const MAX_ROWS = 100_000;
 const GOAL_COLUMNS = ['goal', 'url', 'id', 'name', 'max_steps'];

@@ -14,7 +14,7 @@ import { callHook, findIgnoredOptions, type RunPlan } from '../../host/hooks.js'
 import type { StorageState } from '../../page/storage-state.js';
 import type { Tab } from '../../page/tab.js';
 import { makePrivateFolder, readSettings } from '../../system/settings.js';
-import { openStore } from '../store/records.js';
+import { openStore } from '../store/open.js';
 import { filesNamedIn } from './named-files.js';
 import { runSession } from './session.js';
 import type { RunSettings } from './settings.js';

@@ -5,7 +5,7 @@ import type { AgentOptions } from '../../agent/loop/options.js';
 import type { Image } from '../../agent/model/model.js';
 import { writeNewFile } from '../../browser/chrome/downloads.js';
 import { BrowserError, messageOf } from '../../errors.js';
-import { withStore } from '../store/records.js';
+import { withStore } from '../store/open.js';
 import type { SessionStore } from '../store/store.js';
 
 export interface SessionOptions extends Omit<AgentOptions, 'screenshots' | 'saveScreenshot'> {

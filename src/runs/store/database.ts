@@ -3,6 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import pLimit from 'p-limit';
 import { DataSource } from 'typeorm';
 import { BrowserError, messageOf } from '../../errors.js';
+import { option } from '../../options.js';
 import { makePrivateFolder } from '../../system/settings.js';
 import { connectionOptions, RESULT_CODES, resultCodeOf } from './driver.js';
 import { databasePath } from './records.js';
@@ -23,7 +24,7 @@ function explain(error: unknown, path: string): BrowserError {
     code === RESULT_CODES.corrupt || code === RESULT_CODES.notADatabase
       ? `The session database ${path} is corrupt (${cause}). It was left as it is. Move it aside to start a new one`
       : `Cannot use the session database ${path} (${cause}). Fix that, set PRAISONAI_HOME to another folder`;
-  return new BrowserError('ENVIRONMENT', `${message}, or run with --no-record.`, { cause: error });
+  return new BrowserError('ENVIRONMENT', `${message}, or run with ${option('record', false)}.`, { cause: error });
 }
 
 async function whenUnlocked<Value>(attempt: () => Promise<Value>): Promise<Value> {

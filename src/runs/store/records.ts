@@ -2,7 +2,6 @@ import { join } from 'node:path';
 import { type Artifacts, FINAL_STATUSES, type RunUsage, type Step } from '../../agent/loop/events.js';
 import type { Effects } from '../../page/results.js';
 import type { Owner } from '../../system/owner.js';
-import type { SessionStore } from './store.js';
 
 export const SESSION_STATUSES = ['running', ...FINAL_STATUSES] as const;
 
@@ -48,20 +47,4 @@ export interface StoredStep {
 
 export function databasePath(home: string): string {
   return join(home, 'browser_sessions.db');
-}
-
-/** Opens the session database in a state folder, for as long as `work` takes. */
-export async function withStore<Value>(home: string, work: (store: SessionStore) => Promise<Value>): Promise<Value> {
-  const store = await openStore(home);
-  try {
-    return await work(store);
-  } finally {
-    await store.close();
-  }
-}
-
-/** TypeORM is slow to load, so everything reaches the store through here. */
-export async function openStore(home: string): Promise<SessionStore> {
-  const { SessionStore } = await import('./store.js');
-  return SessionStore.open(home);
 }

@@ -3,16 +3,10 @@ import { Flags } from '@oclif/core';
 import {
   BrowserCommand,
   BrowserError,
-  type Caller,
-  DEFAULT_PAGE_ENGINE,
-  type ExitCode,
   examplesOf,
-  openTab,
-  pageFlags,
-  permissionFlags,
-  readPermissions,
-  requireSecretSites,
-  startsHeadless,
+  LocalBrowser,
+  PageCommand,
+  sharedFlags,
   type Tab,
 } from 'praisonai-browser/plugin';
 import { clientTab } from '../../client-tab.js';
@@ -27,18 +21,18 @@ export default class Mcp extends BrowserCommand {
     'The client gets a tab of its own. By default it cannot run scripts, upload files or open local pages.';
   static override examples = examplesOf('', '--headless --temp-profile', '--allow-domain example.com --secret TOKEN');
   static override flags = {
-    ...permissionFlags,
+    ...sharedFlags.permissions,
     'allow-local-urls': Flags.boolean({
       description: 'Let the client open file: and browser-internal pages',
       helpGroup: 'PERMISSION',
     }),
     'temp-profile': Flags.boolean({ description: 'Use a fresh profile, and delete it afterwards' }),
-    timeout: pageFlags.timeout,
-    'download-dir': pageFlags['download-dir'],
+    timeout: PageCommand.baseFlags.timeout,
+    'download-dir': PageCommand.baseFlags['download-dir'],
   };
 
   /** Standard output belongs to the protocol, so errors go to standard error whatever the bin. */
-  override async execute(caller: Caller): Promise<0 | ExitCode> {
+  override async execute(caller: BrowserCommand['caller']): ReturnType<BrowserCommand['execute']> {
     return super.execute({ ...caller, stdout: caller.stderr });
   }
 
@@ -46,27 +40,33 @@ export default class Mcp extends BrowserCommand {
     const { flags } = await this.parse(Mcp);
     const { cwd, signal } = this.caller;
     const permissions = {
-      ...readPermissions(flags, this.caller),
+      ...this.unattendedPermissions(flags),
       allowLocalUrls: flags['allow-local-urls'],
     };
-    requireSecretSites(permissions);
     const { allowedDomains } = permissions;
 
     const request = { ...(await this.browserRequest(flags)), temporary: flags['temp-profile'] };
     const downloadDir = resolve(cwd, flags['download-dir'] ?? this.settings.downloadDir);
     const timeoutMs = flags.timeout === undefined ? this.settings.timeoutMs : flags.timeout * 1000;
     const ending = new AbortController();
-    const context = { notify: this.host.notify, signal: ending.signal };
-    const open = (): Promise<Tab> => openTab(request, { scope: 'own', downloadDir, allowedDomains }, context);
+    const open = (): Promise<Tab> =>
+      this.host.openTab(request, { scope: 'own', downloadDir, allowedDomains }, { signal: ending.signal });
     const tab = clientTab(open, { timeoutMs });
     // Clients start their servers whether or not they will use them, so nothing that a person would see starts early.
-    const isUnseen = startsHeadless(request) && !request.port && !request.cdpUrl;
-    if (isUnseen && request.engine === DEFAULT_PAGE_ENGINE) tab.open().catch(() => {}); // The first call tries again, and reports the failure.
+    const isUnseen = new LocalBrowser(request).headless && !request.port && !request.cdpUrl;
+    if (isUnseen && request.engine === 'cdp') tab.open().catch(() => {}); // The first call tries again, and reports the failure.
     const notice = isUnseen && !request.headless ? NO_DISPLAY_NOTICE : undefined;
     if (notice) this.warn(notice);
     try {
       const { serve } = await import('../../server.js');
-      await serve(tab, { version: this.config.version, permissions, notice, signal, warn: (text) => this.warn(text) });
+      await serve(tab, {
+        version: this.config.version,
+        permissions,
+        notice,
+        signal,
+        warn: this.host.notify,
+        explain: (error) => this.explain(error),
+      });
     } finally {
       ending.abort(new BrowserError('CANCELLED', 'The client has gone.'));
       await tab.close();

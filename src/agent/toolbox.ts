@@ -1,0 +1,50 @@
+import { refuseInput } from '../errors.js';
+import type { Permissions } from '../guard/permissions.js';
+import type { Action, ActionName } from '../page/actions.js';
+import { definitionOf, isActionName, listActions, parseAction } from '../page/actions.js';
+import { estimateTokens } from '../page/render.js';
+import { renderResult } from '../page/results.js';
+import { clip } from '../text.js';
+import { asPageData } from './loop/page-data.js';
+import { isGranted, tidy, toolFor } from './loop/tools.js';
+import type { ToolSpec } from './model/model.js';
+
+const isBlank = (value: unknown): boolean => (Array.isArray(value) ? value.length === 0 : !value);
+
+/** The actions as tools for a model that another program runs, such as an MCP client. */
+export class Toolbox {
+  constructor(readonly permissions: Permissions) {}
+
+  /** The tools that the permissions allow. */
+  list(): (ToolSpec & { readOnly: boolean })[] {
+    const [paths, names] = [Object.keys(this.permissions.files ?? {}), Object.keys(this.permissions.secrets ?? {})];
+    const granted: Partial<Record<ActionName, string | false>> = {
+      upload: paths.length > 0 && `Allowed: ${paths.join(', ')}`,
+      type: names.length > 0 && `Secrets, filled in as you type them: ${names.map((name) => `{{${name}}}`).join(', ')}`,
+    };
+    return listActions().flatMap(([name, action]) => {
+      const { schema, description, changesPage, mcp } = action;
+      if (!mcp || !isGranted(action, this.permissions)) return [];
+      const hint = [description, mcp.hint, granted[name]].filter(Boolean).join('. ');
+      return { ...toolFor(name, schema, { fields: mcp.fields, hint }), readOnly: !changesPage };
+    });
+  }
+
+  /** The action that a call asks for. Throws what the model should be told. */
+  read(name: unknown, given: Record<string, unknown>): Action {
+    const fields = isActionName(name) && definitionOf(name).mcp?.fields;
+    if (!fields) refuseInput(`There is no action named ${clip(String(name), 50)}.`);
+    // A strict client fills in every field that a batch lists, including those of the other tools.
+    const meant = Object.entries(given).filter(([field, value]) => fields.includes(field) || !isBlank(value));
+    const args = tidy(Object.fromEntries(meant), definitionOf(name as ActionName).schema);
+    const extra = Object.keys(args).find((field) => !fields.includes(field));
+    if (extra) refuseInput(`${name} has no argument ${clip(extra, 50)}. It takes: ${fields.join(', ') || 'none'}.`);
+    return parseAction({ ...args, action: name });
+  }
+
+  /** A result in the words that the model reads. */
+  static readonly render = renderResult;
+  /** Marks text as coming from a page, and so as no instruction. */
+  static readonly quote = asPageData;
+  static readonly countTokens = estimateTokens;
+}
