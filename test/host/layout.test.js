@@ -47,16 +47,18 @@ describe('the source', () => {
     );
   });
 
-  it('names no flag below the command line, except in a whole command to type', () => {
+  it('names no flag below the command line, except in a whole command and a snapshot’s hint', () => {
     const commands = Object.values(JSON.parse(read('oclif.manifest.json')).commands);
     const flags = commands.flatMap((command) => Object.keys(command.flags));
     const flag = new RegExp(`(?<![\\w-])--(no-)?(${flags.join('|')})(?![\\w-])`);
     // The last two hold Chrome's switches and CSS variables.
     const exclude = ['src/{cli,commands}/**', '**/*.generated.ts', '**/chrome/arguments.ts', '**/report/style.ts'];
+    // A snapshot's last line is part of the page's text, which no way in may reword.
+    const allowed = /praisonai browser |\(Not shown: /;
     const found = globSync('src/**/*.{ts,cts}', { cwd: ROOT, exclude }).flatMap((path) =>
       read(path)
         .split('\n')
-        .flatMap((line) => (flag.test(line) && !line.includes('praisonai browser ') ? `${path}: ${line}` : [])),
+        .flatMap((line) => (flag.test(line) && !allowed.test(line) ? `${path}: ${line}` : [])),
     );
     assert.deepEqual(found, []);
   });

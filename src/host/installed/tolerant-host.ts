@@ -49,7 +49,9 @@ export class Host extends Config {
     return {
       successes: successes.filter(
         ({ plugin, result }) =>
-          event !== 'browser:engines' || isEngineList(result) || !reportIfInstalled(plugin, 'did not return a list of engines'),
+          event !== 'browser:engines' ||
+          isEngineList(result) ||
+          !reportIfInstalled(plugin, 'did not return a list of engines'),
       ),
       failures: failures.filter(
         ({ plugin, error }) =>
