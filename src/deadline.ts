@@ -44,8 +44,6 @@ export class Deadline {
   /** Unix milliseconds. */
   readonly startedAt = Date.now();
   private readonly controller = new AbortController();
-  // Not listeners on the signal, as Node warns of a leak when more than ten calls wait at once.
-  private readonly waiting = new Set<(reason: Error) => void>();
   private endsAt: number;
   private timer?: ReturnType<typeof setTimeout>;
   private readonly cancel = (): void => this.abort(new BrowserError('CANCELLED', 'The action was cancelled.'));
@@ -70,18 +68,12 @@ export class Deadline {
 
   abort(reason: Error): void {
     this.controller.abort(reason);
-    for (const stop of this.waiting) stop(this.signal.reason);
   }
 
   /** Starts the work unless time is up, and stops waiting for it when time is up. */
-  run<Value>(work: () => Promise<Value>): Promise<Value> {
-    return new Promise((resolve, reject) => {
-      this.signal.throwIfAborted();
-      this.waiting.add(reject);
-      work()
-        .then(resolve, reject)
-        .finally(() => this.waiting.delete(reject));
-    });
+  async run<Value>(work: () => Promise<Value>): Promise<Value> {
+    this.signal.throwIfAborted();
+    return unlessAborted(work(), this.signal);
   }
 
   /** As `run`, but gives `undefined` if the work takes longer than this. */

@@ -22,33 +22,20 @@ export interface GuardedCall extends CallOptions {
   stored?: boolean;
 }
 
-/** A tab that refuses what its permissions do not allow. Its results and errors have placeholders for secrets. */
-export interface GuardedTab extends Tab {
-  readonly redactor: Redactor;
-  perform<Name extends ActionName>(
-    action: Action<Name> & { action: Name },
-    call?: GuardedCall,
-  ): Promise<ActionResult<Name>>;
-  /** Has `take` carry out actions that a model sent together, and gives the reason if they had to stop early. */
-  sequence<Each extends AnyAction>(actions: Each[], take: Take<Each>, call?: CallOptions): Promise<string | undefined>;
-  /** Accepts the page that the last call found open as the user's choice. `forSecrets` lets secrets be typed there. */
-  adoptOpenPage(options: { forSecrets: boolean }): void;
-  /** Whether a screenshot would show a secret or, if it is `stored`, a typed password. */
-  showsSecret(call?: GuardedCall): Promise<boolean>;
-}
-
 export interface GuardContext {
   /** The redactor of the run, if it has one already. */
   redactor?: Redactor;
+  /** Options for every call on the tab. */
+  call?: CallOptions;
   /** Puts a yes-or-no question to the person. It gives nothing if nobody is there. */
   ask?(question: string): Promise<boolean | undefined>;
   /** The tab shows something that no model may see. Stop using it; the call then fails with this error. */
   onOffLimits?(error: BrowserError): Promise<void> | void;
 }
 
-const onlyListsTabs = (action: Action): boolean => action.action === 'tabs' && !(action.new ?? action.focus);
-
+/** Refuses what the permissions do not allow. Its results and errors have placeholders in place of secrets. */
 class Guard {
+  readonly redactor: Redactor;
   private readonly policy: Policy;
   /** The tab's last known URL. */
   private url = '';
@@ -58,31 +45,34 @@ class Guard {
   constructor(
     private readonly tab: Tab,
     private readonly permissions: Permissions,
-    private readonly redactor: Redactor,
     private readonly context: GuardContext,
   ) {
-    this.policy = new Policy(permissions, redactor);
+    this.redactor = context.redactor ?? new Redactor(permissions.secrets);
+    this.policy = new Policy(permissions, this.redactor);
   }
 
-  adoptOpenPage(forSecrets: boolean): void {
+  /** Accepts the page that the last call found open as the user's choice. `forSecrets` lets secrets be typed there. */
+  adoptOpenPage({ forSecrets = false } = {}): void {
     if (forSecrets || !/^https?:/.test(this.url)) this.policy.trust(this.url);
     // An earlier call may have typed a secret into this tab.
     this.policy.mayHoldSecret ||= this.redactor.hasSecrets;
   }
 
-  async perform(asked: Action, { byUser, description, stored, ...call }: GuardedCall = {}): Promise<ActionResult> {
+  async perform<Name extends ActionName>(
+    asked: Action<Name> & { action: Name },
+    { byUser, description, stored, ...call }: GuardedCall = {},
+  ): Promise<ActionResult<Name>> {
     const { redactor, permissions } = this;
     try {
-      const admitted = this.policy.admit(asked, Boolean(byUser) && !permissions.untrustedGoal, this.url);
+      const admitted = this.policy.admit(asked as Action, Boolean(byUser) && !permissions.untrustedGoal, this.url);
       const action = await this.checkPlace(admitted, call);
       if (action.action === 'screenshot' && (await this.showsSecret({ ...call, stored })))
         refuse('No screenshot is taken while the page shows a secret.');
       if (permissions.confirm && description && changesPage(action)) await this.confirm(description);
-      const result = await this.sendWithSecrets(action, call);
-      if (!redactor.hasSecrets) return result;
+      const result = (await this.sendWithSecrets(action, call)) as ActionResult<Name>;
       // An image's base64 may hold the letters of a short secret by chance.
       const image = action.action === 'screenshot' && { data: result.data };
-      return { ...mapStrings({ ...result, ...(image && { data: undefined }) }, redactor.hideSecrets), ...image };
+      return redactor.hasSecrets ? { ...mapStrings(result, redactor.hideSecrets), ...image } : result;
     } catch (thrown) {
       const error = BrowserError.from(thrown);
       error.message = redactor.hideSecrets(error.message);
@@ -91,10 +81,16 @@ class Guard {
     }
   }
 
+  /** Has `take` carry out actions that a model sent together, and gives the reason if they had to stop early. */
+  sequence<Each extends AnyAction>(actions: Each[], take: Take<Each>): Promise<string | undefined> {
+    return runSequence(actions, take, (look) => this.perform(look, { patienceMs: 0 }));
+  }
+
+  /** Whether a screenshot would show a secret or, if it is `stored`, a typed password. */
   async showsSecret({ stored, ...call }: GuardedCall = {}): Promise<boolean> {
     const { redactor } = this;
     if (stored ? redactor.isEmpty : !redactor.hasSecrets) return false;
-    const { text } = ((await this.send({ action: 'snapshot', full: true }, call)) as ActionResult<'snapshot'>).data;
+    const { text } = (await this.send({ action: 'snapshot', full: true }, call)).data;
     // The first line has the title and the address, which a screenshot does not show.
     const body = text.slice(text.indexOf('\n') + 1);
     return (stored ? redactor.redact(body) : redactor.hideSecrets(body)) !== body;
@@ -109,18 +105,19 @@ class Guard {
     policy.checkDomain(this.url, 'The tab is on');
     const refs: Record<string, string> = {};
     for (const [field, target] of changesPage(action) ? targetsOf(action) : []) {
-      const { ref, origin, url = '', tag, target: name } = await this.inspect(action, target, call);
+      const {
+        ref,
+        origin,
+        url = '',
+        tag,
+        target: name,
+      } = this.inspected.get(target) ?? (await this.send(inspection(action, target), call)).data;
       if (/^https?:/.test(origin)) policy.checkDomain(origin, `${name} is in a frame from`);
       if (action.action === 'click' && tag !== 'img' && /^https?:/.test(url))
         policy.checkDomain(url, `${name} leads to`);
       refs[field] = ref;
     }
     return { ...action, ...refs };
-  }
-
-  private async inspect(action: Action, target: string, call: CallOptions): Promise<ElementInfo> {
-    const known = this.inspected.get(target);
-    return known ?? ((await this.send(inspection(action, target), call)).data as ElementInfo);
   }
 
   private async confirm(description: string): Promise<void> {
@@ -146,11 +143,15 @@ class Guard {
     }
   }
 
-  private async send(action: Action, call: CallOptions): Promise<ActionResult> {
-    if (changesPage(action) && !onlyListsTabs(action)) this.inspected.clear();
-    const result = await this.tab.perform(action, call);
+  private async send<Name extends ActionName>(
+    action: Action<Name> & { action: Name },
+    call: CallOptions,
+  ): Promise<ActionResult<Name>> {
+    const onlyLists = action.action === 'tabs' && !((action as Action<'tabs'>).new ?? (action as Action<'tabs'>).focus);
+    if (changesPage(action) && !onlyLists) this.inspected.clear();
+    const result = await this.tab.perform<Name>(action, { ...this.context.call, ...call });
     this.url = result.url;
-    if (!onlyListsTabs(action)) this.policy.checkMayRead(result.url);
+    if (!onlyLists) this.policy.checkMayRead(result.url);
     if (action.action === 'inspect') this.inspected.set((result.data as ElementInfo).ref, result.data as ElementInfo);
     return result;
   }
@@ -160,17 +161,11 @@ export function nobodyToAsk(need: string): RunStopped {
   return new RunStopped(`${need}\nNobody is there to ask: run it in a terminal or the side panel.`);
 }
 
+export type GuardedTab = Guard & Omit<Tab, 'perform'>;
+
 /** Enforces the permissions in code, whatever a page has talked the model into. */
 export function guard(tab: Tab, permissions: Permissions, context: GuardContext = {}): GuardedTab {
   checkDomainPatterns(permissions.allowedDomains);
-  const { redactor = new Redactor(permissions.secrets) } = context;
-  const gate = new Guard(tab, permissions, redactor, context);
-  const perform: Tab['perform'] = (action, call) => gate.perform(action as Action, call) as Promise<never>;
-  return {
-    ...proxyTab(tab, { perform }),
-    redactor,
-    sequence: (actions, take, call) => runSequence(actions, take, (look) => perform(look, { ...call, patienceMs: 0 })),
-    adoptOpenPage: ({ forSecrets }) => gate.adoptOpenPage(forSecrets),
-    showsSecret: (call) => gate.showsSecret(call),
-  };
+  const gate = new Guard(tab, permissions, context);
+  return Object.assign(gate, proxyTab(tab, { perform: gate.perform.bind(gate) }));
 }

@@ -82,15 +82,11 @@ export async function callTool(
   try {
     actions = readCall(toolbox, name, args);
     const imageRoom = MAX_IMAGE_LENGTH / actions.filter(({ action }) => action === 'screenshot').length;
-    const halt = await tab.sequence(
-      actions,
-      async (action) => {
-        const result = await carryOut(tab, action, imageRoom, signal);
-        done.push(result);
-        return result.effects;
-      },
-      { signal },
-    );
+    const halt = await tab.sequence(actions, async (action) => {
+      const result = await carryOut(tab, action, imageRoom, signal);
+      done.push(result);
+      return result.effects;
+    });
     if (halt) throw new BrowserError('FAILED', `Not run, because ${halt}.`);
   } catch (error) {
     failure = explain(error);

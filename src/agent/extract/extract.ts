@@ -3,10 +3,11 @@ import { option } from '../../options.js';
 import type { Tab } from '../../page/tab.js';
 import { keyOf, textOf } from '../../page/view-lines.js';
 import { counted, isRecord } from '../../text.js';
+import { checkWords } from '../loop/plan.js';
 import type { RunState } from '../loop/run-state.js';
 import type { JsonSchema } from '../model/model.js';
 import { askEach, Sheet } from '../questions/chunks.js';
-import { type AiOptions, type AiResult, checkInstruction, inSession, requireModel } from '../questions/session.js';
+import { type AiOptions, type AiResult, inSession, requireModel } from '../questions/session.js';
 import * as values from './data.js';
 import { type Gathered, gather } from './gather.js';
 import { addedLines, findNext, turnPage } from './paging.js';
@@ -38,7 +39,7 @@ export interface ExtractResult<Data = unknown> extends AiResult {
 
 /** Throws what can be known to be wrong before a browser starts. */
 export function planExtract(instruction: string, options: ExtractOptions): Shape {
-  checkInstruction(instruction, 'Extract the product information');
+  checkWords(instruction, 'instruction', 'Extract the product information');
   const { schema, list = false, maxPages = DEFAULT_MAX_PAGES } = options;
   if (!Number.isInteger(maxPages) || maxPages < 1) {
     throw new BrowserError('INVALID_INPUT', `maxPages is ${maxPages}. Give a whole number from 1.`);

@@ -26,6 +26,8 @@ export interface RunStart {
   /** Unix milliseconds. */
   startedAt: number;
   tab: Tab;
+  /** Hides the run's secrets, and the passwords that it has met so far. */
+  redact(text: string): string;
 }
 
 export interface PendingStep {

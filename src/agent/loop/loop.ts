@@ -105,9 +105,10 @@ async function begin(run: RunState, { firstUrl, steps }: Plan): Promise<void> {
 
 async function pursue(run: RunState, plan: Plan, sessionId: string): Promise<Verdict> {
   const { options, redactor, startedAt } = run;
-  const { tab } = options;
+  const { tab, goal } = options;
+  const redact = (text: string): string => redactor.redact(text);
   const literal = plan.steps.length > 0;
-  const start = { sessionId, goal: redactor.redact(options.goal), model: plan.model?.name, literal, startedAt, tab };
+  const start = { sessionId, goal: redact(goal), model: plan.model?.name, literal, startedAt, tab, redact };
   await run.publish((subscriber) => subscriber.onStart?.(start));
   if (redactor.hasPasswords) await run.announcePassword();
   await begin(run, plan);

@@ -151,7 +151,7 @@ export class ModelRun {
       fault = BrowserError.from(error).message;
     }
     let verdict: Verdict | undefined;
-    const halt = await run.sequence(actions, async (action, index) => {
+    const halt = await run.tab.sequence(actions, async (action, index) => {
       if (action.action === 'done' && calls.length > 1) {
         tell('Not accepted. Look at these results, then call done alone.');
         return {};

@@ -2,7 +2,7 @@ import { Deadline } from '../../deadline.js';
 import type { BrowserError } from '../../errors.js';
 import type { Permissions } from '../../guard/permissions.js';
 import { option } from '../../options.js';
-import type { Tab } from '../../page/tab.js';
+import type { CallOptions, Tab } from '../../page/tab.js';
 import type { Image, Model } from '../model/model.js';
 import type { LiteralStep, RunSubscriber } from './events.js';
 import type { Plan } from './plan.js';
@@ -26,6 +26,8 @@ export interface Exchange {
 export interface AgentOptions extends Permissions {
   goal: string;
   tab: Tab;
+  /** Options for every call on the tab. */
+  call?: CallOptions;
   /** Without one, only literal steps can run. An error in its place says why there is none. */
   model?: Model | BrowserError;
   /** Literal steps to run in place of parsing the goal, which then only names the run. */

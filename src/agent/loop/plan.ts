@@ -27,9 +27,14 @@ export interface Plan {
   redactor: Redactor;
 }
 
+export function checkWords(text: string, noun: 'goal' | 'instruction', example: string): void {
+  if (!text.trim()) refuseInput(`The ${noun} is empty. Say what to do, such as "${example}".`);
+  if (text.length > MAX_GOAL_LENGTH)
+    refuseInput(`The ${noun} is longer than ${MAX_GOAL_LENGTH} characters. Split it up.`);
+}
+
 function checkGoal(goal: string, secrets: Record<string, string>): void {
-  if (!goal.trim()) refuseInput('The goal is empty. Say what to do, such as "Find the price of the blue mug".');
-  if (goal.length > MAX_GOAL_LENGTH) refuseInput(`The goal is longer than ${MAX_GOAL_LENGTH} characters. Split it up.`);
+  checkWords(goal, 'goal', 'Find the price of the blue mug');
   const missing = placeholdersIn(goal).find((name) => name === name.toUpperCase() && !Object.hasOwn(secrets, name));
   if (missing)
     refuseInput(`The goal uses {{${missing}}}. Set that environment variable and pass ${option('secrets', missing)}.`);

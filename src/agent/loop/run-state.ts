@@ -3,12 +3,11 @@ import { BrowserError, endedBy } from '../../errors.js';
 import { type GuardedCall, type GuardedTab, guard } from '../../guard/guard.js';
 import { RunStopped } from '../../guard/permissions.js';
 import type { Redactor } from '../../guard/redactor.js';
-import type { Take } from '../../guard/sequence.js';
 import type { Action, ActionName } from '../../page/actions.js';
 import { answerTo } from '../../page/remote-call.js';
 import type { ActionResult } from '../../page/results.js';
 import type { Model, ModelReply, ModelRequest } from '../model/model.js';
-import type { RunSubscriber, RunUsage, Step, StepAction } from './events.js';
+import type { RunSubscriber, RunUsage, Step } from './events.js';
 import { type AgentOptions, type Person, runDeadline } from './options.js';
 
 /** What the parts of one run share: its tab, limits, tallies and subscribers. */
@@ -41,11 +40,9 @@ export class RunState {
     this.signal = AbortSignal.any([this.deadline.signal, options.signal ?? []].flat());
     const ask = (question: string): Promise<boolean | undefined> =>
       this.ask((person) => person.confirm(this.redactor.redact(question), this.signal));
-    this.tab = guard(
-      options.tab,
-      { ...options, sites },
-      { redactor, ask, onOffLimits: (error) => this.deadline.abort(error) },
-    );
+    const onOffLimits = (error: BrowserError): void => this.deadline.abort(error);
+    const call = { ...options.call, signal: this.signal };
+    this.tab = guard(options.tab, { ...options, sites }, { redactor, call, ask, onOffLimits });
     this.redactor = this.tab.redactor;
   }
 
@@ -95,8 +92,7 @@ export class RunState {
 
   /** One request to the model, timed and counted. */
   async complete(model: Model, request: Omit<ModelRequest, 'signal' | 'onNotice'>): Promise<ModelReply> {
-    // Each call gets its own signal: Node warns of a leak when many parallel calls listen to one.
-    const call = { ...request, signal: AbortSignal.any([this.signal]), onNotice: (text: string) => this.notice(text) };
+    const call = { ...request, signal: this.signal, onNotice: (text: string) => this.notice(text) };
     const reply = await this.timed('modelMs', () => unlessAborted(model.complete(call), this.signal));
     this.usage.modelCalls++;
     this.usage.inputTokens += reply.usage?.inputTokens ?? 0;
@@ -112,7 +108,7 @@ export class RunState {
   ): Promise<ActionResult<Name>> {
     try {
       const result = await this.timed('browserMs', () =>
-        answerTo(action.action, this.tab.perform<Name>(action, { ...call, signal: this.signal }), this.signal),
+        answerTo(action.action, this.tab.perform<Name>(action, call), this.signal),
       );
       this.url = result.url;
       return result;
@@ -120,10 +116,6 @@ export class RunState {
       if (error instanceof RunStopped || endedBy(error, 'TAB_CLOSED', 'BROWSER_LOST')) this.fail(error);
       throw error;
     }
-  }
-
-  sequence<Each extends StepAction>(actions: Each[], take: Take<Each>): Promise<string | undefined> {
-    return this.tab.sequence(actions, take, { signal: this.signal });
   }
 
   /** Puts a question to the person, with the clock stopped. Gives nothing if nobody is there. */

@@ -15,7 +15,6 @@ import { RUN_DEFAULTS } from './options.js';
 import type { RunState } from './run-state.js';
 
 const EXPECT_TIMEOUT_MS = 5000;
-const WAIT_MARGIN_MS = 5000;
 
 export interface StepRequest extends Pick<PendingStep, 'source' | 'action' | 'reason'> {
   /** Tokens for the page view or the changes in its result. */
@@ -99,13 +98,7 @@ async function handOver(run: RunState, reason: string): Promise<string> {
 }
 
 async function performOnPage(run: RunState, step: Step, action: Action, call: GuardedCall): Promise<void> {
-  const seconds = action.action === 'wait' ? action.seconds : undefined;
-  const timeoutMs = seconds && seconds * 1000 + WAIT_MARGIN_MS;
-  const { message, effects, data } = await run.perform(retarget(action, step, 'ref'), {
-    ...call,
-    timeoutMs,
-    lines: true,
-  });
+  const { message, effects, data } = await run.perform(retarget(action, step, 'ref'), call);
   if (action.action === 'click') step.point = data as Point;
   const isPassword = (data as { password?: boolean } | undefined)?.password;
   if (isPassword && action.action === 'type') await run.hidePassword(action.text);
@@ -134,7 +127,7 @@ async function execute(run: RunState, step: Step, budget: number | undefined): P
     step.message = 'Took a screenshot';
   } else {
     const description = source === 'start' ? undefined : pending.description;
-    await performOnPage(run, step, action, { byUser: source !== 'model', description, budget });
+    await performOnPage(run, step, action, { byUser: source !== 'model', description, budget, lines: true });
   }
 }
 

@@ -3,11 +3,12 @@ import { option } from '../../options.js';
 import type { ElementInfo } from '../../page/results.js';
 import type { Tab } from '../../page/tab.js';
 import { elementsOf } from '../../page/view-lines.js';
+import { checkWords } from '../loop/plan.js';
 import type { RunState } from '../loop/run-state.js';
 import { ask } from '../questions/ask.js';
 import { askEach, Sheet } from '../questions/chunks.js';
 import { describeRefs, lookUp, type PageText, readText } from '../questions/page-text.js';
-import { type AiOptions, type AiResult, checkInstruction, inSession, requireModel } from '../questions/session.js';
+import { type AiOptions, type AiResult, inSession, requireModel } from '../questions/session.js';
 
 const OBSERVE_TIMEOUT_MS = 60_000;
 
@@ -65,7 +66,7 @@ export function mayNeedModel(query: string): boolean {
 
 /** Throws what can be known to be wrong before a browser starts. */
 export function checkObserve(query: string, options: ObserveOptions): void {
-  checkInstruction(query, 'Find all buttons');
+  checkWords(query, 'instruction', 'Find all buttons');
   if (!parseQuery(query)) requireModel(options, 'A query other than one like "Find all buttons"');
 }
 

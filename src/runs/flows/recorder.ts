@@ -1,6 +1,6 @@
 import { formatStep } from '../../agent/literal/format.js';
 import type { LiteralStep, RunOutcome, RunStart, RunSubscriber } from '../../agent/loop/events.js';
-import { placeholdersIn, Redactor } from '../../guard/redactor.js';
+import { placeholdersIn } from '../../guard/redactor.js';
 import { changesPage } from '../../guard/traits.js';
 import { mapStrings } from '../../text.js';
 import { FLOW_FORMAT, type Flow, type FlowStep, isSecretName, linesOf } from './flow.js';
@@ -21,23 +21,18 @@ export function failedStepIndex({ steps }: RunOutcome): number {
 /** Follows a run, and afterwards writes it as a new flow or mends the flow that it came from. */
 export class FlowRecorder implements RunSubscriber {
   private firstUrl = '';
-  private redact: (text: string) => string;
+  private redact: (text: string) => string = String;
 
   /** `written` are the run's literal steps before their variables were filled in. */
   constructor(
     private readonly written: LiteralStep[],
     private readonly variables: Variables,
     private readonly secrets: Record<string, string> = {},
-  ) {
-    this.redact = new Redactor(secrets).hideSecrets;
-  }
+  ) {}
 
-  async onStart({ tab }: RunStart): Promise<void> {
-    this.firstUrl = (await tab.perform({ action: 'tabs' })).url;
-  }
-
-  onPassword(redact: (text: string) => string): void {
+  async onStart({ tab, redact }: RunStart): Promise<void> {
     this.redact = redact;
+    this.firstUrl = (await tab.perform({ action: 'tabs' })).url;
   }
 
   compose(outcome: RunOutcome): Draft {
