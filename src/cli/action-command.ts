@@ -64,10 +64,13 @@ export class ActionCommand<Name extends ActionName> extends PageCommand {
   protected async reply(result: ActionResult<Name>, _given: Given, _page: SharedPage): Promise<Reply> {
     const { message, effects, url, data } = result;
     const { dataKey } = this.choices;
+    const { changesPage, givesValue } = definitionOf(this.action);
     // The message of an action that only reads repeats its data.
-    const said = data === undefined || definitionOf(this.action).changesPage ? { message } : {};
+    const said = !givesValue && (data === undefined || changesPage) ? { message } : {};
     const details = dataKey ? { [dataKey]: data } : (data as object | undefined);
-    return { text: renderResult(result), json: { ...said, ...details, ...effects, url } };
+    const aside = givesValue && !this.jsonEnabled() && renderResult({ message: '', effects });
+    if (aside) this.logToStderr(aside);
+    return { text: givesValue ? message : renderResult(result), json: { ...said, ...details, ...effects, url } };
   }
 
   protected async given(): Promise<Given> {

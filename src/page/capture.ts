@@ -32,7 +32,7 @@ async function readFrame(turn: Turn, frameId: string, options: ReadOptions): Pro
   await turn.ask(() => turn.driver.reveal(frameId));
   let reading = await turn.call(frameId, 'read', options);
   for (let round = 0; reading.suspicious && round < MAX_SHADOW_ROUNDS; round++) {
-    if (!(await turn.ask(() => turn.driver.openShadowRoots(frameId)))) break;
+    if (!(await turn.ask(async () => turn.driver.openShadowRoots?.(frameId)))) break;
     reading = await turn.call(frameId, 'read', options);
   }
   return reading;

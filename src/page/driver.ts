@@ -1,6 +1,8 @@
+import { BrowserError } from '../errors.js';
 import type { Backlog } from './backlog.js';
 import type { Emulation } from './devices.js';
 import type { PageScript } from './injected/index.js';
+import type { RequestRules } from './request-rules.js';
 import type { ConsoleEntry, DialogInfo, PageInfo, Point } from './results.js';
 import type { Cookie, StorageState } from './storage-state.js';
 import type { ScreenFrame } from './tab.js';
@@ -67,13 +69,19 @@ export type PageEvent =
   /** The page is gone for good. `error` is what each later call reports. */
   | { type: 'closed'; error: Error };
 
+/** For an action that needs a member which the driver lacks. */
+export function unsupported(what: string): never {
+  throw new BrowserError('UNSUPPORTED', `This engine cannot ${what} in this browser. Use the cdp engine.`);
+}
+
 /** Thrown by `PageDriver.call` when the frame's document went away before it answered. */
 export class DocumentGone extends Error {}
 
 /**
  * One page of a browser: frames, input, events and pixels. It holds no policy and no deadlines; the page layer does.
  * Every document gets `PAGE_SCRIPT` (in an isolated world where there is one) and then, in the main world,
- * `ACTIVITY_HOOK`. Points are CSS pixels in the main frame's viewport.
+ * `ACTIVITY_HOOK`. Points are CSS pixels in the main frame's viewport. A driver leaves out the optional members that it
+ * cannot provide, and the page layer refuses what needs them.
  */
 export interface PageDriver {
   readonly id: string;
@@ -92,7 +100,7 @@ export interface PageDriver {
   /** Tells a frame's script what it cannot see for itself, through `noteFrame` and `noteListeners`. */
   reveal(frameId: string): Promise<void>;
   /** Looks for closed shadow roots on `takeSuspectedHosts()`, passes each to `noteShadowRoot`, and says if any was found. */
-  openShadowRoots(frameId: string): Promise<boolean>;
+  openShadowRoots?(frameId: string): Promise<boolean>;
   /** Runs the user's code in the main frame's main world, whatever the page's policy. Throws `SCRIPT_ERROR`. */
   evaluate(code: string): Promise<unknown>;
 
@@ -128,7 +136,9 @@ export interface PageDriver {
     pixelRatio: number;
   }): Promise<string>;
   screencast(onFrame: (frame: ScreenFrame) => void): Promise<() => Promise<void>>;
-  pdf(options: { landscape: boolean }): Promise<string>;
+  pdf?(options: { landscape: boolean }): Promise<string>;
+  /** Whether `emulate` can do more than set the size. */
+  readonly emulatesDevices?: boolean;
   emulate(emulation: Emulation): Promise<void>;
   responseBody(requestId: string): Promise<string>;
 
@@ -143,6 +153,8 @@ export interface PageDriver {
 
 /** The pages that one `Tab` may use, and the cookies and storage that they share. */
 export interface ContextDriver {
+  /** The rules that its pages follow, if it can intercept requests. */
+  readonly requests?: RequestRules;
   list(): Promise<PageInfo[]>;
   /** Opens a blank page and gives its id. */
   open(): Promise<string>;

@@ -2,6 +2,7 @@ import type { Protocol } from 'devtools-protocol';
 import { CdpPage, CdpSession } from '../../../src/browser/cdp/index.js';
 import type { BrowserError } from '../../../src/errors.js';
 import type { ContextDriver } from '../../../src/page/driver.js';
+import { RequestRules } from '../../../src/page/request-rules.js';
 import type { PageInfo } from '../../../src/page/results.js';
 import { addressOf, TabDebugger } from './debugger.js';
 import type { Downloads } from './downloads.js';
@@ -40,6 +41,7 @@ async function hasCrashed(transport: TabDebugger): Promise<boolean> {
 
 /** The tab that the extension was given and the tabs opened from it. It sees no other. */
 export class TabFamily extends Logins implements ContextDriver {
+  readonly requests: RequestRules;
   readonly #members = new Map<number, Member>();
   readonly #stops: (() => void)[] = [];
   #isClosed = false;
@@ -49,6 +51,7 @@ export class TabFamily extends Logins implements ContextDriver {
     private readonly options: FamilyOptions,
   ) {
     super();
+    this.requests = new RequestRules(options.allowedDomains);
     this.#add(first);
     this.#listen(chrome.tabs.onRemoved, (tabId) => this.#lose(tabId, tabClosed()));
     this.#listen(chrome.webNavigation.onCreatedNavigationTarget, (event) => this.#onNewTab(event));
@@ -127,12 +130,12 @@ export class TabFamily extends Logins implements ContextDriver {
   }
 
   async #attach(tabId: number, member: Member): Promise<CdpPage> {
-    const { downloads, allowedDomains } = this.options;
+    const { downloads } = this.options;
     const transport = await this.claim(tabId);
     // A crashed tab answers nothing until it has a page again. Its old one is not loaded again unasked.
     if (await hasCrashed(transport)) await transport.send('Page.navigate', { url: 'about:blank' });
     const saveFile = (base64: string, name: string): Promise<string> => downloads.save(base64, name);
-    return CdpPage.attach({ transport, id: String(tabId), saveFile, allowedDomains }, (page) => {
+    return CdpPage.attach({ transport, id: String(tabId), saveFile, requests: this.requests }, (page) => {
       member.page = page;
       // A crashed page keeps its debugger, and must start again with a new one.
       page.on(({ type }) => type === 'closed' && void this.#letGo(tabId, member));

@@ -26,6 +26,8 @@ const FROZEN_AFTER_MS = 2000;
 export class PlaywrightPage implements PageDriver {
   readonly id: string;
   readonly backlog: Backlog;
+  readonly emulatesDevices: boolean;
+  readonly pdf: PageDriver['pdf'];
   private readonly input: PageInput;
   private readonly revealed = new WeakSet<Frame>();
   private readonly subscriptions = new Set<() => void>();
@@ -42,6 +44,10 @@ export class PlaywrightPage implements PageDriver {
     this.id = events.pageId;
     this.backlog = events.backlog;
     this.input = new PageInput(page, kind.isBidi);
+    this.emulatesDevices = kind.name === 'chromium';
+    if (kind.name === 'chromium' || kind.isBidi)
+      this.pdf = async (options) =>
+        (await this.whileOpen(page.pdf({ ...options, printBackground: true }))).toString('base64');
     const session = kind.name === 'chromium' ? page.context().newCDPSession(page) : undefined;
     this.devTools = Promise.resolve(session).catch(() => undefined);
   }
@@ -95,11 +101,6 @@ export class PlaywrightPage implements PageDriver {
     const unknown = children.filter((child) => !this.revealed.has(child) && !this.events.failedFrames.has(child));
     // A frame that goes away meanwhile needs no note; any other is tried again at the next look.
     await Promise.allSettled(unknown.map(note));
-  }
-
-  /** Closed roots are noted as scripts attach them. Playwright cannot reach those that the HTML declares. */
-  async openShadowRoots(): Promise<boolean> {
-    return false;
   }
 
   evaluate(code: string): Promise<unknown> {
@@ -193,14 +194,8 @@ export class PlaywrightPage implements PageDriver {
     return this.whileOpen(startScreencast(this.page, onFrame));
   }
 
-  async pdf({ landscape }: { landscape: boolean }): Promise<string> {
-    if (this.kind.name !== 'chromium' && !this.kind.isBidi) throw this.unsupported('print a PDF');
-    return (await this.whileOpen(this.page.pdf({ landscape, printBackground: true }))).toString('base64');
-  }
-
   async emulate({ width, height, scale = 1, mobile = false, userAgent = '' }: Emulation): Promise<void> {
     const session = await this.devTools;
-    if (!session && (mobile || userAgent)) throw this.unsupported('emulate a phone or tablet');
     await this.whileOpen(this.page.setViewportSize({ width, height }));
     await Promise.all([
       session?.send('Emulation.setDeviceMetricsOverride', { width, height, deviceScaleFactor: scale, mobile }),
@@ -276,9 +271,5 @@ export class PlaywrightPage implements PageDriver {
   private translate(error: unknown): Error {
     if (error instanceof BrowserError || error instanceof DocumentGone) return error;
     return this.events.closedError ?? new BrowserError('FAILED', causeOf(error), { cause: error });
-  }
-
-  private unsupported(what: string): BrowserError {
-    return new BrowserError('UNSUPPORTED', `Playwright cannot ${what} in ${this.kind.name}. Use --browser chromium.`);
   }
 }

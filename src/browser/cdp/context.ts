@@ -1,6 +1,7 @@
 import type { Protocol } from 'devtools-protocol';
 import { BrowserError, messageOf } from '../../errors.js';
 import type { ContextDriver } from '../../page/driver.js';
+import { RequestRules } from '../../page/request-rules.js';
 import type { PageInfo } from '../../page/results.js';
 import type { Cookie, StorageState } from '../../page/storage-state.js';
 import { CdpPage } from './page.js';
@@ -36,10 +37,12 @@ export class CdpContext implements ContextDriver {
   popupRequest: { from: CdpPage; at: number } | undefined;
   private readonly attaching = new Map<string, Promise<CdpPage>>();
   private readonly sessionIds = new Map<string, string>();
+  readonly requests: RequestRules;
   private readonly root: Session;
 
   constructor(readonly setup: ContextSetup) {
     this.root = setup.root;
+    this.requests = new RequestRules(setup.allowedDomains);
   }
 
   async list(): Promise<PageInfo[]> {
@@ -188,7 +191,7 @@ export class CdpContext implements ContextDriver {
   }
 
   private start(id: string, connect: () => Promise<string>): Promise<CdpPage> {
-    const { transport, downloads, downloadDir, allowedDomains } = this.setup;
+    const { transport, downloads, downloadDir } = this.setup;
     const saveFile = (base64: string, name: string, folder = downloadDir): Promise<string> =>
       downloads.write(base64, name, folder);
     const forget = (): void => {
@@ -196,7 +199,7 @@ export class CdpContext implements ContextDriver {
     };
     const page = connect().then((sessionId) => {
       this.sessionIds.set(id, sessionId);
-      return CdpPage.attach({ transport, id, sessionId, saveFile, allowedDomains }, (created) => {
+      return CdpPage.attach({ transport, id, sessionId, saveFile, requests: this.requests }, (created) => {
         this.pages.set(id, created);
         this.used.add(id);
         created.on(({ type }) => {

@@ -12,12 +12,13 @@ import {
 } from '../../page/driver.js';
 import { Emitter } from '../../page/events.js';
 import type { PageScript } from '../../page/injected/index.js';
+import type { RequestRules } from '../../page/request-rules.js';
 import type { Point } from '../../page/results.js';
 import { ACTIVITY_HOOK, PAGE_SCRIPT } from '../../page/scripts.generated.js';
 import { navigationFailure } from '../../page/watch.js';
-import { fence, fenceWorker } from './fence.js';
 import { Frames, WORLD } from './frames.js';
 import { Input } from './input.js';
+import { fenceWorker, intercept } from './interception.js';
 import { relayEvents } from './page-events.js';
 import { pdfNameOf, readPdf } from './pdf-viewer.js';
 import { Pixels } from './pixels.js';
@@ -35,7 +36,7 @@ export interface CdpPageOptions {
   sessionId?: string;
   /** Saves a PDF that the tab shows, and gives its path. */
   saveFile?: (base64: string, name: string, folder: string | undefined) => Promise<string>;
-  allowedDomains?: string[];
+  requests: RequestRules;
 }
 
 export function pageCrashed(): BrowserError {
@@ -45,6 +46,7 @@ export function pageCrashed(): BrowserError {
 export class CdpPage implements PageDriver {
   readonly id: string;
   readonly backlog: Backlog = new Backlog();
+  readonly emulatesDevices = true;
   private readonly events = new Emitter<PageEvent>();
   private readonly tree = new Frames((event) => this.emit(event));
   private readonly session: Session;
@@ -177,7 +179,7 @@ export class CdpPage implements PageDriver {
 
   screenshot: PageDriver['screenshot'] = (options) => this.pixels.screenshot(options);
   screencast: PageDriver['screencast'] = (onFrame) => this.pixels.screencast(onFrame);
-  pdf: PageDriver['pdf'] = (options) => this.pixels.pdf(options);
+  pdf: NonNullable<PageDriver['pdf']> = (options) => this.pixels.pdf(options);
   emulate: PageDriver['emulate'] = (emulation) => this.pixels.emulate(emulation);
 
   async responseBody(requestId: string): Promise<string> {
@@ -232,7 +234,6 @@ export class CdpPage implements PageDriver {
 
   /** The commands go out together, and a target that waits for a debugger runs on only after the last. */
   private async prepare(session: Session): Promise<void> {
-    const { allowedDomains } = this.options;
     this.sessions.set(session.id, session);
     this.tree.follow(session);
     relayEvents(session, (event) => this.emit(event));
@@ -247,7 +248,7 @@ export class CdpPage implements PageDriver {
       session.send('Page.enable', {}),
       session.send('Page.getFrameTree').then(({ frameTree }) => this.tree.addTree(session, frameTree)),
       session.send('Network.enable', { maxTotalBufferSize: BODY_BUFFER_BYTES }),
-      allowedDomains && fence(session, allowedDomains, (url) => this.emit({ type: 'blocked', url })),
+      intercept(session, this.options.requests, (url) => this.emit({ type: 'blocked', url })),
       session.send('Runtime.enable'),
       session.send('Page.addScriptToEvaluateOnNewDocument', {
         source: PAGE_SCRIPT,
@@ -264,7 +265,7 @@ export class CdpPage implements PageDriver {
 
   private adopt(parent: Session, { sessionId, targetInfo }: Protocol.Target.AttachedToTargetEvent): void {
     const session = parent.child(sessionId);
-    const { allowedDomains } = this.options;
+    const { allowedDomains } = this.options.requests;
     if (targetInfo.type === 'iframe') {
       const parentId = targetInfo.parentFrameId ?? this.tree.get(targetInfo.targetId)?.parentId ?? this.tree.main.id;
       this.tree.add(session, targetInfo.targetId, parentId);

@@ -6,6 +6,7 @@ type Events = ProtocolMapping.Events;
 
 /** One target's side of a transport, with the protocol's types. */
 export class Session {
+  onEnd?: () => void;
   private readonly handlers = new Map<string, ((params: never) => void)[]>();
   private readonly waiting = new Set<(error: Error) => void>();
   private readonly stopListening: () => void;
@@ -52,6 +53,7 @@ export class Session {
   end(reason: Error): void {
     this.endedBy ??= reason;
     this.stopListening();
+    this.onEnd?.();
     for (const reject of this.waiting) reject(reason);
     this.waiting.clear();
   }

@@ -1,6 +1,9 @@
 // Cookies and local storage, in the shapes of Playwright's storageState.
+
 import type { Protocol } from 'devtools-protocol';
+import { RequestRules } from '../../page/request-rules.js';
 import type { Cookie, StorageState } from '../../page/storage-state.js';
+import { intercept } from './interception.js';
 import type { Session } from './session.js';
 
 type Origins = StorageState['origins'];
@@ -33,19 +36,12 @@ async function visitEach(
   origins: string[],
   expressionFor: (index: number) => string,
 ): Promise<unknown[]> {
-  spare.on('Fetch.requestPaused', ({ requestId }) => {
-    spare.notify('Fetch.fulfillRequest', {
-      requestId,
-      responseCode: 200,
-      responseHeaders: [{ name: 'content-type', value: 'text/html' }],
-      body: '',
-    });
+  const rules = new RequestRules();
+  await rules.set('blank', {
+    pattern: '*',
+    decide: () => ({ respond: { status: 200, contentType: 'text/html', base64: '' } }),
   });
-  await Promise.all([
-    spare.send('Fetch.enable', {}),
-    spare.send('Network.enable', {}),
-    spare.send('Network.setBypassServiceWorker', { bypass: true }),
-  ]);
+  await Promise.all([spare.send('Network.enable', {}), intercept(spare, rules)]);
   const values: unknown[] = [];
   for (const [index, url] of origins.entries()) {
     await spare.send('Page.navigate', { url });

@@ -13,6 +13,7 @@ export const js = defineAction({
   positional: ['code'],
   changesPage: true,
   needs: 'scripts',
+  givesValue: true,
   model: { fields: ['code'], hint: 'Run JavaScript in the page' },
   mcp: { fields: ['code'] },
   phrases: ['run script <"code">'],

@@ -45,6 +45,8 @@ export interface ActionSpec<Field extends string = string, Args = unknown> {
   despiteDialog?: boolean;
   /** It has nothing to read back, so the page's changes are the only sign that anything came of it. */
   unchecked?: boolean;
+  /** Its message is a value. A command prints that alone on standard output, so that a script can capture it. */
+  givesValue?: boolean;
   /** Offers it to the model of `run`. `unlisted` accepts a call without spending tokens on the tool. */
   model?: Offer<Field> | 'unlisted';
   /** Offers it to the model of `act`, with these arguments. */

@@ -2,7 +2,7 @@ import { BrowserError } from '../../errors.js';
 import { z } from '../../zod.js';
 import { capture } from '../capture.js';
 import { DEVICE_NAMES, DEVICES, type Emulation } from '../devices.js';
-import type { Box } from '../driver.js';
+import { type Box, unsupported } from '../driver.js';
 import { aimAt, whenReady } from '../locate.js';
 import { elementsIn } from '../render.js';
 import type { Point } from '../results.js';
@@ -96,7 +96,7 @@ export const pdf = defineAction({
   description: 'Print the page as a PDF',
   schema: z.strictObject({ landscape: flag('Landscape pages') }),
 }).handle(async (turn, { landscape = false }) => {
-  const base64 = await turn.ask(() => turn.driver.pdf({ landscape }));
+  const base64 = await turn.ask(() => turn.driver.pdf?.({ landscape }) ?? unsupported('print a PDF'));
   return { message: 'Printed the page as a PDF.', data: { base64 } };
 });
 
@@ -115,6 +115,8 @@ export const viewport = defineAction({
   examples: [{ width: 1920, height: 1080 }, { device: 'iphone' }],
 }).handle(async (turn, { width = 0, height = 0, device }) => {
   const emulation: Emulation = device ? DEVICES[device] : { width, height };
+  if ((emulation.mobile || emulation.userAgent) && !turn.driver.emulatesDevices)
+    unsupported('emulate a phone or tablet');
   const reload = emulation.userAgent ? ' Refresh for the site to see the new device.' : '';
   const message = `The viewport is ${emulation.width} by ${emulation.height}${device ? ` (${device})` : ''}.${reload}`;
   await turn.begin(turn.page.mainFrame);

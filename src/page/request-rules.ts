@@ -1,0 +1,47 @@
+// What is to become of a tab's requests. A browser lets only one party intercept them, so everything that blocks,
+// changes or answers requests is a rule here, and the driver applies them all.
+import { matchesDomain } from './domains.js';
+
+export interface Verdict {
+  block?: boolean;
+  /** An answer that is given in place of the server's. */
+  respond?: { status: number; contentType: string; base64: string };
+}
+
+export interface RequestRule {
+  /** The browser holds up only the URLs that match this. `*` stands for anything. */
+  pattern: string;
+  /** It is also asked about the URLs that other rules hold up. */
+  decide?(url: string): Verdict | undefined;
+}
+
+export class RequestRules {
+  private readonly rules = new Map<string, RequestRule>();
+  /** Each brings one page up to date with the rules. */
+  readonly appliers = new Set<() => Promise<unknown>>();
+
+  constructor(readonly allowedDomains?: string[]) {
+    if (!allowedDomains) return;
+    this.rules.set('domains', { pattern: '*', decide: (url) => ({ block: !matchesDomain(url, allowedDomains) }) });
+  }
+
+  get all(): RequestRule[] {
+    return [...this.rules.values()];
+  }
+
+  /** Adds, replaces or removes the rule of this name. It resolves once every page follows the change. */
+  async set(name: string, rule: RequestRule | undefined): Promise<void> {
+    if (rule) this.rules.set(name, rule);
+    else this.rules.delete(name);
+    await Promise.all([...this.appliers].map((apply) => apply()));
+  }
+
+  /** Any rule can block a request. The newest answer wins. */
+  decide(url: string): Verdict {
+    const verdicts = this.all.flatMap((rule) => rule.decide?.(url) ?? []);
+    return {
+      block: verdicts.some(({ block }) => block),
+      respond: verdicts.findLast(({ respond }) => respond)?.respond,
+    };
+  }
+}
