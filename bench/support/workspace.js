@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { quote } from 'shell-quote';
-import { requireChrome } from '../../dist/browser/chrome/index.js';
+import { requireChrome } from '../../dist/browser/chrome/find.js';
 import { createCli } from '../../test/support/cli.js';
 import { startModel } from '../../test/support/model.js';
 

@@ -1,7 +1,6 @@
 import { BrowserError } from '../errors.js';
 import { type StorageState, storageStateSchema } from '../page/storage-state.js';
 import { readTextFile } from '../system/files.js';
-import { counted } from '../text.js';
 
 /** Reads a file in Playwright's storageState format. No error repeats its content, which is a login. */
 export async function readLoginState(path: string, cwd: string): Promise<StorageState> {
@@ -20,8 +19,4 @@ export async function readLoginState(path: string, cwd: string): Promise<Storage
   if (parsed.success) return parsed.data;
   const [{ path: field = [], message = '' } = {}] = parsed.error.issues;
   throw refusal(`${field.join('.') || 'its top level'}: ${message}`);
-}
-
-export function describeState({ cookies, origins }: StorageState): string {
-  return `${counted(cookies.length, 'cookie')} and the local storage of ${counted(origins.length, 'site')}`;
 }

@@ -8,10 +8,11 @@ import { type ContextDriver, DocumentGone } from './driver.js';
 import { enter, gatherEffects } from './effects.js';
 import type { Page } from './page.js';
 import { Pages } from './pages.js';
+import { proxyTab } from './proxy.js';
 import { Refs } from './refs.js';
-import { type ActionResult, describeDialog, type Effects, renderResult, type Snapshot } from './results.js';
+import { type ActionResult, describeDialog, type Effects, renderResult } from './results.js';
 import { followScreen } from './screencast.js';
-import type { CallOptions, ScreenFrame, SnapshotOptions, Tab } from './tab.js';
+import type { CallOptions, ScreenFrame, Tab } from './tab.js';
 import { parseTarget } from './target.js';
 import { DialogOpened, type TabSettings, Turn } from './turn.js';
 
@@ -28,7 +29,7 @@ export interface TabOptions extends TabSettings {
   refs?: Refs;
 }
 
-class Executor implements Tab {
+class Executor implements Omit<Tab, 'observe'> {
   readonly lost: Promise<BrowserError>;
   private readonly pages: Pages;
   private readonly running = new Set<Deadline>();
@@ -39,10 +40,6 @@ class Executor implements Tab {
   ) {
     this.pages = new Pages(context, options.refs ?? new Refs(), options.pageId, options.pageId === undefined);
     this.lost = this.pages.lost.next(BrowserError.from);
-  }
-
-  async observe(options: SnapshotOptions = {}, call?: CallOptions): Promise<Snapshot> {
-    return (await this.perform({ action: 'snapshot', ...options }, call)).data;
   }
 
   async perform<Name extends ActionName>(
@@ -177,5 +174,5 @@ class Executor implements Tab {
 }
 
 export function createTab(context: ContextDriver, options: TabOptions = {}): Tab {
-  return new Executor(context, options);
+  return proxyTab(new Executor(context, options));
 }

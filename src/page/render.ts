@@ -1,8 +1,10 @@
 // Turns captured lines into the text that people and models read.
+
 import { counted, shorten } from '../text.js';
 import type { Capture, Line } from './capture.js';
 import { CLOSE, CONTINUES, ELEMENTS, FIELD, OPEN } from './injected/protocol.js';
 import type { Refs } from './refs.js';
+import type { ShownElement } from './results.js';
 
 /** Page text that a reader could take for the start of an element. */
 const IMITATION = /\[(?=\s*e\d+\s)/gi;
@@ -10,12 +12,7 @@ const IMITATION = /\[(?=\s*e\d+\s)/gi;
 const TOKENS_PER_ELEMENT = 4;
 const CUT_NOTE = '(The page has more than 10 million characters, and is cut here.)';
 
-export interface MarkedElement {
-  id: number;
-  role: string;
-  name: string;
-  states: string;
-}
+export type MarkedElement = Omit<ShownElement, 'ref' | 'more'> & { id: number };
 
 export function mapElements(text: string, replace: (element: MarkedElement, marked: string) => string): string {
   return text.replace(ELEMENTS, (marked, fields: string) => {

@@ -2,7 +2,8 @@ import assert from 'node:assert/strict';
 import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
-import { findChrome, writeNewFile } from '../../dist/browser/chrome/index.js';
+import { writeNewFile } from '../../dist/browser/chrome/downloads.js';
+import { findChrome } from '../../dist/browser/chrome/find.js';
 
 describe("Chrome's files", () => {
   let folder;

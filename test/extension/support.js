@@ -2,7 +2,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import CDP from 'chrome-remote-interface';
 import { EXTENSION_ORIGIN } from '../../dist/bridge/handshake.js';
-import { findChrome } from '../../dist/browser/chrome/index.js';
+import { findChrome } from '../../dist/browser/chrome/find.js';
 import { withStore } from '../../dist/runs/store/open.js';
 import { freePort } from '../support/cli.js';
 import { eventually } from '../support/processes.js';

@@ -1,8 +1,10 @@
 import assert from 'node:assert/strict';
 import * as fc from 'fast-check';
-import { formatTarget, matchesDomain, parseAddress, parseTarget } from '../../dist/page/index.js';
+import { parseAddress } from '../../dist/page/address.js';
+import { matchesDomain } from '../../dist/page/domains.js';
 import { parseChord } from '../../dist/page/keys.js';
 import { holdsTyped } from '../../dist/page/read-back.js';
+import { formatTarget, parseTarget } from '../../dist/page/target.js';
 import { userOf } from '../conformance/user.js';
 import { startSite } from '../support/site.js';
 import { openTemporaryTab } from '../support/tab.js';

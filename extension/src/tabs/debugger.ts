@@ -1,4 +1,4 @@
-import type { CdpTransport } from '../../../src/browser/cdp/index.js';
+import type { CdpTransport } from '../../../src/browser/cdp/transport.js';
 import { BrowserError, messageOf } from '../../../src/errors.js';
 import { clip } from '../../../src/text.js';
 import { attachError, canControl, commandError, tabClosed, tabTaken } from './refusals.js';

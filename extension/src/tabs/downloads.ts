@@ -1,6 +1,6 @@
 import type { DownloadedFile } from '../../../src/bridge/protocol.js';
 import { BrowserError } from '../../../src/errors.js';
-import type { PageEvent } from '../../../src/page/index.js';
+import type { PageEvent } from '../../../src/page/driver.js';
 
 type Item = chrome.downloads.DownloadItem;
 

@@ -1,5 +1,7 @@
 import type { Outcome } from '../../../src/bridge/protocol.js';
-import { createTab, Refs, type Tab } from '../../../src/page/index.js';
+import { createTab } from '../../../src/page/executor.js';
+import { Refs } from '../../../src/page/refs.js';
+import type { Tab } from '../../../src/page/tab.js';
 import { addressOf } from './debugger.js';
 import { Downloads } from './downloads.js';
 import { NetworkRules } from './network-rules.js';

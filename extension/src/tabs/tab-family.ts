@@ -1,5 +1,6 @@
 import type { Protocol } from 'devtools-protocol';
-import { CdpPage, CdpSession } from '../../../src/browser/cdp/index.js';
+import { CdpPage } from '../../../src/browser/cdp/page.js';
+import { Session } from '../../../src/browser/cdp/session.js';
 import type { BrowserError } from '../../../src/errors.js';
 import type { ContextDriver } from '../../../src/page/driver.js';
 import { RequestRules } from '../../../src/page/request-rules.js';
@@ -124,9 +125,9 @@ export class TabFamily extends Logins implements ContextDriver {
     noteHeldTabs([]);
   }
 
-  protected async anySession(): Promise<CdpSession> {
+  protected async anySession(): Promise<Session> {
     const [tabId = Number(await this.open())] = this.#members.keys();
-    return new CdpSession(await this.claim(tabId), undefined);
+    return new Session(await this.claim(tabId), undefined);
   }
 
   async #attach(tabId: number, member: Member): Promise<CdpPage> {

@@ -1,5 +1,6 @@
 import { unlessAborted } from '../../../src/deadline.js';
-import type { Tab } from '../../../src/page/index.js';
+import { proxyTab } from '../../../src/page/proxy.js';
+import type { Tab } from '../../../src/page/tab.js';
 import { TabDebugger } from './debugger.js';
 import { OffLimits } from './refusals.js';
 
@@ -21,15 +22,14 @@ async function showBlank(tabId: number): Promise<void> {
 
 /** On a security warning Chrome refuses every command, even one that would leave it. So `navigate` steps off first. */
 export function leavingWarnings(tab: Tab): Tab {
-  const perform = tab.perform.bind(tab);
-  tab.perform = (action, call) => {
+  const perform: Tab['perform'] = (action, call) => {
     const startedAt = performance.now();
-    return perform(action, call).catch(async (error) => {
+    return tab.perform(action, call).catch(async (error) => {
       const wasRefused = error instanceof OffLimits && !TabDebugger.hasNavigated(error.tabId, startedAt);
       if (!wasRefused || action.action !== 'navigate') throw error;
       await showBlank(error.tabId);
-      return perform(action, call);
+      return tab.perform(action, call);
     });
   };
-  return tab;
+  return proxyTab(tab, { perform });
 }

@@ -3,10 +3,9 @@ import { BrowserError, messageOf } from '../../errors.js';
 import type { ContextDriver } from '../../page/driver.js';
 import { RequestRules } from '../../page/request-rules.js';
 import type { PageInfo } from '../../page/results.js';
-import type { Cookie, StorageState } from '../../page/storage-state.js';
 import { CdpPage } from './page.js';
 import type { Session } from './session.js';
-import { expiredCookie, fromCdpCookie, readLocalStorage, toCdpCookie, writeLocalStorage } from './storage.js';
+import { CdpStorage } from './storage.js';
 import type { CdpTransport, DownloadStore } from './transport.js';
 
 /** The length at which a target id is still unique in practice, and short enough to type. */
@@ -27,7 +26,7 @@ export interface ContextSetup {
 }
 
 /** The pages of one `Tab` in a browser that is reached as a whole. */
-export class CdpContext implements ContextDriver {
+export class CdpContext extends CdpStorage implements ContextDriver {
   /** The targets that were opened for it or from it, by page id. */
   readonly own = new Map<string, string>();
   readonly pages = new Map<string, CdpPage>();
@@ -41,6 +40,7 @@ export class CdpContext implements ContextDriver {
   private readonly root: Session;
 
   constructor(readonly setup: ContextSetup) {
+    super();
     this.root = setup.root;
     this.requests = new RequestRules(setup.allowedDomains);
   }
@@ -110,32 +110,12 @@ export class CdpContext implements ContextDriver {
     this.pages.get(pageId)?.emit({ type: 'closed', error });
   }
 
-  async cookies(): Promise<Cookie[]> {
-    return (await this.root.send('Storage.getCookies', { browserContextId: this.setup.browserContextId })).cookies.map(
-      fromCdpCookie,
-    );
+  protected allCookies(): Promise<Protocol.Storage.GetCookiesResponse> {
+    return this.root.send('Storage.getCookies', { browserContextId: this.setup.browserContextId });
   }
 
-  async setCookies(cookies: Cookie[]): Promise<void> {
-    await this.root.send('Storage.setCookies', {
-      cookies: cookies.map(toCdpCookie),
-      browserContextId: this.setup.browserContextId,
-    });
-  }
-
-  async deleteCookies(cookies: Cookie[]): Promise<void> {
-    await this.root.send('Storage.setCookies', {
-      cookies: cookies.map(expiredCookie),
-      browserContextId: this.setup.browserContextId,
-    });
-  }
-
-  async readStorage(origins: string[]): Promise<StorageState['origins']> {
-    return origins.length === 0 ? [] : this.withSparePage((spare) => readLocalStorage(spare, origins));
-  }
-
-  async writeStorage(origins: StorageState['origins']): Promise<void> {
-    if (origins.length > 0) await this.withSparePage((spare) => writeLocalStorage(spare, origins));
+  protected putCookies(cookies: Protocol.Network.CookieParam[]): Promise<void> {
+    return this.root.send('Storage.setCookies', { cookies, browserContextId: this.setup.browserContextId });
   }
 
   async close(): Promise<void> {
@@ -213,7 +193,7 @@ export class CdpContext implements ContextDriver {
     return page;
   }
 
-  private async withSparePage<Value>(work: (spare: Session) => Promise<Value>): Promise<Value> {
+  protected async withSparePage<Value>(work: (spare: Session) => Promise<Value>): Promise<Value> {
     const { targetId } = await this.root.send('Target.createTarget', {
       url: 'about:blank',
       browserContextId: this.setup.browserContextId,

@@ -8,28 +8,6 @@ import type { Session } from './session.js';
 
 type Origins = StorageState['origins'];
 
-export function fromCdpCookie({
-  name,
-  value,
-  domain,
-  path,
-  expires,
-  httpOnly,
-  secure,
-  sameSite = 'Lax',
-}: Protocol.Network.Cookie): Cookie {
-  return { name, value, domain, path, expires, httpOnly, secure, sameSite };
-}
-
-export function toCdpCookie({ expires = -1, path = '/', ...cookie }: Cookie): Protocol.Network.CookieParam {
-  return { ...cookie, path, expires: expires < 0 ? undefined : expires };
-}
-
-/** Setting this deletes the cookie. */
-export function expiredCookie(cookie: Cookie): Protocol.Network.CookieParam {
-  return toCdpCookie({ ...cookie, value: '', expires: 1 });
-}
-
 /** Storage is reached only from a page of its origin. A spare page visits each, and is served a blank without the network. */
 async function visitEach(
   spare: Session,
@@ -58,21 +36,53 @@ async function visitEach(
   return values;
 }
 
-export async function readLocalStorage(spare: Session, origins: string[]): Promise<Origins> {
-  const values = await visitEach(
-    spare,
-    origins,
-    () => 'Object.entries(localStorage).map(([name, value]) => ({ name, value }))',
-  );
-  return origins.map((origin, index) => ({ origin, localStorage: values[index] as Origins[number]['localStorage'] }));
-}
+/** The cookies and storage half of a `ContextDriver`. A whole browser and an extension reach them in different ways. */
+export abstract class CdpStorage {
+  protected abstract allCookies(): Promise<{ cookies: Protocol.Network.Cookie[] }>;
+  protected abstract putCookies(cookies: Protocol.Network.CookieParam[]): Promise<unknown>;
+  protected abstract withSparePage<Value>(work: (spare: Session) => Promise<Value>): Promise<Value>;
 
-export async function writeLocalStorage(spare: Session, origins: Origins): Promise<void> {
-  const write = (index: number): string =>
-    `for (const { name, value } of ${JSON.stringify(origins[index]?.localStorage)}) localStorage.setItem(name, value)`;
-  await visitEach(
-    spare,
-    origins.map(({ origin }) => origin),
-    write,
-  );
+  async cookies(): Promise<Cookie[]> {
+    return (await this.allCookies()).cookies.map(
+      ({ name, value, domain, path, expires, httpOnly, secure, sameSite = 'Lax' }) => ({
+        name,
+        value,
+        domain,
+        path,
+        expires,
+        httpOnly,
+        secure,
+        sameSite,
+      }),
+    );
+  }
+
+  async setCookies(cookies: Cookie[]): Promise<void> {
+    await this.putCookies(
+      cookies.map(({ expires = -1, path = '/', ...cookie }) => ({
+        ...cookie,
+        path,
+        expires: expires < 0 ? undefined : expires,
+      })),
+    );
+  }
+
+  /** Setting a cookie that has expired deletes it. */
+  deleteCookies(cookies: Cookie[]): Promise<void> {
+    return this.setCookies(cookies.map((cookie) => ({ ...cookie, value: '', expires: 1 })));
+  }
+
+  async readStorage(origins: string[]): Promise<Origins> {
+    if (origins.length === 0) return [];
+    const read = (): string => 'Object.entries(localStorage).map(([name, value]) => ({ name, value }))';
+    const values = await this.withSparePage((spare) => visitEach(spare, origins, read));
+    return origins.map((origin, index) => ({ origin, localStorage: values[index] as Origins[number]['localStorage'] }));
+  }
+
+  async writeStorage(states: Origins): Promise<void> {
+    const origins = states.map(({ origin }) => origin);
+    const write = (index: number): string =>
+      `for (const { name, value } of ${JSON.stringify(states[index]?.localStorage)}) localStorage.setItem(name, value)`;
+    if (origins.length > 0) await this.withSparePage((spare) => visitEach(spare, origins, write));
+  }
 }

@@ -1,7 +1,7 @@
 import type { Readable, Writable } from 'node:stream';
 import { BrowserError } from '../../errors.js';
 import frames from '../../system/frames.cjs';
-import type { CdpTransport } from '../cdp/index.js';
+import type { CdpTransport } from '../cdp/transport.js';
 
 type Listener = Parameters<CdpTransport['on']>[0];
 

@@ -4,7 +4,7 @@ import { dirname, join } from 'node:path';
 import type { Readable, Writable } from 'node:stream';
 import { settlesWithin } from '../../deadline.js';
 import { profileFolder } from '../../system/settings.js';
-import type { CdpTransport } from '../cdp/index.js';
+import type { CdpTransport } from '../cdp/transport.js';
 import type { BrowserRequest } from '../engine.js';
 import { chromeArguments } from './arguments.js';
 import { requireChrome } from './find.js';

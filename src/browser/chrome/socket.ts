@@ -3,7 +3,7 @@ import { connect } from 'node:net';
 import type CDP from 'chrome-remote-interface';
 import { unlessAborted } from '../../deadline.js';
 import { BrowserError, messageOf } from '../../errors.js';
-import type { CdpTransport } from '../cdp/index.js';
+import type { CdpTransport } from '../cdp/transport.js';
 import { browserLost } from './pipe.js';
 
 export interface SocketTransport extends CdpTransport {

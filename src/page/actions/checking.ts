@@ -48,30 +48,20 @@ async function setChecked(turn: Turn, target: string, wanted: boolean): Promise<
   return { message: `${wanted ? 'Checked' : 'Unchecked'} ${toggle.label}.` };
 }
 
-export const check = defineAction({
-  description: 'Tick a checkbox, radio or switch',
-  schema: z.strictObject({ target }),
-  positional: ['target'],
-  changesPage: true,
-  purpose: 'check',
-  model: { fields: ['target'] },
-  act: 'target',
-  mcp: { fields: ['target'] },
-  phrases: ['check <target>'],
-  write: ({ target }) => `check ${named(target)}`,
-  examples: [{ target: 'e3' }, { target: 'text=Accept terms' }],
-}).handle((turn, { target }) => setChecked(turn, target, true));
+const toggling = (name: 'check' | 'uncheck', description: string) =>
+  defineAction({
+    description,
+    schema: z.strictObject({ target }),
+    positional: ['target'],
+    changesPage: true,
+    purpose: 'check',
+    model: { fields: ['target'] },
+    act: 'target',
+    mcp: { fields: ['target'] },
+    phrases: [`${name} <target>`],
+    write: ({ target }) => `${name} ${named(target)}`,
+    examples: [{ target: 'e3' }, { target: 'text=Accept terms' }],
+  }).handle((turn, { target }) => setChecked(turn, target, name === 'check'));
 
-export const uncheck = defineAction({
-  description: 'Untick a checkbox or switch',
-  schema: z.strictObject({ target }),
-  positional: ['target'],
-  changesPage: true,
-  purpose: 'check',
-  model: { fields: ['target'] },
-  act: 'target',
-  mcp: { fields: ['target'] },
-  phrases: ['uncheck <target>'],
-  write: ({ target }) => `uncheck ${named(target)}`,
-  examples: [{ target: 'e3' }],
-}).handle((turn, { target }) => setChecked(turn, target, false));
+export const check = toggling('check', 'Tick a checkbox, radio or switch');
+export const uncheck = toggling('uncheck', 'Untick a checkbox or switch');

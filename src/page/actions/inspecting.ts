@@ -23,21 +23,12 @@ export const dom = defineAction({
 
 async function describeAll(turn: Turn, addresses: ElementAddress[]): Promise<ElementInfo[]> {
   const described = new Map<ElementAddress, ElementInfo>();
-  for (const frameId of new Set(addresses.map((address) => address.frameId))) {
-    const own = addresses.filter((address) => address.frameId === frameId);
+  for (const [frameId, own] of Map.groupBy(addresses, (address) => address.frameId)) {
     const [first] = own as [ElementAddress];
-    const fault = await turn.call(
-      frameId,
-      'firstStale',
-      first.documentId,
-      own.map(({ id }) => id),
-    );
+    const ids = own.map(({ id }) => id);
+    const fault = await turn.call(frameId, 'firstStale', first.documentId, ids);
     if (fault) throw staleRef(turn.pages.refs.of({ ...first, id: fault.id }), defuse(fault.stale));
-    const infos = await turn.call(
-      frameId,
-      'describe',
-      own.map(({ id }) => id),
-    );
+    const infos = await turn.call(frameId, 'describe', ids);
     own.forEach((address, index) => {
       described.set(address, { ref: turn.pages.refs.of(address), ...(infos[index] as Omit<ElementInfo, 'ref'>) });
     });

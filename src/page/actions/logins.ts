@@ -63,7 +63,7 @@ export const saveState = defineAction({
   );
   const data = { cookies, origins: origins.filter(({ localStorage }) => localStorage.length > 0) };
   return {
-    message: `${counted(cookies.length, 'cookie')} and the storage of ${counted(data.origins.length, 'site')}`,
+    message: `${counted(cookies.length, 'cookie')} and the local storage of ${counted(data.origins.length, 'site')}`,
     data,
   };
 });
@@ -77,6 +77,6 @@ export const loadState = defineAction({
   await deadline.run(() => Promise.all([pages.context.setCookies(cookies), pages.context.writeStorage(origins)]));
   for (const { origin } of origins) pages.origins.add(origin);
   return {
-    message: `Loaded ${counted(cookies.length, 'cookie')} and the storage of ${counted(origins.length, 'site')}.`,
+    message: `Loaded ${counted(cookies.length, 'cookie')} and the local storage of ${counted(origins.length, 'site')}.`,
   };
 });

@@ -89,39 +89,27 @@ export const refresh = defineAction({
   return arrival(turn, 'Reloaded');
 });
 
-async function traverse(turn: Turn, way: 'back' | 'forward'): Promise<{ message: string }> {
-  const moved = await leave(turn, 'the page', () => turn.driver.traverse(way === 'back' ? -1 : 1));
-  if (!moved) throw new BrowserError('NAVIGATION_FAILED', `There is no page to go ${way} to.`);
-  return arrival(turn, `Went ${way} to`);
-}
+const traversal = (way: 'back' | 'forward') =>
+  defineAction({
+    description: `Go ${way} one page`,
+    schema: nothing,
+    changesPage: true,
+    leavesPage: true,
+    despiteDialog: true,
+    model: way === 'back' ? { fields: [] } : 'unlisted',
+    act: '',
+    mcp: { fields: [] },
+    phrases: [`(?:go )?${way}`],
+    write: () => `go ${way}`,
+    examples: [{}],
+  }).handle(async (turn) => {
+    const moved = await leave(turn, 'the page', () => turn.driver.traverse(way === 'back' ? -1 : 1));
+    if (!moved) throw new BrowserError('NAVIGATION_FAILED', `There is no page to go ${way} to.`);
+    return arrival(turn, `Went ${way} to`);
+  });
 
-export const back = defineAction({
-  description: 'Go back one page',
-  schema: nothing,
-  changesPage: true,
-  leavesPage: true,
-  despiteDialog: true,
-  model: { fields: [] },
-  act: '',
-  mcp: { fields: [] },
-  phrases: ['(?:go )?back'],
-  write: () => 'go back',
-  examples: [{}],
-}).handle((turn) => traverse(turn, 'back'));
-
-export const forward = defineAction({
-  description: 'Go forward one page',
-  schema: nothing,
-  changesPage: true,
-  leavesPage: true,
-  despiteDialog: true,
-  model: 'unlisted',
-  act: '',
-  mcp: { fields: [] },
-  phrases: ['(?:go )?forward'],
-  write: () => 'go forward',
-  examples: [{}],
-}).handle((turn) => traverse(turn, 'forward'));
+export const back = traversal('back');
+export const forward = traversal('forward');
 
 export const dialog = defineAction({
   description: 'Answer an open confirm or prompt',

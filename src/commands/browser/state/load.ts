@@ -1,6 +1,6 @@
 import { Args } from '@oclif/core';
 import { examplesOf, type Reply } from '../../../cli/base-command.js';
-import { describeState, readLoginState } from '../../../cli/login-state.js';
+import { readLoginState } from '../../../cli/login-state.js';
 import { PageCommand } from '../../../cli/page-command.js';
 
 export default class LoadState extends PageCommand {
@@ -11,8 +11,10 @@ export default class LoadState extends PageCommand {
   override async run(): Promise<Reply> {
     const { args, flags } = await this.parse(LoadState);
     const state = await readLoginState(args.file, this.caller.cwd);
-    await this.withPage(flags, ({ tab, call }) => tab.perform({ action: 'loadState', state }, call));
+    const { message } = await this.withPage(flags, ({ tab, call }) =>
+      tab.perform({ action: 'loadState', state }, call),
+    );
     const json = { cookies: state.cookies.length, origins: state.origins.length };
-    return { text: `Loaded ${describeState(state)}. An open page sees them once it is refreshed.`, json };
+    return { text: `${message} An open page sees them once it is refreshed.`, json };
   }
 }

@@ -1,7 +1,6 @@
 import { Args } from '@oclif/core';
 import { actionCommand, type Given } from '../../../cli/action-command.js';
 import type { Reply } from '../../../cli/base-command.js';
-import { describeState } from '../../../cli/login-state.js';
 import { requireData } from '../../../page/result-data.js';
 import type { ActionResult } from '../../../page/results.js';
 import { writeOutputFile } from '../../../system/files.js';
@@ -16,6 +15,6 @@ export default class SaveState extends actionCommand('saveState', {
     const content = `${JSON.stringify(data, null, 2)}\n`;
     const file = await writeOutputFile(String(given.file), this.caller.cwd, content, { secret: true });
     const json = { file, cookies: data.cookies.length, origins: data.origins.length };
-    return { text: `Saved ${describeState(data)} to ${file}`, json };
+    return { text: `Saved ${result.message} to ${file}`, json };
   }
 }
