@@ -138,7 +138,9 @@ class Guard {
     } catch (error) {
       if (!hasCode(error, 'NOT_APPLIED')) throw error;
       // The field holds a changed form of the secret, which the redactor would miss. Clear it, unless it has gone.
-      await this.send({ action: 'type', target: action.target, text: '' }, call).catch(() => {});
+      // A failed edit is taken back by the page layer, and to clear the field would lose the rest of its text.
+      if (!(action.append || action.atCaret || action.replace))
+        await this.send({ action: 'type', target: action.target, text: '' }, call).catch(() => {});
       throw new PageOffLimits('NOT_APPLIED', 'The field did not take the secret as it is. Check its value.');
     }
   }

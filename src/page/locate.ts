@@ -16,14 +16,22 @@ const FRAME_PATIENCE_MS = 1000;
 export interface Located extends ElementAddress {
   role: string;
   shown: boolean;
+  awaitsScripts: boolean;
   /** As results name it: `[e5 button "Save"]`. */
   label: string;
 }
 
-export function located(turn: Turn, frameId: string, { documentId, id, role, name, context, shown }: Found): Located {
+export function located(turn: Turn, frameId: string, found: Found): Located {
+  const { documentId, id, role, name, context, shown, awaitsScripts } = found;
   const address = { pageId: turn.page.id, frameId, documentId, id };
   const element = formatElement(turn.pages.refs.of(address), { role, name: defuse(name) });
-  return { ...address, role, shown, label: context ? `${element} in ${JSON.stringify(defuse(context))}` : element };
+  return {
+    ...address,
+    role,
+    shown,
+    awaitsScripts,
+    label: context ? `${element} in ${JSON.stringify(defuse(context))}` : element,
+  };
 }
 
 async function followRef(turn: Turn, ref: string): Promise<Located> {

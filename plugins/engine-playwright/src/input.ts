@@ -40,7 +40,9 @@ export class PageInput {
 
   async press(keys: KeyInput[]): Promise<void> {
     for (const { key, modifiers } of keys) {
-      await this.holding(modifiers, () => (isOnKeyboard(key) ? this.page.keyboard.press(key) : this.insertText(key)));
+      await this.holding(modifiers, () =>
+        isOnKeyboard(key) ? this.page.keyboard.press(key) : this.insertText(key).then(() => this.releaseKey(key)),
+      );
     }
   }
 

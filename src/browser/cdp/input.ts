@@ -51,8 +51,12 @@ const bitsOf = (modifiers: Modifier[]): number =>
   modifiers.reduce((bits, modifier) => bits | MODIFIER_BITS[modifier], 0);
 
 function keyEvent(key: string, held: Modifier[]): Omit<Protocol.Input.DispatchKeyEventRequest, 'type'> {
-  const [plain = key, , code = key in MODIFIER_BITS ? `${key}Left` : key, keyCode = KEY_CODES[key] ?? 0] =
-    SIGNS.find(([low, high]) => key === low || key === high) ?? [];
+  const [
+    plain = key,
+    ,
+    code = key in MODIFIER_BITS ? `${key}Left` : key in KEY_CODES ? key : '',
+    keyCode = KEY_CODES[key] ?? 0,
+  ] = SIGNS.find(([low, high]) => key === low || key === high) ?? [];
   return { key, code, windowsVirtualKeyCode: keyCode, modifiers: bitsOf(plain === key ? held : [...held, 'Shift']) };
 }
 

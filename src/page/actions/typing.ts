@@ -1,104 +1,88 @@
-import { BrowserError } from '../../errors.js';
 import { z } from '../../zod.js';
-import { matchesDomain } from '../domains.js';
-import type { Field, FieldState } from '../injected/act/fields.js';
+import { fill, prepare } from '../fields/fill.js';
+import { whenAlive } from '../fields/reach.js';
+import { plainKey } from '../fields/typist.js';
 import { KEY_CODES, parseChord } from '../keys.js';
 import { aimAt, type Located, refuse, whenReady } from '../locate.js';
-import { defuse, quote } from '../render.js';
+import { quote } from '../render.js';
 import type { Turn } from '../turn.js';
-import { plainKey, readField, Typist } from '../typist.js';
-import { defineAction, flag, MAX_TEXT_LENGTH, target } from './define.js';
+import { defineAction, flag, MAX_TEXT_LENGTH, target, words } from './define.js';
 import { named, quoted, sentence } from './spelling.js';
 
 /** A snapshot writes a line break in that way, and a shell passes it on as two characters. */
 const ESCAPE_NOTE = 'The \\n went in as a backslash and an n. For a new line, give a real line break.';
 
-async function prepare(turn: Turn, element: Located, text: string): Promise<{ element: Located; field: Field }> {
-  await aimAt(turn, element, { forKeys: true });
-  await turn.begin(element.frameId);
-  const field = await turn.call(element.frameId, 'prepareField', element.id, text);
-  if ('refused' in field) {
-    const error = refuse(element, field.refused);
-    // Waiting helps a field that is read-only for now, and not one that cannot hold such text.
-    throw field.forNow ? error : new BrowserError('NOT_APPLIED', error.message);
-  }
-  const { typeOnlyOn } = turn.options;
-  if (typeOnlyOn && !matchesDomain(field.origin, typeOnlyOn)) {
-    const sites = typeOnlyOn.join(', ');
-    throw new BrowserError(
-      'NOT_ALLOWED',
-      `${element.label} is on ${field.origin}. A secret is typed only on ${sites}.`,
-    );
-  }
-  return { element, field };
-}
-
 export const type = defineAction({
-  description: "Replace a field's content",
-  schema: z.strictObject({
-    target,
-    text: z.string().max(MAX_TEXT_LENGTH).describe('The new content'),
-    submit: flag('Press Enter afterwards'),
-  }),
+  description: "Replace a field's content, or add to it",
+  schema: z
+    .strictObject({
+      target,
+      text: z.string().max(MAX_TEXT_LENGTH).describe('The new content'),
+      submit: flag('Press Enter afterwards'),
+      append: flag('Add the text at the end'),
+      atCaret: flag('Put the text where the caret is'),
+      replace: words('Put the text in the place of this one phrase'),
+    })
+    .refine(
+      ({ append, atCaret, replace }) => [append, atCaret, replace].filter(Boolean).length < 2,
+      'Give only one of append, atCaret and replace.',
+    ),
   positional: ['target', 'text'],
   changesPage: true,
   secret: ['text'],
   purpose: 'type',
-  model: { fields: ['target', 'text', 'submit'], hint: "Replace a field's text; submit presses Enter" },
+  model: {
+    fields: ['target', 'text', 'submit', 'append', 'replace'],
+    hint: "Replace a field's text, or only the phrase in replace; submit presses Enter",
+  },
   act: 'target, text, submit?',
-  mcp: { fields: ['target', 'text', 'submit'], hint: 'submit presses Enter' },
-  phrases: ['fill (?:in )?<target> with <text>', 'type <"text"> in(?:to)? <target>'].map(
-    (phrase) => `${phrase}(?<submit> and (?:submit|press Enter))?`,
-  ),
-  write: ({ target, text, submit }) => sentence('fill', named(target), 'with', quoted(text), submit && 'and submit'),
-}).handle<{ value?: string; password: boolean }>(async (turn, { target, text, submit }) => {
-  const { element, field } = await whenReady(turn, target, 'type', (it) => prepare(turn, it, text));
-  const { password } = field;
-  // A secret may not be given back, even in part or as the page has reshaped it.
-  const isSecret = password || turn.options.typeOnlyOn !== undefined;
-  const typist = new Typist(turn, element, field, text);
-  const state = await typist.enter();
-  if (!state) return { message: turn.done as string, data: { password } };
-  turn.stated.push(...field.ids.map((id) => ({ ...element, id })));
-  if (!typist.isTaken(state)) {
-    const holds = isSecret ? 'something else' : quote(state.value);
-    const cause =
-      state.hasPassedFocus && field.kind !== 'boxes'
-        ? 'The page moved the focus to another field, which may have got the text.'
-        : 'The page may want another format.';
-    throw new BrowserError('NOT_APPLIED', `${element.label} did not take the text: it holds ${holds}. ${cause}`);
-  }
-  const id = field.ids[0] as number;
-  const done = `${text ? 'Typed into' : 'Cleared'} ${element.label}${submit ? ' and pressed Enter' : ''}.`;
-  const report = ({ value, complaint }: FieldState): string =>
-    done +
-    (!isSecret && value.trim() !== text.trim() ? ` It reads ${quote(value)}.` : '') +
-    (!isSecret && field.isMultiline && text.includes('\\n') && !text.includes('\n') ? ` ${ESCAPE_NOTE}` : '') +
-    (complaint && !isSecret && text ? ` The browser finds it invalid: ${defuse(complaint)}` : '');
-  const isPicking = async (): Promise<boolean> =>
-    field.kind === 'text' && /\d/.test(text) && turn.call(element.frameId, 'isPicking', id);
-  const hasCalendar = await isPicking();
-  if (submit) {
-    await turn.send(report(state), () => turn.driver.press([plainKey('Enter')]));
-    await turn.settle();
-  }
-  const readBack = (): Promise<FieldState | undefined> => readField(turn, element.frameId, id);
-  // Such a field decides on its text when it is left, unless Enter has closed its calendar.
-  const mustLeave = hasCalendar && (!submit || ((await readBack()) !== undefined && (await isPicking())));
-  if (mustLeave) {
-    await turn.send(report(state), () => turn.driver.call(element.frameId, 'leaveField', id));
-    await turn.settle(true);
-  }
-  const settled = (hasCalendar && (await readBack())) || state;
-  if (mustLeave && !typist.isTaken(settled) && ['', field.held].includes(settled.value)) {
-    throw new BrowserError(
-      'NOT_APPLIED',
-      `${element.label} dropped the text when the focus left it, and holds ${isSecret ? 'something else' : quote(settled.value)}. ` +
-        `It may want another format, ${submit ? '' : 'Enter (use submit), '}or a click in its calendar.`,
-    );
-  }
-  return { message: report(settled), data: { value: isSecret ? undefined : settled.value, password } };
-});
+  mcp: {
+    fields: ['target', 'text', 'submit', 'append', 'replace'],
+    hint: 'submit presses Enter; replace is the one phrase to change',
+  },
+  phrases: [
+    'fill (?:in )?<target> with <text>',
+    'type <"text"> (?<append>at the end of) <target>',
+    'type <"text"> (?<atCaret>at the caret in) <target>',
+    'type <"text"> in(?:to)? <target>',
+    'replace <"replace"> with <"text"> in <target>',
+  ].map((phrase) => `${phrase}(?<submit> and (?:submit|press Enter))?`),
+  write: ({ target, text, submit, append, atCaret, replace }) => {
+    const place = append ? 'at the end of' : atCaret && 'at the caret in';
+    const step = replace
+      ? ['replace', quoted(replace), 'with', quoted(text), 'in', named(target)]
+      : place
+        ? ['type', quoted(text), place, named(target)]
+        : ['fill', named(target), 'with', quoted(text)];
+    return sentence(...step, submit && 'and submit');
+  },
+}).handle<{ value?: string; password: boolean }>(
+  async (turn, { target, text, submit = false, append, atCaret, replace }) => {
+    const edit = append || atCaret || replace ? { append, atCaret, replace } : undefined;
+    const request = { text, submit, edit };
+    const typist = await whenAlive(turn, target, 'type', (it) => prepare(turn, it, request));
+    const { element, field, isSecret } = typist;
+    const { value, expected = text, note, isSubmitted } = await fill(typist, request);
+    const verb = replace ? 'Replaced the phrase in' : text || edit ? 'Typed into' : 'Cleared';
+    const hasEscape = field.isMultiline && text.includes('\\n') && !text.includes('\n');
+    const isSent = submit && (isSubmitted || value !== undefined);
+    const message = [
+      `${verb} ${element.label}${isSent ? ' and pressed Enter' : ''}.`,
+      value === undefined && 'The page then took the field away.',
+      !isSecret && value !== undefined && value.trim() !== expected.trim() && `It reads ${quote(value)}.`,
+      !isSecret && hasEscape && ESCAPE_NOTE,
+      note,
+    ]
+      .filter(Boolean)
+      .join(' ');
+    if (value !== undefined) turn.stated.push(...field.ids.map((id) => ({ ...element, id })));
+    if (isSent && !isSubmitted) {
+      await turn.send(message, () => turn.driver.press([plainKey('Enter')]));
+      await turn.settle();
+    }
+    return { message, data: { value: isSecret ? undefined : value, password: field.password } };
+  },
+);
 
 async function frameWithFocus(turn: Turn, frameId: string): Promise<string> {
   const inner = await turn.call(frameId, 'focusedFrame');

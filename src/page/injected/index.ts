@@ -1,10 +1,17 @@
 // The page layer's script inside each frame.
 import { aim, aimThrough, liftPoint } from './act/aim.js';
+import * as editing from './act/editing.js';
+import * as fieldParts from './act/field-parts.js';
+import { afterKey, dropFocus, isListFocused, leaveField, readField, returnTo, watchFocus } from './act/field-state.js';
 import * as fields from './act/fields.js';
+import { scriptsLoaded } from './act/hydration.js';
+import * as nativeSelect from './act/native-select.js';
 import * as options from './act/options.js';
+import { presentPinned } from './act/pinned.js';
 import { listenForClicks, takeDropped, takeVerdict } from './act/press-check.js';
 import { movedSince, roomLeft, scroll, tryWheel, undoWheel } from './act/scroll.js';
 import * as settling from './act/settle.js';
+import * as toggles from './act/toggles.js';
 import { firstStale, follow, search, suggest } from './dom/locate.js';
 import { forget } from './dom/memo.js';
 import { elementOf, register } from './dom/registry.js';
@@ -13,10 +20,13 @@ import { PAGE_SCRIPT_GLOBAL } from './protocol.js';
 import { describe, domTree } from './read/describe.js';
 import * as picture from './read/picture.js';
 import { read } from './read/read.js';
-import * as calendar from './widgets/calendar.js';
 
 const script = {
-  ...calendar,
+  ...editing,
+  ...fieldParts,
+  ...nativeSelect,
+  ...toggles,
+  ...{ afterKey, dropFocus, isListFocused, leaveField, readField, returnTo, presentPinned, scriptsLoaded },
   ...fields,
   ...options,
   ...picture,
@@ -47,4 +57,5 @@ if (!(PAGE_SCRIPT_GLOBAL in globalThis)) {
   ]);
   Object.defineProperty(globalThis, PAGE_SCRIPT_GLOBAL, { value: Object.freeze(Object.fromEntries(methods)) });
   listenForClicks();
+  watchFocus();
 }

@@ -81,7 +81,11 @@ export const controls = {
     await t.open(datePicker(`(text) => text === '2027-05-06' ? '6 May 2027' : undefined`, true));
     assert.match(await t.type('#i', '2027-05-06'), /It reads "6 May 2027"/);
     for (const submit of [false, true])
-      await t.refused('NOT_APPLIED', /dropped the text.*"6 May 2027"/, 'type', { target: '#i', text: '7/5', submit });
+      await t.refused('NOT_APPLIED', /"6 May 2027", as before. It dropped/, 'type', {
+        target: '#i',
+        text: '7/5',
+        submit,
+      });
   },
   async 'does not call a date typed that only Enter would keep'(t) {
     await t.open(datePicker('(text) => text', false));

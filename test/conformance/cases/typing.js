@@ -42,7 +42,7 @@ export const typing = {
       onkeydown="this.ariaValueNow = Math.min(9, +this.ariaValueNow + ({ ArrowRight: 1, ArrowLeft: -1 }[event.key] ?? 0))"></div>`);
     await t.type('#i', '2');
     assert.equal(await t.js('i.ariaValueNow'), '2');
-    await t.refused('NOT_APPLIED', /holds "9"/, 'type', { target: '#i', text: '12' });
+    await t.refused('NOT_APPLIED', /holds "2", as before. It made "9"/, 'type', { target: '#i', text: '12' });
   },
   async 'refuses text that the field cannot hold, and leaves the field as it was'(t) {
     for (const [attributes, text, code, cause] of [

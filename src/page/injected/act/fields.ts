@@ -1,10 +1,21 @@
-// What the page layer needs to know of, and do to, a field before and after it sends keys.
-import { elementOf, register, resolve } from '../dom/registry.js';
+// Tells what kind of field an element is, and gets it ready for text.
+import { daysIn, type Notation, timeIn } from '../../fields/dates.js';
+import type { Refusal } from '../../fields/phrase.js';
+import { type Found, present } from '../dom/locate.js';
+import { spokenText } from '../dom/names.js';
+import { elementOf, register } from '../dom/registry.js';
 import { frameIdOf, listensTo } from '../dom/revealed.js';
-import { controlRole, isFieldRole } from '../dom/roles.js';
+import { controlRole, isDisabled, isFieldRole } from '../dom/roles.js';
 import { checkedState, fieldValue, isPassword, isReadOnly } from '../dom/states.js';
-import { focusedElement, holds, lineage, queryAll } from '../dom/tree.js';
+import { focusedElement, lineage, queryAll } from '../dom/tree.js';
 import { isRendered, oneLine } from '../dom/visibility.js';
+import { catcherSurface, isCodeEditor, isTerminal } from '../widgets/editors.js';
+import { boxesFrom, type Segment, segmentsAt, segmentText, unitsOf } from '../widgets/split-fields.js';
+import { drawnInPlaceOf } from '../widgets/stand-ins.js';
+import { type Edit, rangeIn } from './editing.js';
+import { noteCell, segmentsText } from './field-parts.js';
+import { EDITABLE, giveFocus, localeOf, noteNeighbours, numberOf, textBeside } from './field-state.js';
+import { current, pin } from './pinned.js';
 
 const FORMATS: Record<string, string> = {
   date: '2027-05-06',
@@ -16,51 +27,68 @@ const FORMATS: Record<string, string> = {
   range: '50',
   number: '42 or 3.5',
 };
+const NO_FOCUS = 'does not keep the keyboard focus. Click it first, or close what takes the focus.';
 const KEY_EVENTS = ['keydown', 'keypress', 'keyup'];
-const EDITABLE = 'input:not([type=hidden]), textarea, [contenteditable]:not([contenteditable=false])';
 
 export interface Field {
-  /** `text` and `rich` take keys, a `picker` takes a value, `boxes` a character each, and a `slider` arrow keys. */
-  kind: 'text' | 'rich' | 'picker' | 'boxes' | 'slider';
-  /** The field's id; for `boxes`, that of each. */
+  /** Each is filled in its own way: see `fill`. */
+  kind: 'text' | 'picker' | 'rich' | 'catcher' | 'terminal' | 'boxes' | 'segments' | 'slider' | 'calendar' | 'cell';
+  /** The field's id; for `boxes` and `segments`, that of each, the given one first. */
   ids: number[];
   password: boolean;
   hearsKeys: boolean;
   isMultiline: boolean;
-  /** What it held before, unless that is a password. */
+  isCode: boolean;
+  isMac: boolean;
+  /** What it held before, and the text that was beside it. */
   held: string;
+  beside: string;
+  notation: Notation;
   origin: string;
+  /** What it is to hold, where that is not the text itself. */
+  whole?: string;
+  /** Only the part that the text replaces is selected. */
+  isPartSelected?: boolean;
+  segments?: Segment[];
+  /** A slider's limits. */
+  range?: (number | null)[];
 }
 
-/** The element itself, or the one field that a label or wrapper stands for. */
+const cannot = (refused: string): Refusal => ({ refused, code: 'NOT_APPLIED' });
+/** Waiting may help with these. */
+const notYet = (refused: string): Refusal => ({ refused, code: 'NOT_OPERABLE' });
+
+function describe(kind: Field['kind'], field: Element, others: Element[] = []): Field {
+  return {
+    kind,
+    ids: [field, ...others.filter((other) => other !== field)].map((each) => pin(each)),
+    password: isPassword(field),
+    hearsKeys: listensTo(field, KEY_EVENTS) || KEY_EVENTS.some((type) => field.hasAttribute(`on${type}`)),
+    isMultiline: field instanceof HTMLTextAreaElement || kind === 'rich' || kind === 'catcher',
+    isCode: isCodeEditor(field),
+    isMac: isMac(),
+    held: kind === 'cell' ? spokenText(field) : fieldValue(field),
+    beside: kind === 'text' ? textBeside(field) : '',
+    notation: { locale: localeOf(field), hint: field.getAttribute('placeholder') ?? undefined },
+    origin,
+  };
+}
+
+/** The element itself, or the one field that a label, a wrapper or an editor's drawn text stands for. */
 function fieldFor(element: Element): Element {
   if (element instanceof HTMLLabelElement && element.control) return element.control;
-  if (element.matches(EDITABLE) || (element as HTMLElement).isContentEditable) return element;
-  const inner = queryAll(EDITABLE, element).filter(isRendered);
-  return inner.length === 1 ? (inner[0] as Element) : element;
-}
-
-function codeBoxes(input: HTMLInputElement, length: number): Element[] {
-  const isBox = (each: Element): boolean => each instanceof HTMLInputElement && each.maxLength === 1;
-  if (!isBox(input) || length < 2) return [];
-  for (const around of lineage(input).slice(1, 5)) {
-    const boxes = [...around.querySelectorAll('input')].filter(isBox);
-    if (boxes.length > 1) return boxes.slice(boxes.indexOf(input));
-  }
-  return [];
-}
-
-function whyInputRefuses(input: HTMLInputElement, text: string): string | undefined {
-  if (/[\r\n]/.test(text)) return 'holds a single line, and the text has a line break. Use submit to press Enter.';
-  const format = FORMATS[input.type];
-  if (!format || text === '') return undefined;
-  const probe = input.cloneNode() as HTMLInputElement;
-  probe.value = text;
-  if (input.type === 'range' && Number(probe.value) !== Number(text)) {
-    return `takes a number from ${input.min || 0} to ${input.max || 100} in steps of ${input.step || 1}.`;
-  }
-  const isValid = input.type === 'color' ? probe.value === text.toLowerCase() : probe.value !== '';
-  return isValid ? undefined : `takes a ${input.type === 'range' ? 'number' : input.type} such as ${format}.`;
+  // Monaco keeps a spare text area for input methods, which is not the one that gets the keys.
+  const isSpare = element instanceof HTMLTextAreaElement && element.readOnly && element.ariaHidden === 'true';
+  const isOwn = element.matches(`${EDITABLE}, [aria-valuenow]`) || (element as HTMLElement).isContentEditable;
+  if (!isSpare && (isOwn || catcherSurface(element))) return element;
+  const inner = queryAll(
+    `${EDITABLE}, [role=textbox], [role=slider]`,
+    isSpare ? (element.parentElement as Element) : element,
+  );
+  const shown = inner.filter(
+    (each) => each !== element && each.ariaHidden !== 'true' && (isRendered(each) || catcherSurface(each)),
+  );
+  return shown.length === 1 ? (shown[0] as Element) : element;
 }
 
 /** The editor that an element is, or is a part of. An island that cannot be edited may hold an editor of its own. */
@@ -71,76 +99,149 @@ function editorOf(element: Element): HTMLElement | undefined {
 }
 
 export function focus(id: number): boolean {
-  const element = elementOf(id) as HTMLElement;
-  const host = editorOf(element) ?? element;
-  host.focus({ preventScroll: true });
-  return holds(host, focusedElement());
+  const element = current(id);
+  return element !== undefined && giveFocus(editorOf(element) ?? element);
 }
 
-export function leaveField(id: number): void {
-  (elementOf(id) as HTMLElement).blur();
+/** What a person sees and clicks for a control that is itself out of reach. */
+export function standInFor(id: number): Found | undefined {
+  const element = elementOf(id);
+  const standIn = isDisabled(element) ? undefined : (catcherSurface(fieldFor(element)) ?? drawnInPlaceOf(element));
+  return standIn && present(standIn);
 }
 
-export function dropFocus(): void {
-  (focusedElement() as HTMLElement | undefined)?.blur();
+/** The value that one of the browser's own pickers makes of a text, which may be in the page's notation. */
+function pickerValue(input: HTMLInputElement, text: string): string | Refusal {
+  const probe = input.cloneNode() as HTMLInputElement;
+  const locale = localeOf(input);
+  const days = daysIn(text, { locale });
+  const time = timeIn(text, locale)
+    ?.map((part) => `${part}`.padStart(2, '0'))
+    .join(':')
+    .replace(/:00$/, '');
+  // 03/04/2027 could be either of two days.
+  const parts = [days.length === 1 && days[0], time].filter(Boolean);
+  probe.value = text;
+  if (probe.value === '') probe.value = parts.join('T');
+  if (input.type === 'range' && (text === '' || Number(probe.value) !== Number(text)))
+    return cannot(`takes a number from ${input.min || 0} to ${input.max || 100} in steps of ${input.step || 1}.`);
+  const isValid = input.type === 'color' ? probe.value === text.toLowerCase() : probe.value !== '' || text === '';
+  return isValid ? probe.value : cannot(`takes a ${input.type} such as ${FORMATS[input.type]}.`);
 }
 
-/** Focuses the field and selects its content, or says why it cannot take this text. */
-export function prepareField(id: number, text: string): Field | { refused: string; forNow?: boolean } {
-  const given = fieldFor(elementOf(id)) as HTMLElement;
-  const field = editorOf(given) ?? given;
-  if (field !== given && oneLine(fieldValue(field)) !== oneLine(fieldValue(given))) {
-    return {
-      refused:
-        'is only a part of an editor, and typing replaces all of it. Type the whole text into the editor, or click here and use press.',
-    };
-  }
-  const role = controlRole(field) ?? '';
-  const isNative = field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement;
-  const isSlider = !isNative && !field.isContentEditable && field.hasAttribute('aria-valuenow');
-  if (!(isNative ? isFieldRole(role) : field.isContentEditable || isSlider)) {
-    const instead = /combobox|listbox/.test(role)
-      ? 'select'
-      : role === 'file'
-        ? 'upload'
-        : checkedState(field) === undefined
-          ? 'click'
-          : 'check';
-    return { refused: `is not editable. Use ${instead}, or type into a text field.` };
-  }
-  const boxes = field instanceof HTMLInputElement ? codeBoxes(field, text.length) : [];
-  const limit = boxes.length || (isNative && field.maxLength >= 0 ? field.maxLength : Number.POSITIVE_INFINITY);
-  if (text.length > limit)
-    return { refused: `takes at most ${limit} characters (maxlength), and the text has ${text.length}.` };
-  const refused = field instanceof HTMLInputElement && whyInputRefuses(field, text);
-  if (refused) return { refused };
-
-  const ids = (boxes.length > 0 ? boxes : [field]).map((each) => register(each));
+function prepareText(field: HTMLInputElement | HTMLTextAreaElement, text: string, edit?: Edit): Field | Refusal {
+  const isInput = field instanceof HTMLInputElement;
+  if (isInput && /[\r\n]/.test(text))
+    return cannot('holds a single line, and the text has a line break. Use submit to press Enter.');
+  // Whether a phrase is found would give the password away, piece by piece.
+  if (edit?.replace && isPassword(field)) return cannot('holds a password. Type all of it anew.');
+  const range = edit && rangeIn(field, edit);
+  if (range && !Array.isArray(range)) return range;
+  const whole = range && field.value.slice(0, range[0]) + text + field.value.slice(range[1]);
+  const content = whole ?? text;
+  const value = isInput && field.type in FORMATS ? pickerValue(field, content) : content;
+  if (typeof value !== 'string') return value;
+  const boxes = isInput && !edit ? boxesFrom(field, text.length) : [];
+  if (boxes.length === 0 && field.maxLength >= 0 && content.length > field.maxLength)
+    return cannot(`takes at most ${field.maxLength} characters (maxlength), and the text has ${content.length}.`);
+  noteNeighbours(field);
   // Some fields are read-only until focused, to keep autofill out.
-  const isFocused = focus(ids[0] as number);
+  const isFocused = giveFocus(field);
   if (isReadOnly(field))
-    return { refused: 'is read-only. If it opens a picker, click it and choose there.', forNow: true };
-  if (!isFocused)
-    return {
-      refused: 'does not keep the keyboard focus. Click it first, or close what takes the focus.',
-      forNow: true,
-    };
-  const isPicker = field instanceof HTMLInputElement && field.type in FORMATS && field.type !== 'number';
-  if (isNative && !isPicker) field.select();
+    return calendarFor(field, text) ?? notYet('is read-only. If it opens a picker, click it and choose there.');
+  if (!isFocused) return notYet(NO_FOCUS);
+  if (isInput && field.type in FORMATS && field.type !== 'number')
+    return { ...describe('picker', field), whole: value };
+  // Email and number fields have no selection to set, and are typed anew.
+  const isPartSelected = range !== undefined && field.selectionStart !== null;
+  if (isPartSelected) field.setSelectionRange(...range);
+  else field.select();
+  return boxes.length > 0 ? describe('boxes', field, boxes) : { ...describe('text', field), whole, isPartSelected };
+}
+
+function calendarFor(field: Element, text: string): Field | undefined {
+  const notation = { locale: localeOf(field) };
+  const opensOne =
+    field instanceof HTMLInputElement || field.ariaHasPopup || daysIn(fieldValue(field), notation).length > 0;
+  return opensOne && daysIn(text, notation).length === 1 ? describe('calendar', field) : undefined;
+}
+
+function prepareSegments(given: Element, segments: Element[]): Field | Refusal {
+  const field = (segments.includes(given) ? given : segments[0]) as HTMLElement;
+  if (isReadOnly(field)) return notYet('is read-only.');
+  const units = unitsOf(segments) as Segment['unit'][];
+  const described = describe('segments', field, segments);
   return {
-    kind: boxes.length > 0 ? 'boxes' : isSlider ? 'slider' : isPicker ? 'picker' : isNative ? 'text' : 'rich',
-    ids,
-    password: isPassword(field),
-    held: isNative && !isPassword(field) ? field.value : '',
-    isMultiline: !(field instanceof HTMLInputElement),
-    hearsKeys: listensTo(field, KEY_EVENTS) || KEY_EVENTS.some((type) => field.hasAttribute(`on${type}`)),
-    origin,
+    ...described,
+    held: segmentsText(described.ids[0] as number) ?? '',
+    segments: segments.map((it, index) => ({
+      id: pin(it),
+      unit: units[index] as Segment['unit'],
+      text: segmentText(it),
+      number: numberOf(it),
+    })),
   };
 }
 
+function prepareOther(field: Element, text: string): Field | Refusal {
+  const cell = lineage(field).find((each) => each.role === 'gridcell');
+  const role = controlRole(field) ?? '';
+  if (cell && !role && !isReadOnly(cell)) {
+    noteCell(cell);
+    return describe('cell', cell);
+  }
+  const instead = /combobox|listbox/.test(role)
+    ? 'select'
+    : role === 'file'
+      ? 'upload'
+      : checkedState(field) === undefined
+        ? 'click'
+        : 'check';
+  return calendarFor(field, text) ?? cannot(`is not editable. Use ${instead}, or type into a text field.`);
+}
+
+/** Focuses the field and selects what the text replaces, or says why the field cannot take this text. */
+export function prepareField(id: number, text: string, edit?: Edit): Field | Refusal {
+  const field = prepare(elementOf(id), text, edit);
+  const holdsText = 'refused' in field || ['text', 'picker', 'rich', 'catcher', 'cell'].includes(field.kind);
+  return holdsText || !edit || (field.kind === 'terminal' && !edit.replace)
+    ? field
+    : cannot('takes only a whole value.');
+}
+
+function prepare(element: Element, text: string, edit?: Edit): Field | Refusal {
+  const given = fieldFor(element) as HTMLElement;
+  const segments = segmentsAt(given);
+  if (segments.length > 0) return prepareSegments(given, segments);
+  const field = editorOf(given) ?? given;
+  if (!edit && field !== given && oneLine(fieldValue(field)) !== oneLine(fieldValue(given)))
+    return cannot(
+      'is only a part of an editor, and typing replaces all of it. Type the whole text into the editor, or replace a phrase.',
+    );
+  const isNative = field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement;
+  const isCatcher = catcherSurface(field) !== undefined;
+  if (isNative && !isCatcher && isFieldRole(controlRole(field) ?? '')) return prepareText(field, text, edit);
+  const isSlider = !isNative && !field.isContentEditable && field.hasAttribute('aria-valuenow');
+  if (!isCatcher && !isSlider && (isNative || !field.isContentEditable)) return prepareOther(field, text);
+  if (isReadOnly(field)) return notYet('is read-only.');
+  if (!giveFocus(field)) return notYet(NO_FOCUS);
+  if (!isSlider) return describe(isCatcher ? (isTerminal(field) ? 'terminal' : 'catcher') : 'rich', field);
+  return {
+    ...describe('slider', field),
+    range: [field.ariaValueMin, field.ariaValueMax].map((it) => (it ? Number(it) : null)),
+  };
+}
+
+/** Focuses a code editor, whose text only the editor itself can give. Absent for anything else. */
+export function prepareToCopy(id: number): Field | undefined {
+  const field = fieldFor(elementOf(id)) as HTMLElement;
+  const isEditor = catcherSurface(field) ? !isTerminal(field) : field.isContentEditable && isCodeEditor(field);
+  return isEditor && giveFocus(field) ? describe('catcher', field) : undefined;
+}
+
 export function selectContent(id: number): void {
-  focus(id);
-  const field = elementOf(id);
+  const field = current(id);
+  if (field) giveFocus(field);
   if (field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement) field.select();
 }
 
@@ -150,46 +251,11 @@ export function announceChange(element: Element): void {
 }
 
 export function setValue(id: number, value: string): void {
-  const input = elementOf(id);
+  const input = current(id);
+  if (!input) return;
   // React shadows `value` on the element, and ignores a change that it saw being made.
   Reflect.set(HTMLInputElement.prototype, 'value', value, input);
   announceChange(input);
-}
-
-export interface FieldState {
-  value: string;
-  /** A slider's or a spin button's. */
-  number: number | undefined;
-  checked: boolean | 'mixed' | undefined;
-  /** The browser's own complaint about the value. */
-  complaint: string;
-  /** Another field has the focus, and gets what is typed. */
-  hasPassedFocus: boolean;
-}
-
-/** What the field holds now, following a re-render. Absent if the page has removed it. */
-export function readField(id: number): FieldState | undefined {
-  const own = elementOf(id);
-  const field = own.isConnected ? own : resolve(id);
-  if (typeof field === 'string') return undefined;
-  const now = field.getAttribute('aria-valuenow');
-  const focused = focusedElement();
-  return {
-    value: fieldValue(field),
-    number: now === null ? undefined : Number(now),
-    checked: checkedState(field),
-    complaint: field instanceof HTMLInputElement ? field.validationMessage : '',
-    hasPassedFocus: Boolean(focused?.matches(EDITABLE)) && !holds(field, focused),
-  };
-}
-
-/** The id of the checkbox, radio or switch that an element is, labels or wraps. */
-export function toggleFor(id: number): number | undefined {
-  const element = elementOf(id);
-  const candidates = [element, element instanceof HTMLLabelElement ? (element.control ?? element) : element];
-  const inner = queryAll('input, [aria-checked]', element).filter((each) => checkedState(each) !== undefined);
-  const toggle = [...candidates, ...(inner.length === 1 ? inner : [])].find((each) => checkedState(each) !== undefined);
-  return toggle && register(toggle);
 }
 
 export function focusedFrame(): string | undefined {

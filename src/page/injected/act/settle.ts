@@ -119,6 +119,9 @@ function matters(animation: Animation): boolean {
   );
 }
 
+/** Whether work that the action caused is unfinished. */
+export const isBusy = (): boolean => tell('ask').pending.length > 0;
+
 /** Between two keys: lets the page's immediate timers and renders run. */
 export async function breathe(capMs: number): Promise<void> {
   if (tell('ask').pending.length > 0) await event(ACTIVITY_REPORT, capMs);

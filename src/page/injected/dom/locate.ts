@@ -1,5 +1,6 @@
 import { shorten } from '../../../text.js';
 import type { Target } from '../../target.js';
+import { scriptsOnTheirWay } from '../act/hydration.js';
 import { isShown } from '../act/surface.js';
 import { whereabouts } from '../read/whereabouts.js';
 import { matchesOf, nearMisses, type Purpose } from './find.js';
@@ -16,6 +17,8 @@ export interface Found {
   name: string;
   context: string | undefined;
   shown: boolean;
+  /** A script that may bring it to life has yet to arrive. */
+  awaitsScripts: boolean;
 }
 
 export interface Search {
@@ -36,6 +39,7 @@ export function present(element: Element, knownId?: number): Found {
     name: shorten(name, 60),
     context: whereabouts(element, role, name),
     shown: isShown(element),
+    awaitsScripts: scriptsOnTheirWay().length > 0,
   };
 }
 

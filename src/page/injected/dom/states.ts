@@ -33,6 +33,9 @@ export function fieldValue(element: Element): string {
 
 export function checkedState(element: Element): boolean | 'mixed' | undefined {
   if (element instanceof HTMLInputElement && (element.type === 'checkbox' || element.type === 'radio')) {
+    // Element Plus cancels the click on its switch, and keeps the state in `aria-checked` alone.
+    if (element.ariaChecked && element.offsetWidth === 0 && element.role === 'switch')
+      return element.ariaChecked === 'true';
     return element.indeterminate ? 'mixed' : element.checked;
   }
   const declared = element.getAttribute('aria-checked') ?? element.getAttribute('aria-pressed');

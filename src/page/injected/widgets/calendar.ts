@@ -1,9 +1,9 @@
-// A field with a calendar or a clock may keep typed text only while it has the focus.
-import { elementOf } from '../dom/registry.js';
-import { elementAt, focusedElement, holds, lineage } from '../dom/tree.js';
+// Guesses about the calendars and clocks that date fields open. The field's value afterwards is the proof.
+import { daysIn } from '../../fields/dates.js';
+import { numbersIn } from '../../fields/numbers.js';
+import { lineage, queryAll } from '../dom/tree.js';
+import { isSeen } from '../dom/visibility.js';
 
-/** How far from the field its popup is looked for. */
-const REACH = 40;
 /** Every month has these days in a row, and every clock these hours or minutes. Then come the quarters. */
 const FIXED_RUNS = ['1011121314', 'q1q2q3q4'];
 const RUN_LENGTH = 5;
@@ -23,7 +23,7 @@ function runsOfMonths(): string[] {
   );
 }
 
-function offersDates(layer: Element): boolean {
+export function offersDates(layer: Element): boolean {
   const text = squashed(layer.textContent);
   const shows = (run: string): boolean => text.includes(run);
   const years = text.match(/(19|20)\d\d/g) ?? [];
@@ -34,25 +34,42 @@ function offersDates(layer: Element): boolean {
   );
 }
 
-function hasCalendarOpen(field: Element): boolean {
-  const { left, right, top, bottom } = field.getBoundingClientRect();
-  const hits = [left + REACH / 2, (left + right) / 2, right - REACH / 2].flatMap((x) =>
-    [bottom + REACH, top - REACH].map((y) => elementAt(x, y)),
-  );
-  return [...new Set(hits.flatMap(lineage))].some(
-    (layer) => !holds(layer, field) && /absolute|fixed/.test(getComputedStyle(layer).position) && offersDates(layer),
-  );
-}
-
-/** A range is dropped when it is left with only one of its ends. */
-function awaitsOtherEnd(field: Element): boolean {
+/** Element Plus drops a range that is left with only one of its ends. */
+export function awaitsOtherEnd(field: Element): boolean {
   const range = field.parentElement?.parentElement;
   const ends = range && range.clientHeight <= ONE_ROW_HEIGHT ? [...range.querySelectorAll('input')] : [];
   return ends.length === 2 && ends.some((end) => end !== field && end.type === 'text' && end.value === '');
 }
 
-/** Whether the field is showing its calendar, and so has yet to decide on its text. */
-export function isPicking(id: number): boolean {
-  const field = elementOf(id);
-  return field === focusedElement() && hasCalendarOpen(field) && !awaitsOtherEnd(field);
+/** Where flatpickr, Mantine, react-day-picker and their like say which day a cell is. */
+const DAY_ATTRIBUTES = ['data-date', 'data-day', 'data-value', 'datetime', 'aria-label', 'title'];
+
+/** The days on show, each with its cell. */
+export function dayCells(locale: string): [string, Element][] {
+  return queryAll(DAY_ATTRIBUTES.map((name) => `[${name}]`).join()).flatMap((cell): [string, Element][] => {
+    const [number, ...more] = cell.textContent.length < 40 ? numbersIn(cell.textContent) : [];
+    if (!number || number > 31 || more.length > 0) return [];
+    const day = DAY_ATTRIBUTES.flatMap((name) => daysIn(cell.getAttribute(name) ?? '', { locale })).find(
+      (each) => Number(each.slice(-2)) === number,
+    );
+    return day && isSeen(cell) ? [[day, cell]] : [];
+  });
+}
+
+/** The arrow to the next or the previous month, by the English word that libraries keep in its markup. */
+export function monthTurner(cell: Element, way: 'next' | 'prev'): Element | undefined {
+  const isTurner = (element: Element): boolean => {
+    const markup = [...element.attributes].map(({ value }) => value).join(' ');
+    return (
+      markup.toLowerCase().includes(way) &&
+      !/year|decade/i.test(markup) &&
+      !/\d/.test(element.textContent) &&
+      isSeen(element)
+    );
+  };
+  for (const around of lineage(cell).filter((each) => !each.matches('body, html'))) {
+    const turner = queryAll('*', around).find(isTurner);
+    if (turner) return turner;
+  }
+  return undefined;
 }

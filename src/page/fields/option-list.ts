@@ -1,9 +1,11 @@
 // Opens, filters and scrolls a custom dropdown until an option is there.
+
+import { completeMove } from '../actions/pointer.js';
 import type { OptionSearch } from '../injected/act/options.js';
-import { type Located, whenReady } from '../locate.js';
+import type { Located } from '../locate.js';
 import type { Turn } from '../turn.js';
-import { plainKey } from '../typist.js';
-import { clickOn, completeMove } from './pointer.js';
+import { clickFound } from './click.js';
+import { plainKey } from './typist.js';
 
 const MAX_SCREENS = 500;
 /** A list whose filter found nothing is read only this far, mostly to say what it offers. */
@@ -25,20 +27,30 @@ export class OptionList {
     private readonly element: Located,
     private readonly wanted: string,
   ) {
-    this.opened = `Opened ${element.label}; the page moved on before an option was picked.`;
+    this.opened = `Opened ${element.label}, and picked no option yet.`;
+  }
+
+  /** The dropdown holds the option already, whether or not its list has it. */
+  get isTag(): boolean {
+    return this.view.isTag;
   }
 
   /** The options that match. */
   async search(): Promise<OptionSearch['found']> {
     const { turn, element, wanted } = this;
-    await turn.call(element.frameId, 'noteClosedState', element.id, wanted);
-    if (!(await this.look()) && this.view.available.length === 0) {
-      await whenReady(turn, turn.pages.refs.of(element), 'click', (it) => clickOn(turn, it, this.opened));
+    if (!(await this.look()) && this.view.available.length === 0 && !this.view.isTag) {
+      await clickFound(turn, element, element.id, this.opened);
+      await turn.settle();
+      await this.look();
+    }
+    if (!this.view.isOpen && this.view.found.length === 0 && !this.view.isTag && this.view.filter?.value) {
+      // Some autocompletes open only on a key.
+      await turn.send(this.opened, () => turn.driver.press([plainKey('ArrowDown')]));
       await turn.settle();
       await this.look();
     }
     this.filter = this.view.filter;
-    if (this.view.found.length > 0) return this.view.found;
+    if (this.view.found.length > 0 || this.view.isTag) return this.view.found;
     if (this.filter) await this.fill(wanted);
     if (!(await this.scan(MAX_SCREENS)) && this.filter) {
       // A filter may go by values that are not shown, and what it hides is on offer too.
@@ -65,14 +77,14 @@ export class OptionList {
     await turn.settle();
     // Escape also empties a search field. Its text opens the list again, which leaving the field then closes.
     if (filter?.value && (await restoreText())) {
-      await turn.call(element.frameId, 'leaveField', filter.id);
+      await turn.call(element.frameId, 'dropFocus');
       await turn.settle();
     }
   }
 
   /** Says whether the option is there. */
   private async look(): Promise<boolean> {
-    this.view = await this.turn.call(this.element.frameId, 'searchOptions', this.element.id, this.wanted);
+    this.view = await this.turn.call(this.element.frameId, 'searchOptions', this.wanted);
     for (const label of this.view.available) this.seen.add(label);
     return this.view.found.length > 0;
   }
@@ -80,7 +92,8 @@ export class OptionList {
   private async fill(text: string): Promise<void> {
     const { turn, element, opened } = this;
     await turn.call(element.frameId, 'selectContent', this.filter?.id ?? element.id);
-    const last = /[ -~]$/.exec(text)?.[0] ?? '';
+    // Lists that filter on a key's release need a real key at the end.
+    const last = /[^\p{Cs}\p{M}\p{Cc}\u{10000}-\u{10ffff}]$/u.exec(text)?.[0] ?? '';
     if (text !== last) await turn.send(opened, () => turn.driver.insertText(text.slice(0, text.length - last.length)));
     // In an empty field, Backspace would take out the last choice.
     if (last || (!text && this.view.filter?.value))
@@ -91,8 +104,8 @@ export class OptionList {
 
   private async scroll(direction: 'top' | 'down'): Promise<boolean> {
     const { turn } = this;
-    const { frameId, id } = this.element;
-    const move = await turn.call(frameId, 'scrollOptions', id, direction);
+    const { frameId } = this.element;
+    const move = await turn.call(frameId, 'scrollOptions', direction);
     const moved = await completeMove(turn, frameId, direction, move);
     if (moved > 0 && 'moved' in move) await turn.settle(true);
     await this.look();
