@@ -1,5 +1,6 @@
 import { Deadline } from '../deadline.js';
 import { BrowserError, withCause } from '../errors.js';
+import { option } from '../options.js';
 import { type Action, type ActionName, isActionName, isBuiltIn } from '../page/actions.js';
 import { answerTo, unanswered } from '../page/remote-call.js';
 import type { ActionResult, Snapshot } from '../page/results.js';
@@ -47,7 +48,7 @@ export class RemoteTab implements Tab {
     call?: CallOptions,
   ): Promise<ActionResult<Name>> {
     if (isBuiltIn(action) || !isActionName(action)) return this.#call(action, args, call);
-    const cause = `${action} comes from a plugin, whose code cannot run in the extension. Use --engine cdp.`;
+    const cause = `${action} comes from a plugin, whose code cannot run in the extension. Use ${option('engine', 'cdp')}.`;
     return Promise.reject(new BrowserError('UNSUPPORTED', cause));
   }
 
