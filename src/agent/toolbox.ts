@@ -1,7 +1,6 @@
 import { refuseInput } from '../errors.js';
 import type { Permissions } from '../guard/permissions.js';
-import type { Action, ActionName } from '../page/actions.js';
-import { definitionOf, isActionName, listActions, parseAction } from '../page/actions.js';
+import { type Action, type ActionName, definitionOf, isActionName, listActions, parseAction } from '../page/actions.js';
 import { estimateTokens } from '../page/render.js';
 import { renderResult } from '../page/results.js';
 import { clip } from '../text.js';

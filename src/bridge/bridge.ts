@@ -3,11 +3,9 @@ import type { RunSubscriber } from '../agent/loop/events.js';
 import type { TabRequest } from '../browser/engine.js';
 import type { StartedRun } from '../host/hooks.js';
 import type { Env } from '../options.js';
-import { defaultHome, downloadsFolder, readSettings } from '../system/settings.js';
-import type { BridgeAddress, BridgeRecord } from './address.js';
-import { findBridge, healthUrl, readBridgeRecord, reconnectMs, socketUrl } from './address.js';
+import { type BridgeAddress, healthUrl, reconnectMs, socketUrl } from './address.js';
 import { BridgeClient, extensionBusy } from './client.js';
-import { ClientSession, sessionOfRun } from './client-session.js';
+import { ClientSession } from './client-session.js';
 import {
   DEFAULT_BRIDGE_PORT,
   EXTENSION_ID,
@@ -18,20 +16,24 @@ import {
   PAIRING_FILE,
 } from './handshake.js';
 import { BridgeDown, noExtension, readHealth } from './health.js';
-import { BUILT_EXTENSION, extensionFolder, placeExtension, readToken, recordBridge, tokenFile } from './pairing.js';
+import { BUILT_EXTENSION, PairingFiles } from './pairing.js';
 import type { Health } from './protocol.js';
 import type { RemoteTab } from './remote-tab.js';
-import type { Switch } from './safeguards.js';
-import { switchesSet } from './safeguards.js';
-import type { GoalSettings } from './server/goals.js';
-import { Goals } from './server/goals.js';
-import type { HubHost } from './server/hub.js';
+import { type GoalSettings, Goals } from './server/goals.js';
 import { Hub } from './server/hub.js';
 
 const POLL_MS = 50;
 
+/** Each variable that switches a safeguard off, and the values with which it does. Any other leaves it on. */
+const SWITCHES = {
+  PRAISONAI_BROWSER_ALLOW_REMOTE: /^true$/i,
+  PRAISONAI_BROWSER_SKIP_EXTENSION_WAIT: /^(1|true|yes|on)$/i,
+};
+
+type Switch = keyof typeof SWITCHES;
+
 /** The bridge of one state folder: finding it, connecting to it, pairing the extension with it, or serving as it. */
-export class Bridge {
+export class Bridge extends PairingFiles {
   static readonly defaultPort = DEFAULT_BRIDGE_PORT;
   static readonly limits = { handshakeMs: HANDSHAKE_MS, heartbeatMs: HEARTBEAT_MS, messageBytes: MAX_MESSAGE_BYTES };
   static readonly extension = {
@@ -41,16 +43,12 @@ export class Bridge {
     pairingFile: PAIRING_FILE,
   };
 
-  readonly home: string;
-  readonly env: Env;
-
   /** With no `port`, it is wherever it last listened. */
   constructor(
-    { home, env }: { home?: string; env: Env },
+    scope: { home?: string; env: Env },
     private readonly port?: number,
   ) {
-    this.home = home ?? readSettings(env, process.cwd()).home;
-    this.env = env;
+    super(scope);
   }
 
   static urlsOf(address: BridgeAddress): { socket: string; health: string } {
@@ -58,32 +56,15 @@ export class Bridge {
   }
 
   /** Where to look for it. Throws if there is nowhere to look. */
-  get address(): BridgeRecord {
-    const address = findBridge(this, this.port);
+  get address(): BridgeAddress {
+    const address = this.findAddress(this.port);
     if (!address) throw new BridgeDown(DEFAULT_BRIDGE_PORT);
     return address;
   }
 
-  get lastAddress(): BridgeRecord | undefined {
-    return readBridgeRecord(this.home);
-  }
-
-  /** Only the default state folder's bridge takes the default port unasked, so that two never compete for it. */
-  get ownsDefaultPort(): boolean {
-    return this.home === defaultHome();
-  }
-
-  get tokenFile(): string {
-    return tokenFile(this.home);
-  }
-
   /** The environment variables that switch a safeguard off, and are set. */
   get safeguardsOff(): Switch[] {
-    return switchesSet(this.env);
-  }
-
-  readToken(): string {
-    return readToken(this);
+    return (Object.keys(SWITCHES) as Switch[]).filter((name) => SWITCHES[name].test(this.env[name]?.trim() ?? ''));
   }
 
   async health(): Promise<Health> {
@@ -117,34 +98,11 @@ export class Bridge {
 
   /** Shows a run's steps in the side panel, if its tab came from `openTab`. */
   static follow(started: StartedRun): RunSubscriber | undefined {
-    return sessionOfRun(started.run.id)?.follow(started);
-  }
-
-  /** The extension's folder for the user's own Chrome or, given a name, for a browser that we launch. */
-  extensionFolder(browser?: string): string {
-    return extensionFolder(this.home, browser);
-  }
-
-  /** Copies a build of the extension to `extensionFolder`, pairs it, and gives that folder. */
-  placeExtension(browser?: string, source?: string): string {
-    return placeExtension(this, browser, source);
+    return ClientSession.underWay.get(started.run.id)?.follow(started);
   }
 
   /** For a server: the protocol's other end, to which it passes its connections and their messages. */
-  createHub({ shutDown, ...settings }: Omit<GoalSettings, 'home' | 'env'> & Pick<HubHost, 'shutDown'>): Hub {
-    const goals = new Goals({ ...settings, home: this.home, env: this.env });
-    return new Hub(this.readToken(), {
-      downloadDir: downloadsFolder(this.home),
-      runGoal: (run) => goals.run(run),
-      abandoned: (sessionId) => goals.markCancelled(sessionId),
-      finish: () => goals.finish(),
-      log: settings.log,
-      shutDown,
-    });
-  }
-
-  /** For a server: tells later commands, and the extension, where it listens. */
-  announce(address: BridgeAddress): void {
-    recordBridge(this, { ...address, startedAt: Date.now() });
+  createHub(settings: GoalSettings): Hub {
+    return new Hub(this.readToken(), new Goals(this, settings));
   }
 }

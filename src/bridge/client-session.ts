@@ -3,22 +3,17 @@ import type { TabRequest } from '../browser/engine.js';
 import { BrowserError } from '../errors.js';
 import type { StartedRun } from '../host/hooks.js';
 import { type BridgeClient, bridgeLost } from './client.js';
-import type { FromBridge, Outcome } from './protocol.js';
-import { isOutcome } from './protocol.js';
+import { type FromBridge, isOutcome, type Outcome } from './protocol.js';
 import { RemoteTab } from './remote-tab.js';
 import { outcomeOf, reasonFor, reportProgress } from './watching.js';
 
 const WATCHDOG_SECONDS = 30;
 
-const underWay = new Map<string, ClientSession>();
-
-/** The session that was opened for this run, if the run is on the extension engine. */
-export function sessionOfRun(runId: string): ClientSession | undefined {
-  return underWay.get(runId);
-}
-
 /** A session that this process drives: its loop, model keys and secrets stay here. */
 export class ClientSession {
+  /** By the id of the run that each was opened for. */
+  static readonly underWay = new Map<string, ClientSession>();
+
   readonly tab: RemoteTab;
   readonly #ending = new AbortController();
   readonly #unsubscribe: () => void;
@@ -37,12 +32,10 @@ export class ClientSession {
       send: (message) => bridge.send(message),
       close: async () => this.#finish(),
     });
-    const unsubscribe = bridge.on((message) => this.#receive(message));
-    const forget = bridge.onClose(() => this.#end(bridgeLost()));
-    this.#unsubscribe = (): void => {
-      unsubscribe();
-      forget();
-    };
+    this.#unsubscribe = bridge.on(
+      (message) => this.#receive(message),
+      () => this.#end(bridgeLost()),
+    );
   }
 
   static async start(bridge: BridgeClient, request: TabRequest, browser: string | undefined): Promise<ClientSession> {
@@ -60,11 +53,11 @@ export class ClientSession {
       throw error;
     }
     if (!session.#confirmed) session.#startWatchdog();
-    if (run) underWay.set(run.id, session);
+    if (run) ClientSession.underWay.set(run.id, session);
     return session;
   }
 
-  /** Ties the run and the session together: the panel shows the one's steps, and the end of either ends the other. */
+  /** Shows the run's steps in the side panel. When either the run or the session ends, so does the other. */
   follow({ run, notify, abort }: StartedRun): RunSubscriber {
     if (run.verbose) {
       notify(this.#confirmed ? 'start_automation delivered to extension' : 'Warning: start_automation not confirmed');
@@ -113,7 +106,7 @@ export class ClientSession {
   #end(reason: BrowserError): void {
     clearTimeout(this.#watchdog);
     this.#unsubscribe();
-    underWay.delete(this.id);
+    ClientSession.underWay.delete(this.id);
     this.tab.end(reason);
     this.#ending.abort(reason);
   }

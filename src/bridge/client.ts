@@ -1,7 +1,8 @@
 import type { WebSocket } from 'ws';
-import { settlesWithin } from '../deadline.js';
-import { BrowserError, hasCode } from '../errors.js';
-import { type BridgeRecord, reconnectMs, socketUrl } from './address.js';
+import { settlesWithin, unlessAborted } from '../deadline.js';
+import { BrowserError, hasCode, refuseInput } from '../errors.js';
+import { isRecord, parseJson } from '../text.js';
+import { type BridgeAddress, reconnectMs, socketUrl } from './address.js';
 import { dialUrl, greet, HANDSHAKE_MS, MAX_MESSAGE_BYTES } from './handshake.js';
 import { BridgeDown, noExtension } from './health.js';
 import {
@@ -33,7 +34,7 @@ export class BridgeClient {
   readonly #listeners = new Set<(message: FromBridge) => void>();
 
   private constructor(
-    readonly address: BridgeRecord,
+    readonly address: BridgeAddress,
     private readonly socket: WebSocket,
   ) {
     this.closed = new Promise((resolve) => socket.once('close', () => resolve()));
@@ -41,7 +42,7 @@ export class BridgeClient {
     socket.on('message', (data) => this.#receive(String(data)));
   }
 
-  static async connect(address: BridgeRecord, token: string): Promise<BridgeClient> {
+  static async connect(address: BridgeAddress, token: string): Promise<BridgeClient> {
     const { WebSocket } = await import('ws');
     const url = dialUrl(socketUrl(address));
     const socket = new WebSocket(url, { handshakeTimeout: HANDSHAKE_MS, maxPayload: MAX_MESSAGE_BYTES });
@@ -64,20 +65,17 @@ export class BridgeClient {
     );
   }
 
-  on(listener: (message: FromBridge) => void): () => void {
-    this.#listeners.add(listener);
-    return () => this.#listeners.delete(listener);
-  }
-
-  onClose(listener: () => void): () => void {
-    this.socket.once('close', listener);
-    return () => this.socket.off('close', listener);
+  /** Gives the function that removes both listeners. */
+  on(onMessage: (message: FromBridge) => void, onClose: () => void): () => void {
+    this.#listeners.add(onMessage);
+    this.socket.once('close', onClose);
+    return () => this.#listeners.delete(onMessage) && this.socket.off('close', onClose);
   }
 
   send(message: ToBridge): void {
     const text = JSON.stringify(message);
     if (Buffer.byteLength(text) > MAX_MESSAGE_BYTES) {
-      throw new BrowserError('INVALID_INPUT', `The bridge takes messages of at most ${MAX_MESSAGE_BYTES >> 20} MiB.`);
+      refuseInput(`The bridge takes messages of at most ${MAX_MESSAGE_BYTES >> 20} MiB.`);
     }
     this.socket.send(text);
   }
@@ -88,34 +86,25 @@ export class BridgeClient {
     timeoutMs: number,
     signal?: AbortSignal,
   ): Promise<Value> {
-    return new Promise((resolve, reject) => {
-      const stop = (): void => {
-        unsubscribe();
-        clearTimeout(timer);
-        signal?.removeEventListener('abort', onAbort);
-        forget();
-      };
-      const fail = (error: unknown): void => {
-        stop();
-        reject(BrowserError.from(error));
-      };
-      const onAbort = (): void => fail(signal?.reason);
-      const onClose = (): void => fail(bridgeLost());
-      const timer = setTimeout(
-        () => fail(new BrowserError('TIMEOUT', 'The bridge did not answer in time.')),
-        timeoutMs,
-      );
-      const unsubscribe = this.on((message) => {
+    const { promise, resolve, reject } = Promise.withResolvers<Value>();
+    const timer = setTimeout(
+      () => reject(new BrowserError('TIMEOUT', 'The bridge did not answer in time.')),
+      timeoutMs,
+    );
+    const unsubscribe = this.on(
+      (message) => {
         const value = pick(message);
-        if (value === undefined) return;
-        stop();
-        resolve(value);
+        if (value !== undefined) resolve(value);
+      },
+      () => reject(bridgeLost()),
+    );
+    if (this.socket.readyState === this.socket.CLOSED) reject(bridgeLost());
+    return unlessAborted(promise, signal)
+      .catch((error) => Promise.reject(BrowserError.from(error)))
+      .finally(() => {
+        clearTimeout(timer);
+        unsubscribe();
       });
-      signal?.addEventListener('abort', onAbort);
-      const forget = this.onClose(onClose);
-      if (signal?.aborted) onAbort();
-      else if (this.socket.readyState === this.socket.CLOSED) onClose();
-    });
   }
 
   /** Sends a message and gives the reply with this status, or throws the bridge's refusal. */
@@ -160,13 +149,8 @@ export class BridgeClient {
   }
 
   #receive(text: string): void {
-    let message: FromBridge;
-    try {
-      message = { ...JSON.parse(text) };
-    } catch {
-      this.socket.terminate();
-      return;
-    }
+    const message = parseJson(text) as FromBridge | undefined;
+    if (!isRecord(message)) return void this.socket.terminate();
     if ('extensions' in message) this.extensions = message.extensions;
     for (const listener of [...this.#listeners]) listener(message);
   }

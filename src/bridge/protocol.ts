@@ -1,12 +1,13 @@
 import { FINAL_STATUSES, type FinalStatus } from '../agent/loop/events.js';
 import { BrowserError, type ErrorCode, INTERRUPTIONS } from '../errors.js';
 import type { ScreenFrame } from '../page/tab.js';
+import { parseJson } from '../text.js';
 import { z } from '../zod.js';
 
 const MAX_GOAL_LENGTH = 100_000;
 
 const name = z.string().min(1).max(200);
-/** It names a folder too. */
+/** A session's id also names its screenshots' folder, so it must be safe in a path. */
 const session_id = z.string().regex(/^[\w-]{1,64}$/);
 const step_number = z.int().nonnegative();
 const fields = z.record(z.string(), z.unknown());
@@ -201,12 +202,8 @@ export function isOutcome(message: FromBridge): message is Extract<FromBridge, O
 }
 
 export function parseIncoming(text: string): Incoming {
-  let value: unknown;
-  try {
-    value = JSON.parse(text);
-  } catch {
-    throw new Refusal('PARSE_ERROR', 'The message is not JSON.');
-  }
+  const value = parseJson(text);
+  if (value === undefined) throw new Refusal('PARSE_ERROR', 'The message is not JSON.');
   const type = (value as { type?: unknown } | null)?.type;
   if (typeof type !== 'string' || !Object.hasOwn(INCOMING, type)) {
     throw new Refusal('UNKNOWN_TYPE', `Unknown message type. Use one of ${Object.keys(INCOMING).join(', ')}.`);

@@ -1,5 +1,6 @@
 import type { PendingStep, RunOutcome, RunSubscriber } from '../agent/loop/events.js';
 import type { Person } from '../agent/loop/options.js';
+import { unlessAborted } from '../deadline.js';
 import type { BrowserError } from '../errors.js';
 import { RunStopped } from '../guard/permissions.js';
 import { type Answer, errorFrom, type Outcome, type Progress, type Question, type StepView } from './protocol.js';
@@ -34,20 +35,13 @@ export class OpenQuestion {
   #resolve?: (answer: Answer) => void;
 
   wait(signal: AbortSignal): Promise<Answer> {
-    return new Promise((resolve, reject) => {
-      signal.throwIfAborted();
-      const onAbort = (): void => reject(signal.reason);
-      signal.addEventListener('abort', onAbort);
-      this.#resolve = (answer) => {
-        signal.removeEventListener('abort', onAbort);
-        resolve(answer);
-      };
-    });
+    const { promise, resolve } = Promise.withResolvers<Answer>();
+    this.#resolve = resolve;
+    return unlessAborted(promise, signal);
   }
 
   answer(answer: Answer): void {
     this.#resolve?.(answer);
-    this.#resolve = undefined;
   }
 }
 

@@ -3,10 +3,7 @@ import { fieldsOf } from '../page/actions/define.js';
 import { type ActionName, definitionOf } from '../page/actions.js';
 import { z } from '../zod.js';
 import type { Values } from './base-command.js';
-
-function flagName(field: string): string {
-  return field.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`);
-}
+import { flagName } from './flag-names.js';
 
 export interface InputChoices {
   /** Fields that the command fills in itself, or does not offer. */

@@ -1,4 +1,4 @@
-import { BrowserError } from '../errors.js';
+import { refuseInput } from '../errors.js';
 
 export const MAX_BATCH_STEPS = 10_000;
 
@@ -63,13 +63,11 @@ export function readBatch(text: string): BatchStep[] {
   for (const [index, untrimmed] of text.split(/\r\n?|\n/).entries()) {
     const content = untrimmed.trim();
     if (content === '' || content.startsWith('#')) continue;
-    if (steps.length === MAX_BATCH_STEPS) {
-      throw new BrowserError('INVALID_INPUT', `A batch holds at most ${MAX_BATCH_STEPS} commands. Split it.`);
-    }
+    if (steps.length === MAX_BATCH_STEPS) refuseInput(`A batch holds at most ${MAX_BATCH_STEPS} commands. Split it.`);
     try {
       steps.push({ line: index + 1, words: content.startsWith('[') ? readJsonWords(content) : splitWords(content) });
     } catch (error) {
-      throw new BrowserError('INVALID_INPUT', `Line ${index + 1}: ${(error as Error).message}. Nothing was run.`);
+      refuseInput(`Line ${index + 1}: ${(error as Error).message}. Nothing was run.`);
     }
   }
   return steps;

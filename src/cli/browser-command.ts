@@ -1,12 +1,11 @@
 import { Flags, type Interfaces } from '@oclif/core';
 import type { BrowserRequest, EngineFlag } from '../browser/engine.js';
-import { BrowserError } from '../errors.js';
+import { refuseInput } from '../errors.js';
 import type { Permissions } from '../guard/permissions.js';
 import { findEngine, listEngines } from '../host/engines.js';
 import { checkProfileName, DEFAULT_PAGE_ENGINE, DEFAULT_PROFILE, readSeconds } from '../system/settings.js';
 import { BaseCommand, type Values } from './base-command.js';
-import type { PermissionFlags } from './permissions.js';
-import { readPermissions, requireSecretSites } from './permissions.js';
+import { type PermissionFlags, readPermissions, requireSecretSites } from './permissions.js';
 
 const helpGroup = 'BROWSER';
 
@@ -60,10 +59,7 @@ export abstract class BrowserCommand extends BaseCommand {
         options[name] = flags[name] as string | number | boolean;
         const commandOwnsIt = name in (this.ctor.flags ?? {});
         if (commandOwnsIt || 'choose' in engine || engine.flags?.[name]) continue;
-        throw new BrowserError(
-          'INVALID_INPUT',
-          `--${name} needs --engine ${owner.name}; the engine is ${engine.name}.`,
-        );
+        refuseInput(`--${name} needs --engine ${owner.name}; the engine is ${engine.name}.`);
       }
     }
     const { profile = DEFAULT_PROFILE } = flags;

@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import { Args } from '@oclif/core';
-import { BrowserError } from '../errors.js';
+import { refuseInput } from '../errors.js';
 import type { Env } from '../options.js';
 
 export interface Shell {
@@ -10,17 +10,11 @@ export interface Shell {
   startupLine: string;
 }
 
+const evalLine = (shell: string): string => `eval "$(praisonai autocomplete script ${shell})"`;
+
 const SHELLS: Record<string, Shell> = {
-  bash: {
-    script: 'praisonai.bash',
-    startupFile: '~/.bashrc',
-    startupLine: 'eval "$(praisonai autocomplete script bash)"',
-  },
-  zsh: {
-    script: 'praisonai.zsh',
-    startupFile: '~/.zshrc',
-    startupLine: 'eval "$(praisonai autocomplete script zsh)"',
-  },
+  bash: { script: 'praisonai.bash', startupFile: '~/.bashrc', startupLine: evalLine('bash') },
+  zsh: { script: 'praisonai.zsh', startupFile: '~/.zshrc', startupLine: evalLine('zsh') },
   powershell: {
     script: 'praisonai.ps1',
     startupFile: '$PROFILE',
@@ -35,8 +29,5 @@ export const shellArgs = {
 export function findShell(name: string | undefined, env: Env): Shell {
   const shell = SHELLS[name ?? basename(env.SHELL ?? 'powershell', '.exe').replace('pwsh', 'powershell')];
   if (shell) return shell;
-  throw new BrowserError(
-    'INVALID_INPUT',
-    `There is no completion for ${env.SHELL}. Name one of ${Object.keys(SHELLS).join(', ')}.`,
-  );
+  refuseInput(`There is no completion for ${env.SHELL}. Name one of ${Object.keys(SHELLS).join(', ')}.`);
 }

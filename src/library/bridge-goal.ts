@@ -1,8 +1,7 @@
 import { RUN_DEFAULTS } from '../agent/loop/options.js';
 import { Bridge } from '../bridge/bridge.js';
 import type { BridgeClient } from '../bridge/client.js';
-import type { Outcome, StepView } from '../bridge/protocol.js';
-import { isOutcome } from '../bridge/protocol.js';
+import { isOutcome, type Outcome, type StepView } from '../bridge/protocol.js';
 import { BrowserError } from '../errors.js';
 import type { Env } from '../options.js';
 

@@ -5,12 +5,10 @@ import type { BrowserRequest, Engine, TabRequest } from '../browser/engine.js';
 import type { BrowserHandle } from '../daemon/handle.js';
 import type { RunningBrowser } from '../daemon/ipc/protocol.js';
 import { daemonStatus } from '../daemon/ipc/remote.js';
-import type { OpenOptions } from '../daemon/open.js';
-import { openBrowser, openTab } from '../daemon/open.js';
+import { type OpenOptions, openBrowser, openTab } from '../daemon/open.js';
 import { BrowserError } from '../errors.js';
 import { findEngine, listEngines } from '../host/engines.js';
-import type { CallerContext } from '../host/hooks.js';
-import { callHook } from '../host/hooks.js';
+import { type CallerContext, callHook } from '../host/hooks.js';
 import { parseAddress } from '../page/address.js';
 import type { Tab } from '../page/tab.js';
 import type { Job, JobSource } from '../runs/bulk/job.js';
@@ -18,8 +16,7 @@ import type { SessionOptions } from '../runs/runner/session.js';
 import { withStore } from '../runs/store/open.js';
 import { databasePath } from '../runs/store/records.js';
 import type { SessionStore } from '../runs/store/store.js';
-import type { Settings } from '../system/settings.js';
-import { makePrivateFolder, readSettings } from '../system/settings.js';
+import { makePrivateFolder, readSettings, type Settings } from '../system/settings.js';
 
 /** What the `browser:doctor` hook is given. */
 export interface DoctorContext {

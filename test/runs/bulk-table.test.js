@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { readData } from '../../dist/runs/bulk/data.js';
 import { readGoals } from '../../dist/runs/bulk/tasks.js';
-import { parseFlow } from '../../dist/runs/flows/index.js';
+import { parseFlow } from '../../dist/runs/flows/flow.js';
 
 describe('goals and data files', () => {
   let folder;

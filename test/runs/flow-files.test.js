@@ -1,9 +1,10 @@
 import assert from 'node:assert/strict';
 import * as fc from 'fast-check';
 import { parseTarget } from '../../dist/page/target.js';
+import { parseFlow } from '../../dist/runs/flows/flow.js';
 import { generalise } from '../../dist/runs/flows/generalise.js';
-import { flowSteps, parseFlow, readVariables, replayOptions } from '../../dist/runs/flows/index.js';
-import { errorWithLine } from '../../dist/runs/flows/replay.js';
+import { errorWithLine, replayOptions } from '../../dist/runs/flows/replay.js';
+import { flowSteps, readVariables } from '../../dist/runs/flows/variables.js';
 import { decodeText } from '../../dist/system/files.js';
 
 const stepsOf = (text, variables = {}) => flowSteps(parseFlow(text, 'a.flow'), variables);

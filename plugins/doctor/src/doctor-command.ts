@@ -1,4 +1,4 @@
-import { Flags } from '@oclif/core';
+import { Flags, type Interfaces } from '@oclif/core';
 import { BaseCommand, Bridge, type CheckResult, examplesOf, LocalBrowser, type Reply } from 'praisonai-browser/plugin';
 import type { DoctorCheck } from './check.js';
 
@@ -40,11 +40,10 @@ async function resultOf({ name, run }: DoctorCheck, explain: (error: unknown) =>
   }
 }
 
-export abstract class DoctorCommand extends BaseCommand {
+class DoctorCommand extends BaseCommand {
   static override examples = examplesOf('', '--json');
 
-  /** Absent: every check that costs nothing. */
-  protected abstract readonly group: string | undefined;
+  protected readonly group?: string;
 
   async run(): Promise<Reply> {
     const { flags } = await this.parse();
@@ -74,4 +73,22 @@ export abstract class DoctorCommand extends BaseCommand {
     this.log(`${MARKS[status]} ${headline}`, status === 'fail' ? 'red' : undefined);
     for (const line of advice) this.log(line && `   ${line}`);
   }
+}
+
+/** The command that runs one group of checks or, with no group, every check that costs nothing. */
+export function doctorCommand({
+  group,
+  ...help
+}: {
+  group?: string;
+  summary: string;
+  description?: string;
+  flags?: Interfaces.FlagInput;
+}): typeof BaseCommand {
+  return Object.assign(
+    class extends DoctorCommand {
+      protected override readonly group = group;
+    },
+    help,
+  );
 }

@@ -141,7 +141,7 @@ export async function runAgent(options: AgentOptions): Promise<RunOutcome> {
     status: error ? statusOf(error) : 'completed',
     success: !error,
     ...redactor.redact({ goal, answer, url: run.url }),
-    error: error && { ...error.toJSON(), error: redactor.redact(error.message) },
+    error: error && { ...error.toJSON(), error: redactor.redact((options.reword ?? String)(error.message)) },
     failedAt: error instanceof StepFailed ? error.index : undefined,
     steps: run.steps.map((step) => redactStep(run, step)),
     usage: run.usage,

@@ -60,6 +60,8 @@ export interface AgentOptions extends Permissions {
   saveScreenshot?: (image: Image, stepNumber: number) => Promise<string>;
   person?: Person;
   subscribers?: RunSubscriber[];
+  /** Puts the options that an error names into the words of this way in, before the error is shown or stored. */
+  reword?: (message: string) => string;
   /** Aborting cancels the run. With a `RunStopped` or another `BrowserError` as the reason, it ends with that. */
   signal?: AbortSignal;
 }

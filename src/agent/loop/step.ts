@@ -175,6 +175,7 @@ export async function takeStep(run: RunState, { budget, ...request }: StepReques
     await execute(run, step, budget);
   } catch (error) {
     failure = run.signal.aborted ? withCause(error, run.signal.reason) : BrowserError.from(error);
+    failure.reworded(run.options.reword ?? String);
     Object.assign(step, { success: false, message: failure.message, error: failure.toJSON() });
   }
   step.url = run.url;

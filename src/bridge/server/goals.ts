@@ -4,25 +4,36 @@ import { BrowserError, messageOf } from '../../errors.js';
 import { runSession } from '../../runs/runner/session.js';
 import { withStore } from '../../runs/store/open.js';
 import { databasePath } from '../../runs/store/records.js';
-import type { PairingScope } from '../address.js';
+import { downloadsFolder } from '../../system/settings.js';
+import type { PairingFiles } from '../pairing.js';
 import type { Outcome } from '../protocol.js';
 import { outcomeOf, reportProgress } from '../watching.js';
+import type { HubHost } from './hub.js';
 import type { GoalRun } from './session.js';
 
-export interface GoalSettings extends PairingScope {
+export interface GoalSettings extends Pick<HubHost, 'log' | 'shutDown'> {
   model?: string;
   maxSteps?: number;
-  log(line: string): void;
 }
 
 /** The bridge's work with the loop and the session database. */
-export class Goals {
+export class Goals implements HubHost {
+  readonly downloadDir: string;
+  readonly log: HubHost['log'];
+  readonly shutDown: HubHost['shutDown'];
   readonly #underWay = new Set<Promise<unknown>>();
 
-  constructor(private readonly settings: GoalSettings) {}
+  constructor(
+    private readonly files: PairingFiles,
+    private readonly settings: GoalSettings,
+  ) {
+    this.downloadDir = downloadsFolder(files.home);
+    this.log = settings.log;
+    this.shutDown = settings.shutDown;
+  }
 
-  run({ sessionId, request, goal, tab, person, signal, show }: GoalRun): Promise<Outcome> {
-    const { home, env, model, maxSteps } = this.settings;
+  runGoal({ sessionId, request, goal, tab, person, signal, show }: GoalRun): Promise<Outcome> {
+    const { home, env, model, maxSteps } = { ...this.files, ...this.settings };
     const running = runSession({
       goal,
       tab,
@@ -41,14 +52,13 @@ export class Goals {
     return this.#track(running.then(outcomeOf, refused));
   }
 
-  markCancelled(sessionId: string): void {
-    const { home, log } = this.settings;
+  abandoned(sessionId: string): void {
+    const { home } = this.files;
     if (!existsSync(databasePath(home))) return;
     const marking = withStore(home, (store) => store.cancel(sessionId, 'Its process was lost.'));
-    void this.#track(marking.catch((error) => log(messageOf(error))));
+    void this.#track(marking.catch((error) => this.log(messageOf(error))));
   }
 
-  /** Waits until every ending has been recorded. */
   async finish(): Promise<void> {
     await Promise.all(this.#underWay);
   }

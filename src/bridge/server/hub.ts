@@ -1,11 +1,16 @@
 import { messageOf } from '../../errors.js';
 import { DEFAULT_PROFILE } from '../../system/settings.js';
 import { isProof, prove, randomHex } from '../handshake.js';
-import type { ConnectedExtension, Health, Incoming } from '../protocol.js';
-import { EXTENSION_BUSY, parseIncoming, Refusal } from '../protocol.js';
+import {
+  type ConnectedExtension,
+  EXTENSION_BUSY,
+  type Health,
+  type Incoming,
+  parseIncoming,
+  Refusal,
+} from '../protocol.js';
 import type { Peer } from './peer.js';
-import type { SessionHost, SessionMessage } from './session.js';
-import { Session } from './session.js';
+import { Session, type SessionHost, type SessionMessage } from './session.js';
 
 export interface HubHost extends SessionHost {
   /** Absent: clients cannot stop this bridge. */

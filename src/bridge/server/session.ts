@@ -1,8 +1,7 @@
 import type { Person } from '../../agent/loop/options.js';
 import type { Tab } from '../../page/tab.js';
 import { HANDSHAKE_MS } from '../handshake.js';
-import type { Incoming, Outcome, Progress } from '../protocol.js';
-import { EXTENSION_BUSY, Refusal } from '../protocol.js';
+import { EXTENSION_BUSY, type Incoming, type Outcome, type Progress, Refusal } from '../protocol.js';
 import { RemoteTab } from '../remote-tab.js';
 import { OpenQuestion, personAt, reasonFor } from '../watching.js';
 import type { Peer } from './peer.js';

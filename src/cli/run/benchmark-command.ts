@@ -1,7 +1,7 @@
 import { realpathSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { Args, Flags } from '@oclif/core';
-import { BrowserError } from '../../errors.js';
+import { BrowserError, refuseInput } from '../../errors.js';
 import { runTrial } from '../../runs/benchmark/run.js';
 import {
   BENCHMARK_FORMAT,
@@ -13,7 +13,7 @@ import {
   summaryCells,
 } from '../../runs/benchmark/scores.js';
 import { builtInTrials, readTrials, type Trial } from '../../runs/benchmark/trials.js';
-import { forEachRow, requestFor, requireIsolation } from '../../runs/bulk/pool.js';
+import { requestFor, requireIsolation } from '../../runs/bulk/pool.js';
 import { atLineOf } from '../../runs/bulk/tasks.js';
 import type { Runner } from '../../runs/runner/runner.js';
 import { toCsv } from '../../system/csv.js';
@@ -26,7 +26,7 @@ import { formatColumns, oneLine } from '../columns.js';
 import { fileTimestamp } from '../screenshots.js';
 import { concurrencyFlag, stateFlag } from './bulk-flags.js';
 import { type RunFlags, unattendedFlags } from './flags.js';
-import { ProgressBar } from './progress.js';
+import { runRows } from './progress.js';
 import { RunCommand } from './run-command.js';
 
 type BenchmarkFlags = RunFlags & { concurrency?: number; state?: string; output?: string };
@@ -51,10 +51,7 @@ export abstract class BenchmarkCommand extends RunCommand {
     const trials = all.filter((trial) => trial.quick || !quick);
     const output = flags.output && prepareOutputPath(flags.output, cwd);
     if (file && output === realpathSync(resolveInputFile(file, cwd))) {
-      throw new BrowserError(
-        'INVALID_INPUT',
-        `The scores would replace the tasks in ${file}. Give --output another name.`,
-      );
+      refuseInput(`The scores would replace the tasks in ${file}. Give --output another name.`);
     }
     const runner = await this.runnerForMany(flags, 'Benchmark');
     const { concurrency = 1 } = flags;
@@ -113,20 +110,19 @@ export abstract class BenchmarkCommand extends RunCommand {
     const { signal } = this.caller;
     const scores = new Map<Trial, Score>();
     const nameWidth = Math.max(...trials.map(({ name }) => name.length));
-    await runner.hold();
     this.log(`${counted(trials.length, 'task')} · ${runner.modelName ?? 'no model'} · ${runner.engine.name} engine\n`);
-    const progress = new ProgressBar(this.caller, trials.length, []);
-    const stop = await forEachRow(trials, { concurrency, signal }, async (trial) => {
-      const notify = (text: string): void => progress.above(() => this.warn(`${trial.name}: ${text}`));
-      const { score, result } = (await progress.during(runTrial(runner, trial, { signal, notify }))) ?? {};
-      if (!score) return undefined;
-      scores.set(trial, score);
-      progress.count(score.passed ? 'completed' : 'failed');
-      progress.above(() => this.logStyled(this.describe(score, nameWidth)));
-      return result;
+    const stop = await runRows(this.printer, runner, {
+      rows: trials,
+      concurrency,
+      nameOf: ({ name }) => name,
+      run: async (trial, notify) => {
+        const ran = await runTrial(runner, trial, { signal, notify });
+        if (!ran) return undefined;
+        scores.set(trial, ran.score);
+        const status = ran.score.passed ? 'completed' : 'failed';
+        return { result: { ...ran.result, status }, line: this.describe(ran.score, nameWidth) };
+      },
     });
-    progress.stop();
-    await runner.release();
     return { scores: trials.flatMap((trial) => scores.get(trial) ?? []), stop };
   }
 

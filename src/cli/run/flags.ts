@@ -1,7 +1,6 @@
 import { Flags, type Interfaces } from '@oclif/core';
 import { RUN_DEFAULTS } from '../../agent/loop/options.js';
-import type { RunSettings } from '../../runs/runner/settings.js';
-import { DEFAULT_START_URL } from '../../runs/runner/settings.js';
+import { DEFAULT_START_URL, type RunSettings } from '../../runs/runner/settings.js';
 import { camelCase } from '../../text.js';
 import { type BrowserFlags, secondsFlag } from '../browser-command.js';
 import { modelFlags } from '../model-flags.js';

@@ -1,10 +1,16 @@
 import type { RunSubscriber } from '../../agent/loop/events.js';
 import { BrowserError } from '../../errors.js';
-import type { Job } from '../../runs/bulk/job.js';
-import { workOf } from '../../runs/bulk/job.js';
+import { type Job, workOf } from '../../runs/bulk/job.js';
 import { requireIsolation, runRow, SetupWatch } from '../../runs/bulk/pool.js';
-import type { ResultStatus, RowResult } from '../../runs/bulk/results.js';
-import { describeTally, failedResult, interruptedResult, resultOf, tally } from '../../runs/bulk/results.js';
+import {
+  describeTally,
+  failedResult,
+  interruptedResult,
+  type ResultStatus,
+  type RowResult,
+  resultOf,
+  tally,
+} from '../../runs/bulk/results.js';
 import type { Runner } from '../../runs/runner/runner.js';
 import { writeOutputFile } from '../../system/files.js';
 import { mapStrings } from '../../text.js';

@@ -2,8 +2,7 @@ import type { RunOutcome } from '../../agent/loop/events.js';
 import type { BrowserRequest } from '../../browser/engine.js';
 import { BrowserError, type ExitCode, hasCode } from '../../errors.js';
 import { runResultOf } from '../../runs/runner/result.js';
-import type { RunnerSetup } from '../../runs/runner/runner.js';
-import { Runner, type RunRequest } from '../../runs/runner/runner.js';
+import { Runner, type RunnerSetup, type RunRequest } from '../../runs/runner/runner.js';
 import { DEFAULT_PAGE_ENGINE, DEFAULT_RUN_ENGINE } from '../../system/settings.js';
 import type { Reply } from '../base-command.js';
 import { BrowserCommand } from '../browser-command.js';
@@ -13,8 +12,7 @@ import { readLoginState } from '../login-state.js';
 import { reportError } from '../output.js';
 import { readPermissions } from '../permissions.js';
 import { describeUsage, type Printer, RunDisplay } from './display.js';
-import type { RunFlags } from './flags.js';
-import { settingsOf } from './flags.js';
+import { type RunFlags, settingsOf } from './flags.js';
 
 /** A command that runs goals. It never runs in the daemon, so keys and secrets stay in the caller's process. */
 export abstract class RunCommand extends BrowserCommand {

@@ -1,7 +1,8 @@
 import { resolve } from 'node:path';
+import type { RunSubscriber } from '../../agent/loop/events.js';
 import { BrowserError } from '../../errors.js';
 import { Journal } from '../../runs/bulk/journal.js';
-import { forEachRow, requestFor, requireIsolation, runRow } from '../../runs/bulk/pool.js';
+import { requestFor, requireIsolation, runRow } from '../../runs/bulk/pool.js';
 import { describeTally, type RowResult, tally } from '../../runs/bulk/results.js';
 import { atLineOf, type Task } from '../../runs/bulk/tasks.js';
 import type { Runner } from '../../runs/runner/runner.js';
@@ -10,7 +11,7 @@ import type { Reply } from '../base-command.js';
 import type { Caller } from '../caller.js';
 import { DEFAULT_CONCURRENCY, type ManyFlags } from './bulk-flags.js';
 import type { Printer } from './display.js';
-import { describeResult, ProgressBar } from './progress.js';
+import { describeResult, runRows } from './progress.js';
 
 function openJournal({ cwd }: Caller, tasks: Task[], { output, resume, retry }: ManyFlags): Journal | undefined {
   if (retry && !resume) throw new BrowserError('INVALID_INPUT', '--retry needs --resume.');
@@ -31,8 +32,7 @@ function adviceOn(results: RowResult[], pending: number, output: string | undefi
 
 /** The body of `run --goals` and `replay --data`. */
 export async function runMany(printer: Printer, runner: Runner, tasks: Task[], flags: ManyFlags): Promise<Reply> {
-  const { caller, print, warn } = printer;
-  const { signal } = caller;
+  const { caller, print } = printer;
   const startedAt = Date.now();
   requireIsolation(runner);
   for (const task of tasks) atLineOf(task.source, () => runner.check(requestFor(task)));
@@ -41,32 +41,23 @@ export async function runMany(printer: Printer, runner: Runner, tasks: Task[], f
   const open = tasks.filter((task) => !journal?.earlier.has(task));
   if (results.length > 0) print(`Resuming: ${describeTally(results)} earlier, ${open.length} to run.`);
 
-  let stop: BrowserError | undefined;
-  let bar: ProgressBar | undefined;
-  try {
-    if (open.length > 0) await runner.hold();
-    const progress = new ProgressBar(caller, tasks.length, results);
-    bar = progress;
-    stop = await forEachRow(open, { concurrency: flags.concurrency ?? DEFAULT_CONCURRENCY, signal }, async (task) => {
-      const notify = (text: string): void => progress.above(() => warn(`row ${task.row}: ${text}`));
-      const running = runRow(runner, task, {
-        signal,
-        notify,
-        subscribers: [{ onStart: ({ sessionId }) => journal?.start(task, sessionId), onNotice: notify }],
-      });
-      const result = await progress.during(running);
+  const stop = await runRows(printer, runner, {
+    rows: open,
+    concurrency: flags.concurrency ?? DEFAULT_CONCURRENCY,
+    earlier: results,
+    nameOf: ({ row }) => `row ${row}`,
+    async run(task, notify) {
+      const subscriber: RunSubscriber = {
+        onStart: ({ sessionId }) => journal?.start(task, sessionId),
+        onNotice: notify,
+      };
+      const result = await runRow(runner, task, { signal: caller.signal, notify, subscribers: [subscriber] });
       if (!result) return undefined;
       results.push(result);
-      progress.count(result.status);
-      progress.above(() => print(describeResult(caller, result, !journal)));
       journal?.finish(task, result);
-      return result;
-    });
-  } finally {
-    bar?.stop();
-    journal?.close();
-    await runner.release();
-  }
+      return { result, line: describeResult(caller, result, !journal) };
+    },
+  }).finally(() => journal?.close());
 
   const counts = tally(results);
   const pending = tasks.length - results.length;

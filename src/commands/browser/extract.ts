@@ -5,7 +5,7 @@ import { AiCommand, aiFlags, onPage, scopeFlag } from '../../cli/ai-command.js';
 import { examplesOf, type Reply } from '../../cli/base-command.js';
 import { secondsFlag } from '../../cli/browser-command.js';
 import { withFlagNames } from '../../cli/flag-names.js';
-import { BrowserError, messageOf } from '../../errors.js';
+import { BrowserError, messageOf, refuseInput } from '../../errors.js';
 import { toCsv } from '../../system/csv.js';
 import { readTextFile, writeOutputFile } from '../../system/files.js';
 import { plainJson } from '../../system/terminal-text.js';
@@ -18,10 +18,7 @@ function parseSchema(text: string, source: string): unknown {
     const example = `'{"name": "string", "price": "number"}'`;
     // Windows PowerShell and cmd take the quotes out of an argument.
     const orFile = text.includes('"') ? '' : ' If your shell drops the quotes, use --schema-file.';
-    throw new BrowserError(
-      'INVALID_INPUT',
-      `${source} is not JSON (${messageOf(error)}). Write it like ${example}.${orFile}`,
-    );
+    refuseInput(`${source} is not JSON (${messageOf(error)}). Write it like ${example}.${orFile}`);
   }
 }
 
@@ -118,7 +115,7 @@ export default class Extract extends AiCommand {
 
   private async readSchema(text: string | undefined, file: string | undefined): Promise<unknown> {
     if (file === undefined) return text === undefined ? undefined : parseSchema(text, 'The schema');
-    if (text !== undefined) throw new BrowserError('INVALID_INPUT', 'Give a schema or --schema-file, not both.');
+    if (text !== undefined) refuseInput('Give a schema or --schema-file, not both.');
     return parseSchema(await readTextFile(file, this.caller.cwd), file);
   }
 }

@@ -5,7 +5,7 @@ import { varyFlag } from '../../cli/browser-command.js';
 import { checkMode, dataFlag, manyFlags } from '../../cli/run/bulk-flags.js';
 import { flowFlags, runFlags } from '../../cli/run/flags.js';
 import { RunCommand } from '../../cli/run/run-command.js';
-import { BrowserError } from '../../errors.js';
+import { BrowserError, refuseInput } from '../../errors.js';
 import { readData } from '../../runs/bulk/data.js';
 import { loadFlow } from '../../runs/flows/flow.js';
 import { errorWithLine, flowWarnings, replayOptions } from '../../runs/flows/replay.js';
@@ -49,10 +49,7 @@ export default class Replay extends RunCommand {
       : this.runnerForMany(flags, goal));
     const { secrets } = runner.permissions;
     if (flow.steps[0]?.step.action !== 'navigate' && !flags.url && !runner.engine.keepsCurrentPage)
-      throw new BrowserError(
-        'INVALID_INPUT',
-        `${flow.name} names no first page. Begin it with go to URL, or add --url.`,
-      );
+      refuseInput(`${flow.name} names no first page. Begin it with go to URL, or add --url.`);
     for (const warning of flowWarnings(flow)) this.warn(warning);
     if (flags.data !== undefined) {
       const tasks = await readData(flow, variables, flags.data, cwd, { secrets, startUrl: flags.url });

@@ -1,5 +1,5 @@
 import { CsvError, type Options, parse } from 'csv-parse/sync';
-import { BrowserError, messageOf } from '../../errors.js';
+import { messageOf, refuseInput } from '../../errors.js';
 import { clip } from '../../text.js';
 import { cellsOf, columnKey, refuseLine, type TableRow } from './table.js';
 
@@ -43,10 +43,7 @@ function findHeader(path: string, lines: string[], required: string[]): Header {
   }
   const list = (names: string[]): string => names.map((name) => `"${name}"`).join(', ');
   if (closest) refuseLine(path, closest.index + 1, `the header has no column ${list(closest.missing)}. Add it.`);
-  throw new BrowserError(
-    'INVALID_INPUT',
-    `${path} has no header line that names ${list(required)}. Add one at the top.`,
-  );
+  refuseInput(`${path} has no header line that names ${list(required)}. Add one at the top.`);
 }
 
 export function readCsv(path: string, text: string, required: string[]): TableRow[] {

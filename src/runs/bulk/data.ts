@@ -1,6 +1,8 @@
-import { BrowserError } from '../../errors.js';
+import { refuseInput } from '../../errors.js';
 import { option } from '../../options.js';
-import { type Flow, replayOptions, type Variables } from '../flows/index.js';
+import type { Flow } from '../flows/flow.js';
+import { replayOptions } from '../flows/replay.js';
+import type { Variables } from '../flows/variables.js';
 import { readTable } from './read-table.js';
 import { columnKey } from './table.js';
 import { atLineOf, type Task, tasksOf } from './tasks.js';
@@ -18,15 +20,11 @@ export async function readData(
   const needed = flow.variables.filter((name) => !Object.hasOwn(given, name));
   if (needed.length === 0) {
     const advice = `Write {{column}} in the flow where a value should go, and give no ${option('variables')} for it.`;
-    throw new BrowserError('INVALID_INPUT', `${flow.name} has no variable left for ${path} to fill. ${advice}`);
+    refuseInput(`${flow.name} has no variable left for ${path} to fill. ${advice}`);
   }
   const table = await readTable(path, cwd, needed);
   const twice = Object.keys(given).find((name) => table.columns.includes(columnKey(name)));
-  if (twice)
-    throw new BrowserError(
-      'INVALID_INPUT',
-      `${twice} is both a ${option('variables')} and a column of ${path}. Drop one.`,
-    );
+  if (twice) refuseInput(`${twice} is both a ${option('variables')} and a column of ${path}. Drop one.`);
   return tasksOf(table, (source) => {
     const id = source.cells.get('id') || undefined;
     const values = needed.toSorted().map((name) => [name, source.cells.get(columnKey(name)) ?? '']);

@@ -9,8 +9,7 @@ import { loadFlow, parseFlow } from '../flows/flow.js';
 import { replayOptions } from '../flows/replay.js';
 import { readVariables } from '../flows/variables.js';
 import { readData } from './data.js';
-import type { Task, Work } from './tasks.js';
-import { atLineOf, readGoals } from './tasks.js';
+import { atLineOf, readGoals, type Task, type Work } from './tasks.js';
 
 const JOB_FORMAT = 1;
 

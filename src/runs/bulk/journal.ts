@@ -5,6 +5,7 @@ import { BrowserError, messageOf, refuseInput } from '../../errors.js';
 import { option } from '../../options.js';
 import { prepareOutputPath } from '../../system/files.js';
 import { replaceFile } from '../../system/replace-file.js';
+import { parseJson } from '../../text.js';
 import { formatFor, formatResults } from './result-file.js';
 import { interruptedResult, type ResultStatus, type RowResult } from './results.js';
 import type { Task } from './tasks.js';
@@ -58,16 +59,16 @@ function readEntries(path: string): Entry[] {
   const [head, ...entries] = readIfThere(path)
     .split('\n')
     .slice(0, -1)
-    .map((line, index) => {
-      try {
-        return JSON.parse(line);
-      } catch {
-        return refuseInput(`${path} is damaged at line ${index + 1}, so there is no telling which rows have run.`);
-      }
-    });
+    .map(
+      (line, index) =>
+        (parseJson(line) ??
+          refuseInput(
+            `${path} is damaged at line ${index + 1}, so there is no telling which rows have run.`,
+          )) as Entry & { format?: number },
+    );
   if (head && head.format !== FORMAT) refuseInput(`${path} is not a journal that this release can read.`);
   const last = new Map<string, Entry>();
-  for (const entry of entries as Entry[]) {
+  for (const entry of entries) {
     last.delete(entry.key);
     last.set(entry.key, entry);
   }

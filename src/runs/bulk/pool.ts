@@ -54,27 +54,3 @@ export class SetupWatch {
     );
   }
 }
-
-/**
- * Works through rows, several at a time, and gives the reason if it stopped early. Rows under way are always waited
- * for. `work` gives nothing for a row that did not begin.
- */
-export async function forEachRow<Row>(
-  rows: readonly Row[],
-  { concurrency, signal }: { concurrency: number; signal: AbortSignal },
-  work: (row: Row) => Promise<RowResult | undefined>,
-): Promise<BrowserError | undefined> {
-  const watch = new SetupWatch();
-  let stop: BrowserError | undefined;
-  const { default: pLimit } = await import('p-limit');
-  await pLimit(concurrency).map(rows, async (row) => {
-    if (stop || signal.aborted) return;
-    try {
-      const result = await work(row);
-      stop ??= result && watch.note(result);
-    } catch (error) {
-      stop ??= BrowserError.from(error);
-    }
-  });
-  return signal.aborted ? BrowserError.from(signal.reason) : stop;
-}

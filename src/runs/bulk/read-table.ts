@@ -1,8 +1,7 @@
-import { BrowserError } from '../../errors.js';
+import { refuseInput } from '../../errors.js';
 import { readTextFile } from '../../system/files.js';
-import { isRecord } from '../../text.js';
-import type { Table, TableRow } from './table.js';
-import { cellsOf, columnKey, refuseLine } from './table.js';
+import { isRecord, parseJson } from '../../text.js';
+import { cellsOf, columnKey, refuseLine, type Table, type TableRow } from './table.js';
 
 const LINE_BREAK = /\r\n?/g;
 /** Around text that was copied from a chat. */
@@ -11,13 +10,11 @@ const CODE_FENCE = /^```\w*(?=\n)|\n```\s*$/g;
 /** Reads a CSV or JSON Lines file that has the `required` columns, of which there is at least one. */
 export async function readTable(path: string, cwd: string, required: string[]): Promise<Table> {
   const text = (await readTextFile(path, cwd)).replace(LINE_BREAK, '\n').replace(CODE_FENCE, '');
-  if (/^\s*\[\s*\{/.test(text)) {
-    throw new BrowserError('INVALID_INPUT', `${path} is one JSON list. Write one object on each line, or use CSV.`);
-  }
+  if (/^\s*\[\s*\{/.test(text)) refuseInput(`${path} is one JSON list. Write one object on each line, or use CSV.`);
   const isJsonLines = /\.(?:jsonl|ndjson)$/i.test(path) || /^\s*\{/.test(text);
   const read = isJsonLines ? readJsonLines : (await import('./csv-rows.js')).readCsv;
   const rows = read(path, text, required);
-  if (rows.length === 0) throw new BrowserError('INVALID_INPUT', `${path} has no rows.`);
+  if (rows.length === 0) refuseInput(`${path} has no rows.`);
   return { path, columns: [...new Set(rows.flatMap(({ cells }) => [...cells.keys()]))], rows };
 }
 
@@ -25,12 +22,8 @@ function readJsonLines(path: string, text: string, required: string[]): TableRow
   return text.split('\n').flatMap((source, index) => {
     if (!source.trim()) return [];
     const line = index + 1;
-    let record: unknown;
-    try {
-      record = JSON.parse(source);
-    } catch {
-      refuseLine(path, line, 'this is not valid JSON. Each line must hold one whole object.');
-    }
+    const record = parseJson(source);
+    if (record === undefined) refuseLine(path, line, 'this is not valid JSON. Each line must hold one whole object.');
     if (!isRecord(record)) refuseLine(path, line, `this is not an object, such as {"${required[0]}": "…"}.`);
     const entries = Object.entries(record).map(([name, value]): [string, string] => {
       if (typeof value === 'number' && Math.abs(value) > Number.MAX_SAFE_INTEGER) {

@@ -1,4 +1,4 @@
-import { BrowserError } from '../../errors.js';
+import { refuseInput } from '../../errors.js';
 
 export interface TableRow {
   /** Where it begins in its file, from 1. */
@@ -24,7 +24,7 @@ export function columnKey(name: string): string {
 }
 
 export function refuseLine(path: string, line: number, cause: string): never {
-  throw new BrowserError('INVALID_INPUT', `${path}, line ${line}: ${cause}`);
+  refuseInput(`${path}, line ${line}: ${cause}`);
 }
 
 export function cellsOf(path: string, line: number, entries: [string, string][]): TableRow {

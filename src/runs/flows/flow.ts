@@ -2,7 +2,7 @@
 
 import { parseLiteralGoal } from '../../agent/literal/parse.js';
 import type { LiteralStep } from '../../agent/loop/events.js';
-import { BrowserError } from '../../errors.js';
+import { refuseInput } from '../../errors.js';
 import { placeholdersIn } from '../../guard/redactor.js';
 import { targetsOf } from '../../guard/traits.js';
 import { parseTarget } from '../../page/target.js';
@@ -51,10 +51,7 @@ function faultIn(step: LiteralStep): string | undefined {
 
 /** Reads a flow's text, all of it before anything runs. `name` stands for it in messages. */
 export function parseFlow(text: string, name: string): Flow {
-  const refuse = (message: string): never => {
-    throw new BrowserError('INVALID_INPUT', message);
-  };
-  if (text.length > MAX_FLOW_LENGTH) refuse(`${name} is longer than ${MAX_FLOW_LENGTH} characters. Split it up.`);
+  if (text.length > MAX_FLOW_LENGTH) refuseInput(`${name} is longer than ${MAX_FLOW_LENGTH} characters. Split it up.`);
   const steps: FlowStep[] = [];
   const declared: string[] = [];
   for (const [index, written] of linesOf(text).entries()) {
@@ -64,26 +61,30 @@ export function parseFlow(text: string, name: string): Flow {
     const format = FORMAT_LINE.exec(content)?.[1];
     const secret = SECRET_LINE.exec(content)?.[1];
     if (format && Number(format) !== FLOW_FORMAT)
-      refuse(`${name} has flow format ${format}, and this version reads ${FLOW_FORMAT}. Update praisonai-browser.`);
+      refuseInput(
+        `${name} has flow format ${format}, and this version reads ${FLOW_FORMAT}. Update praisonai-browser.`,
+      );
     if (secret) declared.push(secret);
     if (format || secret) continue;
 
     const parsed = parseLiteralGoal(content);
     if (!parsed.literal) {
-      return refuse(
+      refuseInput(
         `${name}, line ${line}: this is not a step: ${clip(parsed.unclear, 100)}\n` +
           'Write it like: fill "Email" with "ada@example.com". A comment has a line of its own, and starts with #.',
       );
     }
     for (const [place, step] of parsed.steps.entries()) {
       const fault = faultIn(step);
-      if (fault) refuse(`${name}, line ${line}: ${fault}`);
+      if (fault) refuseInput(`${name}, line ${line}: ${fault}`);
       steps.push({ step, source: parsed.sources[place] ?? content, line });
     }
-    if (steps.length > MAX_FLOW_STEPS) refuse(`${name} has more than ${MAX_FLOW_STEPS} steps. Split it up.`);
+    if (steps.length > MAX_FLOW_STEPS) refuseInput(`${name} has more than ${MAX_FLOW_STEPS} steps. Split it up.`);
   }
   if (steps.length === 0)
-    refuse(`${name} holds no steps. Write one a line, or record them with: praisonai browser run GOAL --save FILE`);
+    refuseInput(
+      `${name} holds no steps. Write one a line, or record them with: praisonai browser run GOAL --save FILE`,
+    );
   const used = [...new Set(steps.flatMap(({ source }) => placeholdersIn(source)))];
   const secrets = used.filter((each) => declared.includes(each) || isSecretName(each));
   return { name, text, steps, secrets, variables: used.filter((each) => !secrets.includes(each)) };

@@ -1,6 +1,6 @@
 import type { LiteralStep, RunOutcome } from '../../agent/loop/events.js';
 import type { AgentOptions } from '../../agent/loop/options.js';
-import { BrowserError, type ErrorData } from '../../errors.js';
+import { type ErrorData, refuseInput } from '../../errors.js';
 import { resolveUrl } from '../../guard/urls.js';
 import { option } from '../../options.js';
 import type { Flow } from './flow.js';
@@ -30,8 +30,7 @@ export function replayOptions(
 ): ReplayOptions {
   const missing = flow.secrets.find((name) => !Object.hasOwn(secrets, name));
   if (missing) {
-    throw new BrowserError(
-      'INVALID_INPUT',
+    refuseInput(
       `${flow.name} uses {{${missing}}}. Set that environment variable and pass ${option('secrets', missing)}.`,
     );
   }

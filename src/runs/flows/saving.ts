@@ -4,7 +4,7 @@ import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { parseLiteralGoal } from '../../agent/literal/parse.js';
 import type { RunOutcome } from '../../agent/loop/events.js';
-import { BrowserError } from '../../errors.js';
+import { BrowserError, refuseInput } from '../../errors.js';
 import { placeholdersIn } from '../../guard/redactor.js';
 import { option } from '../../options.js';
 import { decodeText, prepareOutputPath, readTextFile, writeOutputFile } from '../../system/files.js';
@@ -44,8 +44,7 @@ function checkGoalVariables(goal: string, variables: Variables, secrets: string[
   const names = [...new Set(placeholdersIn(goal))].filter((it) => !isSecretName(it) && !secrets.includes(it));
   checkAllUsed(variables, names, 'The goal');
   const missing = names.find((name) => !Object.hasOwn(variables, name));
-  if (missing)
-    throw new BrowserError('INVALID_INPUT', `The goal uses {{${missing}}}. Add ${option('variables', `${missing}=…`)}`);
+  if (missing) refuseInput(`The goal uses {{${missing}}}. Add ${option('variables', `${missing}=…`)}`);
 }
 
 /** A typed text is traced back to its variable by its value, so the values must differ. */
@@ -53,8 +52,7 @@ function checkDistinct(variables: Variables): void {
   const values = Object.values(variables).map((value) => value.trim().toLowerCase());
   const unclear = Object.keys(variables).find((_, index) => !values[index] || values.indexOf(values[index]) < index);
   if (!unclear) return;
-  throw new BrowserError(
-    'INVALID_INPUT',
+  refuseInput(
     `To save this goal, give ${option('variables', unclear)} a value that is not empty and that no other variable has.`,
   );
 }
@@ -64,10 +62,7 @@ async function checkReplaceable(file: string): Promise<void> {
   if (!existsSync(file)) return;
   const text = await readTextFile(file, '.').catch(() => undefined);
   if (text !== undefined && (!text.trim() || isFlow(text))) return;
-  throw new BrowserError(
-    'INVALID_INPUT',
-    `${file} exists and is not a flow. Give ${option('save')} another name, or delete it.`,
-  );
+  refuseInput(`${file} exists and is not a flow. Give ${option('save')} another name, or delete it.`);
 }
 
 /** A goal with its variables filled in, to be saved as a flow if `save` names a file. */

@@ -9,16 +9,14 @@ import { openBrowser, openTab } from '../../daemon/open.js';
 import { BrowserError, hasCode, messageOf } from '../../errors.js';
 import type { Permissions } from '../../guard/permissions.js';
 import { findEngine, resolveEngine } from '../../host/engines.js';
-import type { CallerContext } from '../../host/hooks.js';
-import { callHook, findIgnoredOptions, type RunPlan } from '../../host/hooks.js';
+import { type CallerContext, callHook, findIgnoredOptions, type RunPlan } from '../../host/hooks.js';
 import type { StorageState } from '../../page/storage-state.js';
 import type { Tab } from '../../page/tab.js';
 import { makePrivateFolder, readSettings } from '../../system/settings.js';
 import { openStore } from '../store/open.js';
 import { filesNamedIn } from './named-files.js';
 import { runSession } from './session.js';
-import type { RunSettings } from './settings.js';
-import { DEFAULT_START_URL, withoutDefaults } from './settings.js';
+import { DEFAULT_START_URL, type RunSettings, withoutDefaults } from './settings.js';
 
 /** One run. Each option that is present, even as `undefined`, replaces what the runner's settings say. */
 export interface RunRequest extends Partial<Omit<AgentOptions, 'tab' | 'screenshots' | 'saveScreenshot'>> {
@@ -31,8 +29,7 @@ export interface RunnerSetup {
   caller: CallerContext;
   settings: RunSettings;
   permissions: Permissions;
-  /** Puts the options that a message names into the words of this way in, before the message is shown or stored. */
-  reword?: (message: string) => string;
+  reword?: AgentOptions['reword'];
   browser: BrowserRequest;
   /** The goal that plugins are asked about. */
   goal: string;

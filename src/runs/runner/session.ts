@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import type { RunOutcome, RunSubscriber, Step } from '../../agent/loop/events.js';
+import type { RunOutcome, RunSubscriber } from '../../agent/loop/events.js';
 import { runAgent } from '../../agent/loop/loop.js';
 import type { AgentOptions } from '../../agent/loop/options.js';
 import type { Image } from '../../agent/model/model.js';
@@ -17,14 +17,6 @@ export interface SessionOptions extends Omit<AgentOptions, 'screenshots' | 'save
   record?: boolean;
   /** An absolute folder that gets a screenshot after each step. */
   screenshotsDir?: string;
-  /** Applied to the errors of the run and its steps, before any subscriber or the caller sees them. */
-  reword?: (message: string) => string;
-}
-
-function rewordError<Result extends Step | RunOutcome>(result: Result, reword: (message: string) => string): Result {
-  if (!result.error) return result;
-  const message = 'message' in result && { message: reword(result.message) };
-  return { ...result, ...message, error: { ...result.error, error: reword(result.error.error) } };
 }
 
 function recordingTo(store: SessionStore, sessionId: string, engine: string): RunSubscriber {
@@ -54,24 +46,10 @@ export function runSession({
   engine,
   record = true,
   screenshotsDir,
-  reword = String,
   ...options
 }: SessionOptions): Promise<RunOutcome> {
   const { sessionId = crypto.randomUUID(), subscribers = [] } = options;
   const folder = screenshotsDir ?? join(home, 'browser_screenshots', sessionId);
-  const rewordOutcome = (outcome: RunOutcome): RunOutcome => ({
-    ...rewordError(outcome, reword),
-    steps: outcome.steps.map((step) => rewordError(step, reword)),
-  });
-  const rewording = (subscriber: RunSubscriber): Required<RunSubscriber> => ({
-    onStart: (run) => subscriber.onStart?.(run),
-    onThinking: (turn) => subscriber.onThinking?.(turn),
-    onAction: (step) => subscriber.onAction?.(step),
-    onStep: (step) => subscriber.onStep?.(rewordError(step, reword)),
-    onPassword: (redact) => subscriber.onPassword?.(redact),
-    onNotice: (text) => subscriber.onNotice?.(reword(text)),
-    onEnd: (outcome) => subscriber.onEnd?.(rewordOutcome(outcome)),
-  });
   // The store saves a step before the others show it. It gets the outcome last, so that it has their artifacts too.
   const runWith = ({ onEnd, ...first }: RunSubscriber = {}): Promise<RunOutcome> =>
     runAgent({
@@ -79,7 +57,7 @@ export function runSession({
       sessionId,
       screenshots: screenshotsDir !== undefined,
       saveScreenshot: (image, stepNumber) => saveStepImage(folder, image, stepNumber),
-      subscribers: [first, ...subscribers, { onEnd }].map(rewording),
-    }).then(rewordOutcome);
+      subscribers: [first, ...subscribers, { onEnd }],
+    });
   return record ? withStore(home, (store) => runWith(recordingTo(store, sessionId, engine))) : runWith();
 }

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { Args } from '@oclif/core';
 import { BaseCommand, examplesOf, type Reply } from '../../../cli/base-command.js';
-import { BrowserError } from '../../../errors.js';
+import { refuseInput } from '../../../errors.js';
 import { writeOutputFile } from '../../../system/files.js';
 
 const TEMPLATE = `name,goal,url,ideal_steps,max_steps,category,expect
@@ -19,9 +19,7 @@ export default class Template extends BaseCommand {
   override async run(): Promise<Reply> {
     const { args } = await this.parse(Template);
     const { cwd } = this.caller;
-    if (existsSync(resolve(cwd, args.file))) {
-      throw new BrowserError('INVALID_INPUT', `${args.file} already exists. Name another file.`);
-    }
+    if (existsSync(resolve(cwd, args.file))) refuseInput(`${args.file} already exists. Name another file.`);
     const path = await writeOutputFile(args.file, cwd, TEMPLATE);
     return { text: `Wrote ${path}. Run it with: ${this.invocation} benchmark run ${args.file}`, json: { path } };
   }

@@ -1,8 +1,7 @@
-import { DoctorCommand, doctorFlags } from '../../../doctor-command.js';
+import { doctorCommand, doctorFlags } from '../../../doctor-command.js';
 
-export default class DoctorAgent extends DoctorCommand {
-  static override summary = 'Check that the model answers and can call a tool (one request)';
-  static override flags = { model: doctorFlags.model };
-
-  protected readonly group = 'agent';
-}
+export default doctorCommand({
+  group: 'agent',
+  summary: 'Check that the model answers and can call a tool (one request)',
+  flags: { model: doctorFlags.model },
+});

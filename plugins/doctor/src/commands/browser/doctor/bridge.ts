@@ -1,8 +1,7 @@
-import { bridgePortFlag, DoctorCommand } from '../../../doctor-command.js';
+import { bridgePortFlag, doctorCommand } from '../../../doctor-command.js';
 
-export default class DoctorBridge extends DoctorCommand {
-  static override summary = 'Check the pairing token, that the bridge holds it, and its safeguards';
-  static override flags = { 'server-port': bridgePortFlag };
-
-  protected readonly group = 'bridge';
-}
+export default doctorCommand({
+  group: 'bridge',
+  summary: 'Check the pairing token, that the bridge holds it, and its safeguards',
+  flags: { 'server-port': bridgePortFlag },
+});

@@ -1,8 +1,7 @@
-import { DoctorCommand, doctorFlags } from '../../../doctor-command.js';
+import { doctorCommand, doctorFlags } from '../../../doctor-command.js';
 
-export default class DoctorChrome extends DoctorCommand {
-  static override summary = 'Check that there is a Chrome, and that it runs';
-  static override flags = { port: doctorFlags.port };
-
-  protected readonly group = 'chrome';
-}
+export default doctorCommand({
+  group: 'chrome',
+  summary: 'Check that there is a Chrome, and that it runs',
+  flags: { port: doctorFlags.port },
+});

@@ -1,7 +1,3 @@
-import { DoctorCommand } from '../../../doctor-command.js';
+import { doctorCommand } from '../../../doctor-command.js';
 
-export default class DoctorDb extends DoctorCommand {
-  static override summary = 'Check the session database';
-
-  protected readonly group = 'db';
-}
+export default doctorCommand({ group: 'db', summary: 'Check the session database' });

@@ -1,7 +1,3 @@
-import { DoctorCommand } from '../../../doctor-command.js';
+import { doctorCommand } from '../../../doctor-command.js';
 
-export default class DoctorEnv extends DoctorCommand {
-  static override summary = 'Check Node, the state folder, the settings and the plugins';
-
-  protected readonly group = 'env';
-}
+export default doctorCommand({ group: 'env', summary: 'Check Node, the state folder, the settings and the plugins' });

@@ -1,8 +1,7 @@
-import { DoctorCommand, doctorFlags } from '../../../doctor-command.js';
+import { doctorCommand, doctorFlags } from '../../../doctor-command.js';
 
-export default class DoctorExtension extends DoctorCommand {
-  static override summary = 'Check that the extension is connected to the bridge';
-  static override flags = { port: doctorFlags.port, 'server-port': doctorFlags['server-port'] };
-
-  protected readonly group = 'extension';
-}
+export default doctorCommand({
+  group: 'extension',
+  summary: 'Check that the extension is connected to the bridge',
+  flags: { port: doctorFlags.port, 'server-port': doctorFlags['server-port'] },
+});

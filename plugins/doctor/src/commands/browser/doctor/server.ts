@@ -1,8 +1,7 @@
-import { bridgePortFlag, DoctorCommand } from '../../../doctor-command.js';
+import { bridgePortFlag, doctorCommand } from '../../../doctor-command.js';
 
-export default class DoctorServer extends DoctorCommand {
-  static override summary = 'Check that the bridge answers /health';
-  static override flags = { 'server-port': bridgePortFlag };
-
-  protected readonly group = 'server';
-}
+export default doctorCommand({
+  group: 'server',
+  summary: 'Check that the bridge answers /health',
+  flags: { 'server-port': bridgePortFlag },
+});
