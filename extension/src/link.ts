@@ -98,11 +98,9 @@ export class BridgeLink {
       return { ...JSON.parse(text) };
     };
     // A server that has stopped answering never finishes the closing handshake, so `close` is not waited for.
-    let giveUp = (): void => {};
-    const ended = new Promise<false>((resolve) => {
-      giveUp = (): void => resolve(false);
-      socket.onclose = giveUp;
-    });
+    const { promise: ended, resolve: end } = Promise.withResolvers<false>();
+    const giveUp = (): void => end(false);
+    socket.onclose = giveUp;
     const unproven = setTimeout(giveUp, HANDSHAKE_MS);
     const greeter = { next, send: (message: object): void => socket.send(JSON.stringify(message)) };
     const identity = { client: 'extension', browser, version: this.#config?.version };

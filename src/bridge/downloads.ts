@@ -6,7 +6,7 @@ import { moveToNewFile } from '../browser/chrome/downloads.js';
 import { mapStrings } from '../text.js';
 import type { DownloadedFile } from './protocol.js';
 
-/** A Chrome that we started saves under names like this. Its owner then moves the file, and leaves a note of where. */
+/** A Chrome that we launched saves a download under a UUID. The daemon moves it and writes the new path to NAME.kept. */
 const STAGED_NAME = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/;
 const NOTE_PATIENCE_MS = 10_000;
 const POLL_MS = 5;

@@ -42,12 +42,12 @@ export async function prove(token: string, side: Side, exchange: Exchange): Prom
   return toHex(new Uint8Array(await crypto.subtle.sign(algorithm, key, encoder.encode(claim))));
 }
 
-/** A plain comparison is safe: each pair of challenges is good for one attempt. */
+/** A timing attack learns nothing from this comparison: each pair of challenges allows only one attempt. */
 export async function isProof(proof: unknown, token: string, side: Side, exchange: Exchange): Promise<boolean> {
   return proof === (await prove(token, side, exchange));
 }
 
-/** `localhost` may reach a stranger on ::1 while the bridge listens on 127.0.0.1, so it is never dialled. */
+/** `localhost` may resolve to another program on ::1 while the bridge listens on 127.0.0.1, so use the latter. */
 export function dialUrl(url: string): URL {
   const address = new URL(url);
   if (address.hostname === 'localhost') address.hostname = '127.0.0.1';

@@ -9,7 +9,7 @@ import { collectDownloads } from './downloads.js';
 import { errorFrom, type Incoming } from './protocol.js';
 
 const DEFAULT_TIMEOUT_MS = 30_000;
-/** The extension keeps the deadline and can say what it was waiting for. Ours is for when it says nothing. */
+/** The extension times the call out itself, with a better message. This later deadline catches a silent extension. */
 const GRACE_MS = 2000;
 
 export interface TabChannel {

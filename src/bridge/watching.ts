@@ -49,7 +49,7 @@ export function outcomeOf({ status, answer, error }: RunOutcome): Outcome {
   return { status, answer: answer || undefined, ...error };
 }
 
-/** What ends a run whose session was ended from outside. */
+/** The error that ends a run whose session was ended from outside. */
 export function reasonFor({ status, error = 'The session ended.', code = 'CANCELLED' }: Outcome): BrowserError {
   return status === 'stopped' ? new RunStopped(error) : errorFrom({ code, error });
 }

@@ -12,7 +12,7 @@ export interface BrowserRequest {
   profileDir?: string;
   /** A fresh profile that is deleted with its browser. */
   temporary?: boolean;
-  /** Nobody asked for `temporary`, so it gives way to an engine that works in the user's open browser. */
+  /** `temporary` is only a default, so an engine that works in the user's open browser ignores it. */
   temporaryByDefault?: boolean;
   /** Absent: a running browser will do as it is, and a new one has a window if there is a display. */
   headless?: boolean;

@@ -30,7 +30,7 @@ export abstract class AiCommand extends PageCommand {
 
   override async suitsDaemon(caller: Caller): Promise<boolean> {
     this.caller = caller;
-    // Whatever is wrong is met again, and explained, in the caller's process.
+    // On an error, decline: the caller's process then hits the same error and reports it.
     this.inDaemon = !(await this.mayAsk().catch(() => true));
     return this.inDaemon;
   }

@@ -145,7 +145,7 @@ export abstract class BaseCommand extends Command {
 
   /** What this command threw, as an error for users. */
   explain(error: unknown): BrowserError {
-    // oclif rewords the error of a flag's own parser, and throws that on.
+    // When a flag's parser throws, oclif appends its help hint and rethrows a plain Error.
     const isUsageError = error instanceof Errors.CLIError || (error instanceof Error && OCLIF_HINT.test(error.message));
     if (!isUsageError) return BrowserError.from(error).reworded(withFlagNames);
     const cause = error.message

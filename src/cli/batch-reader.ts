@@ -13,7 +13,7 @@ const QUOTE_START = /((?:--[\w-]+|text)=)?(["'])/y;
 const BARE_WORD = /\S+/y;
 const SPACE = /\s*/y;
 
-/** Text to type is often copied from a snapshot, which writes line breaks and tabs so. Elsewhere they are in paths. */
+/** Only `type` reads \n and \t as escapes, as a snapshot writes them. In other commands they occur in Windows paths. */
 const TYPING = /^(?:(?:praisonai|praisonai-browser|browser)\s+)*type\s/;
 const ESCAPES: Record<string, string> = { '"': '"', '\\': '\\' };
 const TYPING_ESCAPES: Record<string, string> = { ...ESCAPES, n: '\n', t: '\t' };

@@ -26,7 +26,7 @@ function listenForInterrupt(): AbortSignal {
   const controller = new AbortController();
   const names = ['SIGINT', 'SIGTERM', 'SIGHUP'];
   const stop = (): void => {
-    // Not at once: signal-exit, which the lock library loads, kills the process if it finds no other listener.
+    // Remove them later: signal-exit, which the lock library loads, kills the process if it finds no other listener.
     setImmediate(() => {
       for (const name of names) process.off(name, stop);
     });

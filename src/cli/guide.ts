@@ -1,4 +1,4 @@
-/** For coding agents, who pay for every word of it. With its front matter it is a skill file. */
+/** The guide for coding agents, kept short since each word costs tokens. Its front matter makes it a skill file. */
 export function guideFor(bin: string): string {
   return `---
 name: praisonai-browser

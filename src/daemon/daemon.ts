@@ -62,7 +62,7 @@ export class Daemon {
   }
 
   private exitIfIdle(idleMs: number): void {
-    // With its socket deleted, nobody can reach it again.
+    // If the socket was deleted, no client can reach this daemon again.
     if (!address.findSocketPath(this.home)) void this.exit();
     const limit = this.pool.holdsState ? idleMs : Math.min(idleMs, STATELESS_IDLE_MS);
     if (this.clients.size > 0 || this.pool.isUsedFromOutside || Date.now() - this.lastUsed < limit) return;
@@ -91,20 +91,20 @@ export class Daemon {
     };
   }
 
-  /** Runs `work` if this daemon's code and plugins are the caller's. If not, and nothing would be lost, it makes way. */
+  /** Runs `work`. If the caller has another build or other plugins, the daemon exits instead, unless that loses state. */
   private async admit<Result>(
     socket: Socket,
     build: string,
     purpose: CommandCall | BrowserRequest,
     work: (commands: CommandServer) => Promise<Result>,
   ): Promise<Result> {
-    const canMakeWay = (): boolean => !this.pool.holdsState && this.clients.size === 1;
-    const makeWay = (): never => {
+    const canRestart = (): boolean => !this.pool.holdsState && this.clients.size === 1;
+    const exitForRestart = (): never => {
       void this.exit();
       socket.destroy();
       throw new BrowserError('CANCELLED', 'The daemon is exiting.');
     };
-    if (this.exiting || (build !== this.build && canMakeWay())) makeWay();
+    if (this.exiting || (build !== this.build && canRestart())) exitForRestart();
     if (build !== this.build) {
       throw new BrowserError(
         'ENVIRONMENT',
@@ -115,7 +115,7 @@ export class Daemon {
     try {
       this.commands ??= Promise.resolve(early).then(this.loadCommands);
       const commands = await this.commands;
-      if ((await commands.refreshHost(this.pool)) && canMakeWay()) makeWay();
+      if ((await commands.refreshHost(this.pool)) && canRestart()) exitForRestart();
       return await work(commands);
     } finally {
       await (await early)?.stopIfUnclaimed();

@@ -31,7 +31,7 @@ function sharedTabOf(browser: Browser, request: TabRequest): Promise<Tab> {
   return opening;
 }
 
-/** The shared tab outlives its users, so what one of them started in it is stopped when that one lets go. */
+/** Closing the borrowed tab leaves the shared tab open, and stops the screencasts that this caller started. */
 function borrow(tab: Tab): Tab {
   const stops = new Set<() => Promise<void>>();
   const stopAll = async (): Promise<void> => void (await Promise.allSettled([...stops].map((stop) => stop())));

@@ -32,16 +32,16 @@ interface Entry {
 export class BrowserPool {
   private readonly entries = new Map<string, Entry>();
   private readonly closing = new Map<string, Promise<void>>();
-  /** Why a browser is gone, until its next user has been told. */
+  /** Why each browser was lost. An entry is removed once the next caller has been told. */
   private readonly losses = new Map<string, string>();
-  /** While browsers are open, this file holds what to tell the next daemon's first user. */
-  private readonly willPath: string;
+  /** Says why browsers were lost, so that the next daemon can tell its first caller, even after a crash. */
+  private readonly lossNotePath: string;
   private inheritedLoss?: string;
   private resolve?: typeof import('../host/engines.js').resolveEngine;
 
   constructor(home: string) {
-    this.willPath = join(address.daemonFolder(home), 'last-words');
-    if (existsSync(this.willPath)) this.inheritedLoss = readFileSync(this.willPath, 'utf8');
+    this.lossNotePath = join(address.daemonFolder(home), 'last-words');
+    if (existsSync(this.lossNotePath)) this.inheritedLoss = readFileSync(this.lossNotePath, 'utf8');
   }
 
   /** False if its browsers, if any, only stay warm after a run, so that closing them loses nothing. */
@@ -49,7 +49,7 @@ export class BrowserPool {
     return [...this.entries.values()].some(({ kept, users }) => kept || users > 0);
   }
 
-  /** Whether a browser may be in use without our knowing: by a person, a debug port's client or an extension. */
+  /** Whether a person, a debug port's client or an extension may be using a browser, which the daemon cannot see. */
   get isUsedFromOutside(): boolean {
     return [...this.entries.values()].some(
       ({ browser, hasExtensions }) =>
@@ -58,7 +58,7 @@ export class BrowserPool {
   }
 
   async open(wanted: BrowserRequest, context: ConnectContext, keep: boolean): Promise<BrowserHandle> {
-    // A delegating engine's choice stands for as long as the browser that it chose.
+    // While the browser that a delegating engine chose is open, reuse it and do not ask that engine again.
     const chosen = this.find({ profile: profileOf(wanted) }).find(({ askedFor }) => askedFor.has(wanted.engine));
     this.resolve ??= (await import('../host/engines.js')).resolveEngine;
     const resolved = await this.resolve({ ...wanted, engine: chosen?.request.engine ?? wanted.engine }, context);
@@ -98,7 +98,7 @@ export class BrowserPool {
     this.inheritedLoss = undefined;
     this.losses.clear();
     await Promise.all([...entries.map((entry) => this.closeEntry(entry)), ...this.closing.values()]);
-    this.updateWill();
+    this.updateLossNote();
     return describe(entries);
   }
 
@@ -107,7 +107,7 @@ export class BrowserPool {
     const loss = this.holdsState ? reason : untold;
     const entries = [...this.entries.values()];
     this.entries.clear();
-    this.updateWill(loss);
+    this.updateLossNote(loss);
     await Promise.allSettled(entries.map(stop));
   }
 
@@ -143,7 +143,7 @@ export class BrowserPool {
     this.losses.delete(key);
     this.inheritedLoss = undefined;
 
-    // Others may come to wait for the same browser, so the first caller's signal does not end the start.
+    // Other callers may wait for the same browser, so the first caller's signal must not cancel its start.
     const controller = new AbortController();
     const connecting = engine.connect(request, { signal: controller.signal, notify });
     const askedFor = new Set<string>();
@@ -161,7 +161,7 @@ export class BrowserPool {
     connecting.then(
       async (browser) => {
         entry.browser = browser;
-        if (this.entries.get(key) === entry) this.updateWill();
+        if (this.entries.get(key) === entry) this.updateLossNote();
         await browser.closed;
         if (this.entries.get(key) !== entry) return;
         if (entry.kept) this.losses.set(key, 'The browser was closed or crashed since it was last used');
@@ -176,7 +176,7 @@ export class BrowserPool {
     const { key } = entry;
     if (this.entries.get(key) === entry) {
       this.entries.delete(key);
-      this.updateWill();
+      this.updateLossNote();
       this.closing.set(
         key,
         stop(entry).finally(() => this.closing.delete(key)),
@@ -185,11 +185,11 @@ export class BrowserPool {
     return this.closing.get(key) ?? Promise.resolve();
   }
 
-  private updateWill(
+  private updateLossNote(
     reason = this.entries.size === 0 ? undefined : 'The daemon died and took the browser with it',
   ): void {
-    if (!reason) rmSync(this.willPath, { force: true });
-    else if (existsSync(join(this.willPath, '..'))) writeFileSync(this.willPath, reason, { mode: 0o600 });
+    if (!reason) rmSync(this.lossNotePath, { force: true });
+    else if (existsSync(join(this.lossNotePath, '..'))) writeFileSync(this.lossNotePath, reason, { mode: 0o600 });
   }
 }
 

@@ -15,7 +15,7 @@ type Open = (
   options: { build: string; keep: boolean },
 ) => Promise<BrowserHandle>;
 
-/** Serves one client's browser and tabs. Whatever it opened is released when it goes, however it goes. */
+/** Serves one client's browser and tabs, and releases them when its connection closes. */
 export function serveBrowser(
   channel: Channel<ClientApi, DaemonApi>,
   stream: Writable,

@@ -61,7 +61,7 @@ export type BrowserHook<Name extends HookName> = (
   options: BrowserHooks[Name]['options'],
 ) => Promise<BrowserHooks[Name]['return']>;
 
-/** oclif answers in the order of finishing and keeps errors to itself; this sorts by plugin and throws the first. */
+/** oclif returns results in the order that they finish, and swallows errors. This sorts by plugin and throws the first. */
 export async function callHook<Name extends HookName>(
   name: Name,
   options: BrowserHooks[Name]['options'],

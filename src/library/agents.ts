@@ -107,7 +107,7 @@ export class BrowserAgent {
       subscribers: [...subscribers, { onNotice }],
       ...(typeof model === 'object' && { model }),
     });
-    // A reset during the run must not be undone by its ending.
+    // If `reset` was called during the run, do not remember this goal.
     if (earlier === this.#earlier) {
       earlier.push({ goal: outcome.goal, answer: outcome.answer || (outcome.error?.error ?? '') });
       this.#lastUrl = /^https?:/.test(outcome.url) ? outcome.url : undefined;

@@ -55,7 +55,7 @@ function splitArguments(name: ActionName, args: unknown[]): [Action, CallOptions
   const hasOptions = typeof last === 'object' && last !== null && !Array.isArray(last);
   const values = (hasOptions ? args.slice(0, -1) : args).map((value, index) => [positional[index] ?? index, value]);
   const options = Object.entries(hasOptions ? last : {});
-  // A key that is neither stays with the action, whose schema refuses it.
+  // An unknown key is passed to the action, so that its schema reports it.
   const isCallOption = ([key]: unknown[]): boolean => String(key) in CALL_OPTIONS && !(String(key) in schema.shape);
   const fields = [...values.filter(([, value]) => value !== undefined), ...options.filter((it) => !isCallOption(it))];
   return [{ ...Object.fromEntries(fields), action: name }, Object.fromEntries(options.filter(isCallOption))];

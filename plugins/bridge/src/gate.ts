@@ -35,7 +35,7 @@ export class Gate {
     this.#origins = [Bridge.extension.origin, ...listed.filter((origin) => origin !== '' && origin !== 'null')];
   }
 
-  /** Browsers always name the page behind a socket, so a request with no origin is a program's. */
+  /** Browsers always send an Origin for a page's WebSocket, so a request without one does not come from a page. */
   admits(request: IncomingMessage): boolean {
     const { origin } = request.headers;
     return this.#isOwnHost(request) && (origin === undefined || this.#origins.includes(origin));

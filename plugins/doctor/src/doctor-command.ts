@@ -23,7 +23,7 @@ export const doctorFlags = {
 };
 
 const MARKS: Record<CheckResult['status'], string> = { pass: '✅', fail: '❌', warn: '⚠️', skip: 'ℹ️' };
-/** Causes come before their consequences. Other plugins' groups follow. */
+/** Checks whose failure explains later failures come first. Other plugins' groups come last. */
 const GROUP_ORDER = ['env', 'chrome', 'db', 'api-keys', 'server', 'bridge', 'extension'];
 
 type NamedResult = CheckResult & { name: string };

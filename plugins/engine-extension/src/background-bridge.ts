@@ -62,7 +62,7 @@ async function spawnBridge(
 }
 
 export async function startBridge(bridge: Bridge, options: BridgeOptions, signal: AbortSignal): Promise<ReachedBridge> {
-  // The default port is left to the default state folder. Extensions follow a bridge to whichever port it gets.
+  // Other state folders take any free port. The extension finds it in its pairing file.
   const usual = bridge.ownsDefaultPort ? Bridge.defaultPort : 0;
   const { port, started } = await spawnBridge(bridge, { ...options, port: options.port ?? usual }, signal);
   return { client: await new Bridge(bridge, port).connect(), started };

@@ -110,7 +110,7 @@ export class Launch {
 
   async #stopBridge(): Promise<void> {
     const { client, started } = this.#bridge ?? {};
-    // Another launch may have come to rely on it meanwhile.
+    // Leave the bridge running if another launch's extension has connected to it meanwhile.
     if (!started || client?.extensions.some(({ browser }) => browser && browser !== this.name)) return;
     await client?.request({ type: 'shutdown' }, 'shutting_down').catch(() => {});
   }

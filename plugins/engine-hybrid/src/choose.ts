@@ -64,7 +64,7 @@ export const choose: Extract<Engine, { choose: unknown }>['choose'] = async (
   );
 };
 
-/** A flag of an engine that is never chosen would be dropped in silence. */
+/** Refuses the flag of an engine that hybrid never chooses, which would otherwise be silently ignored. */
 function refuseForeignOptions({ options }: BrowserRequest, engines: readonly Engine[]): void {
   for (const option of Object.keys(options)) {
     const owners = engines.filter(({ flags }) => flags?.[option]).map(({ name }) => name);

@@ -8,8 +8,6 @@ import type { Cookie, PageInfo, StoredOrigins } from './types.js';
 /** A page that is stuck, or shows a dialog, does not tell its title. */
 const TITLE_TIMEOUT_MS = 300;
 
-type Origins = StoredOrigins;
-
 export interface ContextOptions {
   kind: BrowserKind;
   /** Whether it uses the pages that no run has opened for itself, and not only its own. */
@@ -61,8 +59,8 @@ export class PlaywrightContext implements ContextDriver {
     for (const { name, domain, path } of cookies) await this.pages.context.clearCookies({ name, domain, path });
   }
 
-  async readStorage(origins: string[]): Promise<Origins> {
-    const found: Origins = [];
+  async readStorage(origins: string[]): Promise<StoredOrigins> {
+    const found: StoredOrigins = [];
     await this.visit(origins, async (page, origin) => {
       const localStorage = await page.localStorage.items();
       if (localStorage.length > 0) found.push({ origin, localStorage });
@@ -70,7 +68,7 @@ export class PlaywrightContext implements ContextDriver {
     return found;
   }
 
-  writeStorage(origins: Origins): Promise<void> {
+  writeStorage(origins: StoredOrigins): Promise<void> {
     return this.visit(
       origins.map(({ origin }) => origin),
       async (page, origin) => {

@@ -8,7 +8,7 @@ export interface Intents {
   popupAt?: number;
 }
 
-/** The driver's foothold in each document. */
+/** The object through which the driver reaches each document. */
 export interface Companion {
   script: PageScript;
   /** Takes `[method, args]` and gives `{ value, intents }` or `{ fault }`, as JSON: Playwright's own serializer is far slower. */

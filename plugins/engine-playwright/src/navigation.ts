@@ -18,10 +18,7 @@ interface Outcome {
 async function follow(page: Page, events: PageEvents, start: () => Promise<unknown>): Promise<Outcome> {
   const address = page.url();
   let started = false;
-  let settle: (outcome: Outcome) => void = () => {};
-  const settled = new Promise<Outcome>((resolve) => {
-    settle = resolve;
-  });
+  const { promise: settled, resolve: settle } = Promise.withResolvers<Outcome>();
   const unsubscribe = events.on((event) => {
     if (event.type === 'closed') settle({ moved: true });
     if (!('frameId' in event) || event.frameId !== events.pageId) return;

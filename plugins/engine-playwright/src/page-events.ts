@@ -164,10 +164,8 @@ export class PageEvents {
 
   private async until(isMet: () => boolean, ms: number): Promise<void> {
     if (isMet()) return;
-    let check = (): unknown => undefined;
-    const met = new Promise<void>((resolve) => {
-      check = () => isMet() && resolve();
-    });
+    const { promise: met, resolve } = Promise.withResolvers<void>();
+    const check = (): unknown => isMet() && resolve();
     this.emitter.on('news', check);
     await settlesWithin(met, ms);
     this.emitter.off('news', check);

@@ -255,7 +255,7 @@ export class PlaywrightPage implements PageDriver {
     }
   }
 
-  /** Input that closes its page or replaces its document has arrived, though Playwright reports an error. */
+  /** Playwright reports an error for input that closes its page or replaces its document, although that input arrived. */
   private async sendInput(sending: Promise<void>): Promise<void> {
     try {
       await sending;

@@ -130,7 +130,7 @@ export class JobQueue {
     return this.queue.toKey(String(id));
   }
 
-  /** Read in this order, a job that starts or ends meanwhile cannot pass for one whose worker died. */
+  /** The order of these reads matters: otherwise a job that starts or ends meanwhile would look as if its worker had died. */
   private async stateOf(id: string): Promise<JobState | undefined> {
     const began = await this.redis.hget(this.keyOf(id), BEGAN);
     const lock = await this.redis.get(`${this.keyOf(id)}:lock`);

@@ -59,7 +59,7 @@ export async function work(
     lockDuration: leaseMs,
     lockRenewTime: leaseMs / 3,
     stalledInterval: Math.ceil(leaseMs / 3),
-    // The claim decides what becomes of a job that comes back.
+    // BullMQ must never fail a stalled job itself: `claim` decides whether it may run again.
     maxStalledCount: Number.MAX_SAFE_INTEGER,
   });
   const stop = (): void => {
@@ -72,7 +72,7 @@ export async function work(
     if (message !== lastTrouble) warn(`Redis: ${message || 'the connection was refused'}`);
     lastTrouble = message;
   });
-  // The job already counts as interrupted, and may have been asked for again.
+  // A job whose lock expired is already reported as interrupted and may have been retried, so stop running it here.
   worker.on('lockRenewalFailed', (ids) => {
     for (const id of ids) worker.cancelJob(id);
   });

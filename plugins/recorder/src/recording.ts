@@ -76,7 +76,7 @@ export class Recording {
 
   private show(frame: ScreenFrame): void {
     this.latest = frame;
-    // Timed by arrival: a remote browser's clock may differ from ours.
+    // Use the time of arrival: a remote browser's clock may differ from ours.
     this.timeline.addScreen({ ...frame, time: this.now() });
   }
 

@@ -49,7 +49,7 @@ export class Timeline {
   next(until: number, isEnd: boolean): Picture | undefined {
     for (; this.slot * FRAME_MS <= until; this.slot++) {
       const time = Math.round(this.slot * FRAME_MS);
-      // The first screen stands for the moment before it came, too.
+      // Show the first screen from the start of the video, even though it arrived a little later.
       let fresh = this.shown ? undefined : this.screens.shift();
       while (this.screens[0] && this.screens[0].time <= time) fresh = this.screens.shift();
       this.shown = fresh ?? this.shown;

@@ -53,7 +53,7 @@ export class Session {
     return this.#ending.signal.aborted;
   }
 
-  /** Page commands keep their tab between commands, but do not keep others from the extension. */
+  /** A session of page commands is busy only during a call, so that a goal can take the extension over between calls. */
   get isBusy(): boolean {
     return !this.isOver && (this.request.driver !== 'commands' || this.#callsUnderWay.size > 0);
   }
@@ -67,7 +67,7 @@ export class Session {
     this.extension.send({ type: 'start_automation', session_id: this.id, ...details });
   }
 
-  /** Each kind of message has one rightful sender. To anyone else, the session is not there. */
+  /** Only the extension or only the owner may send each type of message. Any other sender is told there is no session. */
   accepts(peer: Peer, type: SessionMessage['type']): boolean {
     if (type === 'automation_started' || type === 'observation' || type === 'frame') return peer === this.extension;
     return peer === this.owner && (type === 'answer') === (this.request.driver === 'bridge');
@@ -103,7 +103,7 @@ export class Session {
     }
   }
 
-  /** The first ending is final. */
+  /** Later calls do nothing. */
   end(outcome: Outcome): void {
     if (this.isOver) return;
     const reason = reasonFor(outcome);

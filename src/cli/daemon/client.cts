@@ -10,7 +10,7 @@ import type { CommandCall, Message } from '../../daemon/ipc/protocol.js' with { 
 import type { ErrorData } from '../../errors.js' with { 'resolution-mode': 'import' };
 import type { Bin } from '../caller.js' with { 'resolution-mode': 'import' };
 
-/** A daemon that is on its way out hangs up without accepting, and the next attempt starts another. */
+/** A daemon that is exiting closes the connection before it accepts the command. The next attempt starts a new one. */
 const ATTEMPTS = 3;
 const ACCEPT_MS = 30_000;
 const LOST: ErrorData = {
@@ -20,7 +20,7 @@ const LOST: ErrorData = {
     'The daemon stopped during this command, which may have taken effect (outcome unknown). The next one starts it again.',
 };
 
-/** How a command sent to the daemon ended: an exit code, an error for this process to print, left to it, or not accepted. */
+/** An exit code; an error to print; `declined` if this process must run the command; nothing if it was not accepted. */
 type Outcome = number | ErrorData | 'declined' | undefined;
 
 /** Setting up `process.stdout` for a pipe costs a millisecond, so that is left for when the pipe is full. */
@@ -44,7 +44,7 @@ async function readInput(): Promise<string> {
   return (await readStdin()).toString('base64');
 }
 
-function converse(socket: Socket, call: CommandCall): Promise<Outcome> {
+function sendCommand(socket: Socket, call: CommandCall): Promise<Outcome> {
   const writers = { stdout: writerFor('stdout', 1), stderr: writerFor('stderr', 2) };
   let outcome: Outcome;
   const deadline = setTimeout(() => {
@@ -95,7 +95,7 @@ async function askDaemon(bin: Bin, words: string[]): Promise<Outcome> {
     const socket =
       (await address.connectToDaemon(home)) ??
       (await (require('../../daemon/ipc/spawn.cjs') as typeof import('../../daemon/ipc/spawn.cjs'))(home, env));
-    const outcome = await converse(socket, call);
+    const outcome = await sendCommand(socket, call);
     if (outcome !== undefined) return outcome;
   }
   return undefined;
@@ -104,7 +104,7 @@ async function askDaemon(bin: Bin, words: string[]): Promise<Outcome> {
 async function start(bin: Bin): Promise<void> {
   const given = process.argv.slice(2);
   const words = bin === 'praisonai' || given[0] === '--version' ? given : ['browser', ...given];
-  // Whatever keeps the daemon from starting is met again, and explained, by the command in this process.
+  // If the daemon cannot start, run the command in this process, which hits the same error and reports it.
   const outcome = await askDaemon(bin, words).catch(() => undefined);
   if (typeof outcome === 'number') {
     process.exitCode = outcome;

@@ -26,12 +26,12 @@ function publishSocketPath(): string {
 const socketPath = address.ownSocketPath(home) ?? publishSocketPath();
 const server = createServer();
 const daemon = new Daemon(home, server, () => import('./serve-command.js'));
-// Whoever started this process holds the spawn lock and found nobody listening, so a socket here is a dead one.
+// The client that started us holds the spawn lock and found no daemon, so any socket file here is stale.
 if (process.platform !== 'win32') rmSync(socketPath, { force: true });
 await once(server.listen(socketPath), 'listening');
 if (process.platform !== 'win32') chmodSync(socketPath, 0o600);
 writeSync(1, 'listening\n');
 
 for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => void daemon.exit());
-// One caller's fault, or a plugin's, must not take everyone's browsers with it.
+// An uncaught error in one command or plugin must not close every caller's browser.
 process.on('uncaughtException', (error) => console.error(error));

@@ -28,28 +28,31 @@ export abstract class RunCommand extends BrowserCommand {
     return { caller: this.caller, print: (styled) => this.logStyled(styled), warn: (text) => this.warn(text) };
   }
 
-  private setupFor(flags: RunFlags): Omit<RunnerSetup, 'goal' | 'browser'> {
-    const { caller, warn } = this.printer;
-    return {
-      caller,
-      warn,
+  private prepare(
+    flags: RunFlags,
+    setup: Pick<RunnerSetup, 'goal' | 'browser' | 'many' | 'loginState'>,
+  ): Promise<Runner> {
+    const permissions = readPermissions(flags, this.caller);
+    return Runner.prepare({
+      ...this.printer,
+      ...setup,
       settings: settingsOf(flags),
-      permissions: readPermissions(flags, caller),
+      permissions,
       reword: withFlagNames,
-    };
+    });
   }
 
   /** For one run. `browser` replaces the one that the flags choose. */
   protected async runnerFor(flags: RunFlags, goal: string, browser?: BrowserRequest): Promise<Runner> {
     browser ??= await this.browserRequest(flags, DEFAULT_RUN_ENGINE);
-    return Runner.prepare({ ...this.setupFor(flags), goal, browser });
+    return this.prepare(flags, { goal, browser });
   }
 
   /** For many runs, each in an isolated context. `what` names them for plugins. */
   protected async runnerForMany(flags: RunFlags & { state?: string }, what: string): Promise<Runner> {
     const browser = await this.browserRequest(flags, DEFAULT_PAGE_ENGINE);
     const loginState = flags.state ? await readLoginState(flags.state, this.caller.cwd) : undefined;
-    return Runner.prepare({ ...this.setupFor(flags), goal: what, browser, many: true, loginState });
+    return this.prepare(flags, { goal: what, browser, many: true, loginState });
   }
 
   /** Runs one goal in view of the user, who is asked if the run needs a person. */
@@ -80,17 +83,17 @@ export abstract class RunCommand extends BrowserCommand {
   protected replyFor(outcome: RunOutcome, { record = true }: RunFlags): Reply {
     const { success, status, answer, error, sessionId, steps, usage, artifacts } = outcome;
     const failure = error && BrowserError.fromJSON(error);
-    const chosen = this.pressedCtrlC && failure?.code === 'CANCELLED';
+    const stoppedByUser = this.pressedCtrlC && failure?.code === 'CANCELLED';
     const { dim, green, red, yellow } = this.colors;
-    const title = (success ? green : chosen ? yellow : red)(status.charAt(0).toUpperCase() + status.slice(1));
+    const title = (success ? green : stoppedByUser ? yellow : red)(status.charAt(0).toUpperCase() + status.slice(1));
     this.logStyled(`\n${title} ${dim(`· ${describeUsage(steps.length, usage)}`)}`);
     if (record) this.logStyled(dim(`Session ${sessionId}`));
     for (const [kind, path] of Object.entries(artifacts)) this.log(`The ${kind} is at ${path}`);
-    if (failure && !chosen && !this.jsonEnabled()) reportError(this.caller, this.argv, failure);
+    if (failure && !stoppedByUser && !this.jsonEnabled()) reportError(this.caller, this.argv, failure);
     return {
       text: success && answer ? `\n${answer}` : undefined,
       json: runResultOf(outcome),
-      exitCode: chosen ? 0 : failure?.exitCode,
+      exitCode: stoppedByUser ? 0 : failure?.exitCode,
     };
   }
 

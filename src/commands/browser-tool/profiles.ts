@@ -1,7 +1,6 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { BaseCommand, examplesOf, type Reply } from '../../cli/base-command.js';
-import { daemonStatus } from '../../daemon/ipc/remote.js';
 import { DEFAULT_PROFILE, profilesFolder } from '../../system/settings.js';
 
 function foldersIn(folder: string): string[] {
@@ -17,7 +16,7 @@ export default class Profiles extends BaseCommand {
   override async run(): Promise<Reply> {
     await this.parse(Profiles);
     const { home } = this.settings;
-    const running = (await daemonStatus(home))?.browsers.map(({ profile }) => profile) ?? [];
+    const running = (await this.host.runningBrowsers()).map(({ profile }) => profile);
     const kinds = foldersIn(join(profilesFolder(home), '..'));
     const stored = kinds.flatMap((kind) => foldersIn(profilesFolder(home, kind))).sort();
     const profiles = [...new Set([DEFAULT_PROFILE, ...stored])].map((name) => ({

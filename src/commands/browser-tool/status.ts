@@ -2,7 +2,6 @@ import { findChrome } from '../../browser/chrome/find.js';
 import { BaseCommand, examplesOf, type Reply } from '../../cli/base-command.js';
 import { toolFlags } from '../../cli/page-command.js';
 import { describeBrowser } from '../../cli/running-browsers.js';
-import { daemonStatus } from '../../daemon/ipc/remote.js';
 import { checkProfileName, DEFAULT_PROFILE } from '../../system/settings.js';
 
 export default class ToolStatus extends BaseCommand {
@@ -12,7 +11,7 @@ export default class ToolStatus extends BaseCommand {
 
   override async run(): Promise<Reply> {
     const profile = checkProfileName((await this.parse(ToolStatus)).flags.profile ?? DEFAULT_PROFILE);
-    const browser = (await daemonStatus(this.settings.home))?.browsers.find((each) => each.profile === profile);
+    const browser = (await this.host.runningBrowsers()).find((each) => each.profile === profile);
     if (!browser && !findChrome(this.caller.env)) {
       const error = `Could not find local Chrome installation. Run: ${this.invocation} chrome install`;
       const json = { available: false, profile, status: 'unavailable', error, code: 'ENVIRONMENT' };

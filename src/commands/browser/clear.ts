@@ -2,7 +2,6 @@ import { Flags } from '@oclif/core';
 import { askYesOrNo } from '../../cli/ask.js';
 import { BaseCommand, examplesOf, type Reply } from '../../cli/base-command.js';
 import { BrowserError } from '../../errors.js';
-import { withStore } from '../../runs/store/open.js';
 import { SESSION_STATUSES } from '../../runs/store/records.js';
 import { counted } from '../../text.js';
 
@@ -19,7 +18,7 @@ export default class Clear extends BaseCommand {
     const { all, status, yes } = (await this.parse(Clear)).flags;
     if (!all && !status) throw new BrowserError('INVALID_INPUT', 'Say which sessions: --all, or --status STATUS.');
     const { caller } = this;
-    const { deleted, kept } = await withStore(this.settings.home, async (store) => {
+    const { deleted, kept } = await this.host.withHistory(async (store) => {
       const count = await store.count(status);
       if (count > 0 && !yes) {
         const what = counted(count, status ? `${status} session` : 'session');

@@ -28,7 +28,7 @@ export default class Close extends BaseCommand {
     const { all, engine, port, 'cdp-url': cdpUrl, profile } = (await this.parse(Close)).flags;
     const { home } = this.settings;
     const filter = { engine, port, cdpUrl, profile: profile ?? (all || port || cdpUrl ? undefined : DEFAULT_PROFILE) };
-    // Both are seen through, so that a plugin's failure leaves no browser behind.
+    // Wait for both before throwing, so that a plugin's failure leaves no browser running.
     const [closing, stopping] = [
       closeBrowsers(home, filter, all),
       all ? callHook('browser:stop', { home, env: this.caller.env }) : [],

@@ -4,7 +4,6 @@ import { describeUsage, indented } from '../../cli/run/display.js';
 import { BrowserError } from '../../errors.js';
 import { renderReport } from '../../runs/report/report.js';
 import { describeAction, describeOutcome, durationOf, formatTime } from '../../runs/store/describe.js';
-import { withStore } from '../../runs/store/open.js';
 import type { StoredSession, StoredStep } from '../../runs/store/records.js';
 import { writeOutputFile } from '../../system/files.js';
 import { formatDuration } from '../../text.js';
@@ -52,7 +51,7 @@ export default class History extends BaseCommand {
   override async run(): Promise<Reply> {
     const { args, flags } = await this.parse(History);
     if (!args.id) throw new BrowserError('INVALID_INPUT', 'The id is empty. The sessions command lists them.');
-    const { session, steps } = await withStore(this.settings.home, async (store) => {
+    const { session, steps } = await this.host.withHistory(async (store) => {
       const found = await store.find(args.id);
       return { session: found, steps: await store.steps(found.session_id) };
     });

@@ -2,7 +2,6 @@ import { Flags } from '@oclif/core';
 import { BaseCommand, examplesOf, type Reply } from '../../cli/base-command.js';
 import { formatColumns, oneLine } from '../../cli/columns.js';
 import { durationOf, formatTime } from '../../runs/store/describe.js';
-import { withStore } from '../../runs/store/open.js';
 import { SESSION_STATUSES } from '../../runs/store/records.js';
 import { formatDuration } from '../../text.js';
 
@@ -19,7 +18,7 @@ export default class Sessions extends BaseCommand {
 
   override async run(): Promise<Reply> {
     const { flags } = await this.parse(Sessions);
-    const sessions = await withStore(this.settings.home, (store) => store.list(flags));
+    const sessions = await this.host.withHistory((store) => store.list(flags));
     const rows = sessions.map((session) => {
       const { session_id, status, started_at, steps, goal } = session;
       const ms = durationOf(session);

@@ -10,9 +10,9 @@ import address from './address.cjs';
 import { Channel } from './channel.js';
 import type { BrowserFilter, ClientApi, DaemonApi, RunningBrowser } from './protocol.js';
 
-/** A daemon that is on its way out hangs up, and the next attempt starts another. */
+/** A daemon that is exiting closes the connection. The next attempt starts a new one. */
 const ATTEMPTS = 3;
-/** For calls that the daemon bounds itself: this ends the wait if the daemon is what hangs. */
+/** The daemon has its own timeouts for these calls. This one only catches a daemon that hangs. */
 const ANSWER_MS = 20_000;
 
 type DaemonChannel = Channel<DaemonApi, ClientApi>;
@@ -22,10 +22,6 @@ function daemonLost(): BrowserError {
     'BROWSER_LOST',
     'The daemon stopped, and the browser with it. The next command starts both again.',
   );
-}
-
-function channelOver(socket: Socket): DaemonChannel {
-  return new Channel(socket, daemonLost);
 }
 
 async function connectOrSpawn({ home, env }: BrowserRequest): Promise<Socket> {
@@ -47,7 +43,7 @@ export async function openRemoteBrowser(
   const { build } = address.readBuildInfo();
   for (let attempt = 1; ; attempt += 1) {
     const socket = await connectOrSpawn(request);
-    const channel = channelOver(socket);
+    const channel: DaemonChannel = new Channel(socket, daemonLost);
     channel.handlers.notify = notify;
     try {
       return remoteHandle(socket, channel, await channel.call('openBrowser', { build, request, keep }, signal));
@@ -88,7 +84,7 @@ function remoteHandle(
     keepAliveFor(() => channel.call(method, params, signal));
   const perform = (tab: number, action: Action, { signal, ...call }: CallOptions = {}): Promise<unknown> =>
     keepAliveFor(async () => {
-      // It brings every action with it, which `close` and `status` have no use for.
+      // Loaded on use: it imports every action, which `close` and `status` do not need.
       const { answerTo, unanswered } = await import('../../page/remote-call.js');
       signal?.throwIfAborted();
       const { answer, cancel } = channel.request('perform', { tab, action, call });
@@ -97,7 +93,7 @@ function remoteHandle(
       );
     });
   const soon = (): AbortSignal => AbortSignal.timeout(ANSWER_MS);
-  /** With the daemon gone, what was to be closed is closed. */
+  /** A failure to close does not matter if the daemon has exited, since its tabs went with it. */
   const unlessGone = (error: unknown): void => {
     if (!socket.destroyed) throw error;
   };
@@ -140,7 +136,7 @@ async function askIfRunning<Result>(
   if (!socket) return undefined;
   const signal = AbortSignal.timeout(ANSWER_MS);
   try {
-    return await question(channelOver(socket), signal);
+    return await question(new Channel(socket, daemonLost), signal);
   } catch (error) {
     if (socket.destroyed) return undefined;
     if (!signal.aborted) throw error;

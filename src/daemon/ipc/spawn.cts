@@ -11,7 +11,7 @@ import type { Env } from '../../options.js' with { 'resolution-mode': 'import' }
 const DAEMON_MAIN = path.join(__dirname, '..', '..', 'cli', 'daemon', 'main.js');
 const START_MS = 30_000;
 const POLL_MS = 10;
-/** Half of V8's limit keeps the daemon some 16 MB smaller. Having it all at once spares collections as it starts. */
+/** A young heap of half V8's default saves some 16 MB. Allocating it up front avoids collections during start-up. */
 const YOUNG_HEAP = ['--min-semi-space-size=8', '--max-semi-space-size=8'];
 /** How soon the lock of a client that was killed while it started the daemon may be taken over. */
 const STALE_LOCK_MS = 5000;
@@ -30,7 +30,7 @@ function tryLock(folder: string): (() => void) | undefined {
 function launch(home: string, env: Env, logPath: string): Promise<void> {
   const log = fs.openSync(logPath, 'w', 0o600);
   const daemon = childProcess.spawn(process.execPath, [...YOUNG_HEAP, DAEMON_MAIN, home], {
-    // Not the caller's folder, which it would keep from being deleted or unmounted.
+    // Running in the caller's folder would keep that folder from being deleted or unmounted.
     cwd: path.parse(home).root,
     env: { ...env, PRAISONAI_HOME: home },
     detached: true,

@@ -7,7 +7,7 @@ import type { Runner } from '../runner/runner.js';
 import type { Score } from './scores.js';
 import type { Trial } from './trials.js';
 
-/** Runs one task and judges it. It gives nothing for a task that was cancelled, which says nothing of the model. */
+/** Runs one task and judges it. A cancelled task gets no score, since that is not the model's failure. */
 export async function runTrial(
   runner: Runner,
   trial: Trial,

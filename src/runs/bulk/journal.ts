@@ -55,7 +55,7 @@ function takeLock(path: string, output: string): DatabaseSync {
 
 /** The last entry of each row, in the order of those entries. */
 function readEntries(path: string): Entry[] {
-  // What follows the last line break was being written during a crash, so nothing was done on the strength of it.
+  // Drop an unfinished last line: a crash cut it off, and a row starts only after its line is complete.
   const [head, ...entries] = readIfThere(path)
     .split('\n')
     .slice(0, -1)
@@ -163,7 +163,7 @@ export class Journal {
     }
   }
 
-  /** In this order, a crash at any point leaves the results file as the start of what the journal holds. */
+  /** In this order, the results file is a prefix of the journal's results after a crash at any point, as `recover` expects. */
   private rewrite(): void {
     const entries = [...this.earlier].map(([task, result]) => ({ key: this.keyOf(task), result }));
     writeFileSync(this.output, '');

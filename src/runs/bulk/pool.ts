@@ -40,7 +40,7 @@ export function requireIsolation({ engine }: Runner): void {
   );
 }
 
-/** Notices when rows keep failing for a cause that is not theirs, such as a refused key, before all are used up. */
+/** Stops a batch whose rows keep failing because of the setup, such as a refused key, before every row has failed. */
 export class SetupWatch {
   private faults = 0;
 

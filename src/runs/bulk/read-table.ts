@@ -4,7 +4,7 @@ import { isRecord, parseJson } from '../../text.js';
 import { cellsOf, columnKey, refuseLine, type Table, type TableRow } from './table.js';
 
 const LINE_BREAK = /\r\n?/g;
-/** Around text that was copied from a chat. */
+/** A Markdown code fence, as around text that was copied from a chat. */
 const CODE_FENCE = /^```\w*(?=\n)|\n```\s*$/g;
 
 /** Reads a CSV or JSON Lines file that has the `required` columns, of which there is at least one. */

@@ -11,7 +11,7 @@ export interface RowResult {
   id?: string;
   status: ResultStatus;
   success: boolean;
-  /** Known only once the run has ended, since until then it may hold a password. */
+  /** Set only once the run has ended: until then, a password in it may not have been recognised yet. */
   goal?: string;
   answer?: string;
   error?: string;

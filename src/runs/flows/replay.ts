@@ -9,7 +9,7 @@ import { flowSteps, mapStep, type Variables } from './variables.js';
 
 export type ReplayOptions = Pick<AgentOptions, 'goal' | 'steps' | 'startUrl' | 'defaultUrl' | 'model' | 'maxRetries'>;
 
-/** The steps from another first page, with the rest of the old site's addresses moved to that page's site. */
+/** The later steps for a replay that starts at `startUrl`: URLs on the recorded site are moved to the new site. */
 function startingAt(startUrl: string, firstUrl: string, rest: LiteralStep[]): LiteralStep[] {
   const [from, to] = [resolveUrl(firstUrl), resolveUrl(startUrl)];
   if (!from || !to) return rest;
@@ -60,7 +60,7 @@ export function errorWithLine(
   { error, failedAt }: RunOutcome,
 ): ErrorData | undefined {
   if (!error || failedAt === undefined) return error;
-  // Counted from the end, since another first page drops the check of the old one.
+  // Counted from the end: with another start URL, the step that checked the recorded one is left out.
   const failed = flow.steps.at(failedAt === 0 ? 0 : failedAt - steps.length);
   return failed ? { ...error, error: `${flow.name}, line ${failed.line}: ${error.error}` } : error;
 }

@@ -63,7 +63,7 @@ function spell(name: string, value: string, place: Place, offset: number): strin
     refuseInput(`{{${name}}} is in a script, where its value would be code. Type it into a field.`);
   if (!value.trim()) refuseInput(`{{${name}}} is empty, but a step finds something by it. Give it a value.`);
   if (place === 'selector') return value.replace(/[^a-z_]/giu, (sign) => `\\${sign.codePointAt(0)?.toString(16)} `);
-  // At the start it is the address, or its site. Further on it is one piece of it.
+  // A value that starts a URL is a whole address or origin. Anywhere else it is one component, and must be encoded.
   return place === 'url' && offset > 0 ? encodeURIComponent(value.toWellFormed()) : value;
 }
 
@@ -94,7 +94,7 @@ export function flowSteps(flow: Flow, variables: Variables, secrets: string[] = 
   return flow.steps.map(({ step }) => fillStep(step, used, [...flow.secrets, ...secrets]));
 }
 
-/** A goal in words, with its values. Its last line is no step, so the whole can never be read as literal steps. */
+/** A goal in words, with its values. The added last line is not a step, so values can never make the goal literal. */
 export function fillGoal(goal: string, variables: Variables): string {
   const filled = goal.replace(PLACEHOLDER, (match, name: string) =>
     Object.hasOwn(variables, name) ? (variables[name] as string) : match,

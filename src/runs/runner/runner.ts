@@ -190,7 +190,7 @@ export class Runner {
       });
     } finally {
       deadline.dispose();
-      // The outcome stands, whatever becomes of the tab.
+      // A failure to close the tab must not replace the run's outcome.
       await tab.close().catch((error) => notify(`The tab did not close: ${messageOf(error)}`));
     }
   }

@@ -41,7 +41,7 @@ async function checkKey(context: DoctorContext): Promise<CheckResult> {
     await ask(context, 'Reply with the word OK.');
     return { status: 'pass', message: `Model ${name} at ${origin} answers, with ${key}`, details };
   } catch (error) {
-    // Unless keys were asked about, the tool is of use without one.
+    // A missing key is only a warning, except in `doctor api-keys`: much of the tool works without one.
     if (!hasCode(error, 'NO_MODEL') || context.flags.group === 'api-keys') throw error;
     return { status: 'warn', message: `${error.message}\nPage commands and literal steps need none.` };
   }

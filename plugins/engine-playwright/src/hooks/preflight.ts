@@ -4,7 +4,7 @@ import { browserNameOf, findInstalled, locateBrowser } from '../locate.js';
 const preflight: BrowserHook<'browser:preflight'> = async ({ plan: { browser } }) => {
   if (browser.engine !== 'playwright') return;
   const name = browserNameOf(browser);
-  // An installed browser settles it without loading Playwright, which is slow.
+  // If a browser is installed, skip loading Playwright, which is slow.
   if (!findInstalled(name, browser)) await locateBrowser(name, browser);
 };
 

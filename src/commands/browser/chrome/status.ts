@@ -1,10 +1,9 @@
-import { findChrome } from '../../../browser/chrome/find.js';
 import { debugPortVersion } from '../../../browser/chrome/socket.js';
+import { LocalBrowser } from '../../../browser/local-browser.js';
 import { BaseCommand, examplesOf, type Reply } from '../../../cli/base-command.js';
 import { browserFlags, varyFlag } from '../../../cli/browser-command.js';
 import { describeBrowser } from '../../../cli/running-browsers.js';
 import { daemonStatus } from '../../../daemon/ipc/remote.js';
-import { DEFAULT_DEBUG_PORT, defaultHome } from '../../../system/settings.js';
 
 export default class Status extends BaseCommand {
   static override description = 'Show which browser is installed and which are running';
@@ -16,9 +15,10 @@ export default class Status extends BaseCommand {
   override async run(): Promise<Reply> {
     const { flags } = await this.parse(Status);
     const { home } = this.settings;
-    const path = findChrome(this.caller.env);
+    const local = new LocalBrowser({ home, env: this.caller.env, port: flags.port });
+    const path = local.findChrome();
     const { pid, browsers = [] } = (await daemonStatus(home)) ?? {};
-    const port = flags.port ?? (home === defaultHome() ? DEFAULT_DEBUG_PORT : undefined);
+    const port = local.debugPort;
     const version = port && !browsers.some((browser) => browser.port === port) && (await debugPortVersion(port));
     const running = browsers.length > 0 || Boolean(version);
     const lines = [

@@ -35,7 +35,7 @@ export default class Start extends BaseCommand {
     const { flags } = await this.parse(Start);
     const { env, signal } = this.caller;
     const bridge = new Bridge({ home: this.settings.home, env });
-    // Another state folder keeps to the port that it had, since the default one may be taken by the default folder.
+    // Other state folders reuse their last port, since the default folder's bridge may need the default one.
     const usualPort = bridge.ownsDefaultPort ? undefined : bridge.lastAddress?.port;
     const server = new BrowserServer({
       port: flags.port ?? usualPort,

@@ -78,7 +78,7 @@ export default class LaunchCommand extends RunCommand {
       temporary: flags['temp-profile'],
       profileDir: flags['chrome-profile'] && resolve(cwd, flags['chrome-profile']),
     };
-    // With the extension, --extension has its effect in the launch, and so does --headless.
+    // The launch itself uses --extension and --headless, so the extension engine must not warn that it ignores them.
     const rest = withExtension ? { ...flags, extension: undefined, headless: undefined } : flags;
     const run =
       goal === undefined ? undefined : { goal, flags: rest, runner: await this.runnerFor(rest, goal, browser) };
@@ -103,7 +103,7 @@ export default class LaunchCommand extends RunCommand {
     }
   }
 
-  /** Throws if the extension was asked for by name and something other than a later `start` is needed. */
+  /** Warns that the extension is not connected. Throws if --engine extension cannot work even after `start`. */
   private explainMissingExtension(launch: Launch, engine: string, hasGoal: boolean): void {
     const steps = manualLoadSteps(launch.pairing.placeExtension(), launch.bridgeAddress, !hasGoal);
     const cause = launch.refusal ?? 'No bridge is running, so the extension cannot connect yet.';
