@@ -13,10 +13,19 @@ export interface Difference {
   removed: Line[];
   /** The lines that stayed are in another order; `added` then holds the whole stretch. */
   reordered: boolean;
-  dialogClosed: boolean;
+  /** The lines are under another heading now; `added` then holds those that stayed too. */
+  retitled: boolean;
 }
 
 const idsOf = (line: Line): string[] => elementsIn(line).map(({ id }) => `${line.document.documentId} ${id}`);
+
+const inReach = (line: Line): boolean => line.place !== 'm';
+
+export const isBehindModal = ({ lines }: Capture): boolean => !lines.every(inReach);
+
+/** Without their digits, since a count in a heading does not make it another. */
+const headingsIn = (lines: Line[]): string[] =>
+  lines.flatMap(({ text }) => (/^#{1,6} /.test(text) ? plainText(text).replace(/\p{N}+/gu, '') : []));
 
 /** Splits lines into those that the other side has too, counting repeats, and the rest. */
 function partition(lines: Line[], others: Line[], keyOf: (line: Line) => string): { common: string[]; only: Line[] } {
@@ -60,18 +69,23 @@ export function compare(before: Capture, after: Capture, known: ElementAddress[]
   const repeated = new Set([...gone.only, ...come.only].map(keyOf));
   const orderOf = (keys: string[]): string => keys.filter((key) => !repeated.has(key)).join('\n');
   const reordered = orderOf(gone.common) !== orderOf(come.common);
-  const inReach = (line: Line): boolean => line.place !== 'm';
+  // Another record in the same view: a line that both have is news of the second, and belongs under its own heading.
+  const [oldHeadings, newHeadings] = [headingsIn(gone.only), headingsIn(come.only)];
+  const retitled =
+    oldHeadings.length > 0 &&
+    come.only.length > newHeadings.length &&
+    newHeadings.some((heading) => !oldHeadings.includes(heading));
   const behindDialog = new Set(come.only.filter((line) => !inReach(line)).flatMap(idsOf));
   return {
-    added: (reordered ? now : come.only).filter(inReach),
+    added: (reordered || retitled ? now : come.only).filter(inReach),
     removed: gone.only.filter((line) => inReach(line) && !idsOf(line).some((id) => behindDialog.has(id))),
     reordered,
-    dialogClosed: !before.lines.every(inReach) && after.lines.every(inReach),
+    retitled,
   };
 }
 
 export function renderDifference(
-  { added, removed, reordered, dialogClosed }: Difference,
+  { added, removed, reordered, retitled }: Difference,
   refs: Refs,
   budget: number,
 ): string {
@@ -80,16 +94,15 @@ export function renderDifference(
   // A line whose elements are all in the new lines has merely changed, and the new line says how.
   const gone = removed.filter((line) => idsOf(line).length === 0 || !idsOf(line).every((id) => stillThere.has(id)));
   const wordsOf = (line: Line): string => plainText(line.text).trim().replace(LIST_MARK, '');
-  // Nor has a line gone that is back with the same words and new refs.
+  // A re-render gives the same line new refs: don't report it as removed.
   const renewed = reordered ? [] : added.filter((line) => !idsOf(line).every((id) => wereThere.has(id)));
   const goneText = partition(gone, renewed, wordsOf)
     .only.map((line) => defuse(shorten(wordsOf(line), 80)))
     .filter(Boolean);
   const lines = [
-    dialogClosed && 'The dialog closed.',
-    ...(dialogClosed ? [] : goneText.slice(0, SHOWN_REMOVALS).map((text) => `- ${text}`)),
-    !dialogClosed && goneText.length > SHOWN_REMOVALS && `- (and ${goneText.length - SHOWN_REMOVALS} more lines)`,
-    reordered && 'In a new order:',
+    ...goneText.slice(0, SHOWN_REMOVALS).map((text) => `- ${text}`),
+    goneText.length > SHOWN_REMOVALS && `- (and ${goneText.length - SHOWN_REMOVALS} more lines)`,
+    retitled ? 'That part now reads:' : reordered && 'In a new order:',
     renderInOrder(added, refs, budget, '+ ').text,
   ];
   return lines.filter(Boolean).join('\n');

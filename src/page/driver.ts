@@ -122,8 +122,8 @@ export interface PageDriver {
   insertText(text: string): Promise<void>;
   /** Sets the files of the input that the script's `element(id)` returns. */
   setFiles(frameId: string, elementId: number, paths: string[]): Promise<void>;
-  /** Until stopped, keeps the system's file chooser shut and reports the input that asked for it. */
-  interceptFileChooser(onOpen: (frameId: string, elementId: number) => void): Promise<() => Promise<void>>;
+  /** Until stopped, keeps the system's file chooser shut and reports the input that asked for it. It is on by the time that the next `call` ends. */
+  interceptFileChooser(onOpen: (frameId: string, elementId: number) => void): Unsubscribe;
   answerDialog(accept: boolean, text?: string): Promise<void>;
 
   /** Base64. `clip` is in page pixels, and the image has `scale` pixels for each CSS pixel. */

@@ -3,17 +3,21 @@
 import { BrowserError } from '../errors.js';
 import { shorten } from '../text.js';
 import { type Capture, capture, isPartial, type Line } from './capture.js';
-import { compare, renderDifference } from './diff.js';
+import { compare, type Difference, isBehindModal, renderDifference } from './diff.js';
+import { simplify } from './injected/protocol.js';
 import type { ReadOptions } from './injected/read/read.js';
 import { finished, type Page } from './page.js';
-import { headerOf, renderInOrder, renderView } from './render.js';
+import { defuse, headerOf, plainText, renderInOrder, renderView } from './render.js';
 import type { Effects, PageInfo, ViewLine } from './results.js';
 import { DialogOpened, Turn } from './turn.js';
 import { toViewLine } from './view-lines.js';
 import { FROZEN_PAGE, navigationFailure } from './watch.js';
 
 const DEFAULT_BUDGET = 1000;
+const DIALOG_CLOSED = 'The dialog closed.';
+const ASKED_FOR_FILE = 'The page asked for a file, and the chooser was kept shut. Use upload on the same target.';
 const MAX_LINES = 200;
+const MAX_MESSAGES = 3;
 /** On the low side, so that a sparse page still fills its budget. */
 const TOKENS_PER_SCREEN = 300;
 const CHARACTERS_PER_TOKEN = 3.5;
@@ -39,6 +43,33 @@ async function freshView(turn: Turn, taken?: Capture): Promise<Sight> {
   return { page: `${headerOf(captured)}\n${text}`, lines: linesIfAsked(turn, lines) };
 }
 
+const wordsIn = (lines: Line[]): string => simplify(lines.map(({ text }) => plainText(text)).join(' '));
+
+/** Adds a notice for each message that the changes leave out, because it is gone or has been shown before. */
+function noteMessages({ page, watch }: Turn, after: Capture, { added, removed }: Difference): void {
+  const all = [...(watch?.messages.values() ?? [])];
+  const passed = all.flatMap((each) => each.passed);
+  const isQuiet = added.length + removed.length === 0;
+  const written = all
+    .flatMap((each) => each.written)
+    .flatMap(({ text, prominent }) => (prominent || isQuiet ? text : []));
+  if (passed.length + written.length === 0) return;
+  const [shown, reported] = [wordsIn(after.lines), wordsIn(added)];
+  const isNews = (text: string): boolean => added.some((line) => simplify(text).includes(wordsIn([line])));
+  const note = (lead: string, texts: string[]): void => {
+    const whole = texts.filter((text) => !texts.some((other) => other !== text && other.includes(text)));
+    for (const text of whole.slice(-MAX_MESSAGES)) page.notices.add(`${lead}: ${JSON.stringify(defuse(text))}`);
+  };
+  note(
+    'Shown for a moment',
+    passed.filter((text) => !shown.includes(simplify(text))),
+  );
+  note(
+    'Shown again',
+    written.filter((text) => shown.includes(simplify(text)) && !reported.includes(simplify(text)) && !isNews(text)),
+  );
+}
+
 /** What changed since the caller last looked; or, if that is most of the page, the page. */
 async function describeChanges(turn: Turn, scrolled = false): Promise<Sight> {
   const { page, pages } = turn;
@@ -51,16 +82,23 @@ async function describeChanges(turn: Turn, scrolled = false): Promise<Sight> {
     after.documentId === before.documentId && (isPartial(before) || !isPartial(after) || scrolled || jumped);
   if (!isComparable) return freshView(turn, after);
   page.baseline = after;
-  const difference = compare(before, after, turn.stated);
+  const dialogClosed = isBehindModal(before) && !isBehindModal(after);
+  // What changed behind a modal dialog has not been reported yet. Nor has a page that opened behind one.
+  const earlier = dialogClosed ? page.beforeModal : before;
+  page.beforeModal = isBehindModal(after) ? (isBehindModal(before) ? page.beforeModal : before) : undefined;
+  if (earlier?.documentId !== after.documentId) return { changes: DIALOG_CLOSED, ...(await freshView(turn, after)) };
+  const difference = compare(earlier, after, turn.stated);
+  noteMessages(turn, after, difference);
   const { added, removed } = difference;
   if (scrolled || (jumped && (isPartial(after) || added.length + removed.length === 0))) {
     const onScreen = after.lines.filter(({ place }) => place === 's');
     return { changes: `On screen now:\n${renderInOrder(onScreen, pages.refs, budgetOf(turn)).text}` };
   }
   const isReplaced =
-    removed.length > 5 && removed.length > before.lines.length / 2 && added.length > after.lines.length / 2;
+    removed.length > 5 && removed.length > earlier.lines.length / 2 && added.length > after.lines.length / 2;
   if (isReplaced) return freshView(turn, after);
-  const changes = renderDifference(difference, pages.refs, budgetOf(turn));
+  const lines = [dialogClosed && DIALOG_CLOSED, renderDifference(difference, pages.refs, budgetOf(turn))];
+  const changes = lines.filter(Boolean).join('\n');
   return changes ? { changes, lines: linesIfAsked(turn, added, removed) } : {};
 }
 
@@ -88,7 +126,7 @@ export async function enter(
 }
 
 /** What the page has to report whatever the action was. */
-async function takeNotices({ page, deadline, watch }: Turn): Promise<Effects> {
+async function takeNotices({ page, deadline, watch, askedForFile }: Turn): Promise<Effects> {
   const errors = [...(watch?.errors ?? [])];
   const downloads: string[] = [];
   for (const download of page.downloads.splice(0)) {
@@ -98,7 +136,9 @@ async function takeNotices({ page, deadline, watch }: Turn): Promise<Effects> {
   }
   const alerts = page.alerts.splice(0).map((text) => shorten(text, 1000));
   const dialog = page.dialog && { ...page.dialog, message: shorten(page.dialog.message, 1000) };
-  const lists = Object.entries({ alerts, downloads, errors, pending: watch?.pending ?? [] }).filter(
+  const notices = [...page.notices, ...(askedForFile ? [ASKED_FOR_FILE] : [])];
+  page.notices.clear();
+  const lists = Object.entries({ alerts, downloads, notices, errors, pending: watch?.pending ?? [] }).filter(
     ([, list]) => list.length > 0,
   );
   return { ...Object.fromEntries(lists), ...(dialog && { dialog }) };

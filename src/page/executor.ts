@@ -6,6 +6,7 @@ import type { Outcome } from './actions/define.js';
 import { type Action, type ActionDefinition, type ActionName, definitionOf, parseAction } from './actions.js';
 import { type ContextDriver, DocumentGone } from './driver.js';
 import { enter, gatherEffects } from './effects.js';
+import { explainQuiet } from './notices.js';
 import type { Page } from './page.js';
 import { Pages } from './pages.js';
 import { proxyTab } from './proxy.js';
@@ -141,7 +142,7 @@ class Executor implements Omit<Tab, 'observe'> {
       effects = { ...back.effects, returnedTo: back.tab };
     }
     const isQuiet = unchecked && Object.keys(effects).length === 0;
-    const message = (outcome?.message ?? turn.done ?? '') + (isQuiet ? ' Nothing on the page changed.' : '');
+    const message = (outcome?.message ?? turn.done ?? '') + (isQuiet ? await explainQuiet(turn) : '');
     return {
       message,
       effects,

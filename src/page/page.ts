@@ -3,6 +3,7 @@ import { BrowserError } from '../errors.js';
 import type { Capture } from './capture.js';
 import type { PageDriver, PageEvent } from './driver.js';
 import { Logs } from './logs.js';
+import { describeNotice, noticeIn } from './notices.js';
 import type { DialogInfo } from './results.js';
 
 const MAX_UNREPORTED = 20;
@@ -27,9 +28,12 @@ export class Page {
   closedBy: Error | undefined;
   /** What the caller last saw, which the next result is compared with. */
   baseline: Capture | undefined;
+  /** What the caller last saw before a modal dialog covered the page. */
+  beforeModal: Capture | undefined;
   /** These can come between actions, and wait for the next result. */
   readonly alerts: string[] = [];
   readonly downloads: Download[] = [];
+  readonly notices = new Set<string>();
   /** A tab that it opened, kept until its own dialog is answered. */
   heldPopup: string | undefined;
   /** Where the latest action wants downloads. */
@@ -71,6 +75,12 @@ export class Page {
   }
 
   private note(event: PageEvent): void {
+    const notice = noticeIn(event);
+    if (notice) {
+      const text = describeNotice(notice);
+      if (text && this.notices.size < MAX_UNREPORTED) this.notices.add(text);
+      return;
+    }
     this.logs.note(event);
     if (event.type === 'closed') this.closedBy = event.error;
     else if (event.type === 'dialogClosed') this.dialog = undefined;

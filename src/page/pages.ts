@@ -13,6 +13,8 @@ export class Pages {
   readonly switched = new Emitter<string>();
   /** Fires when the current page went away and there is no other to go on in. */
   readonly lost = new Emitter<Error>();
+  /** Fires with the id of a page that began to go to another document. */
+  readonly navigating = new Emitter<string>();
   /** The sites that were visited, whose storage is part of the login state. */
   readonly origins = new Set<string>();
   private readonly attached = new Map<string, Promise<Page>>();
@@ -114,6 +116,7 @@ export class Pages {
     page.driver.on((event) => {
       if (event.type === 'popup') this.openers.set(event.pageId, id);
       else if (event.type === 'closed') this.noteClosed(id, event.error);
+      else if (event.type === 'navigationStarted' && event.frameId === page.mainFrame) this.navigating.emit(id);
       else if (event.type === 'committed') {
         this.refs.forget(id, event.frameId === page.mainFrame ? undefined : event.frameId);
         this.noteOrigin(event.url);

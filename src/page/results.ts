@@ -118,6 +118,8 @@ export interface Effects {
   downloads?: string[];
   /** The opener, which became the current tab because the dialog is there. */
   askingTab?: PageInfo;
+  /** What no snapshot shows: the browser's own prompts, a copy to the clipboard, a message that came and went. */
+  notices?: string[];
   /** Script errors, requests that failed or were blocked, and forms that the browser did not send. */
   errors?: string[];
   /** What was still going on when the wait ended. */
@@ -148,6 +150,7 @@ export function renderResult({ message, effects }: Pick<ActionResult, 'message' 
     ...(alerts ?? []).map((text) => `Alert (dismissed): ${JSON.stringify(text)}`),
     dialog && describeDialog(dialog),
     ...(downloads ?? []).map((path) => `Downloaded ${path}`),
+    ...(effects.notices ?? []),
     ...(errors ?? []),
     pending && `Still pending: ${pending.join(', ')}. Use wait to give it longer.`,
     changes,

@@ -31,6 +31,11 @@ export class Turn {
   watch: Watch | undefined;
   /** What was done, set once input has gone out. From then on nothing is tried again. */
   done: string | undefined;
+  /** Why the input may not have had its effect. Unless the page shows one, the outcome is unknown. */
+  doubt: string | undefined;
+  /** The file input that asked for the system's chooser, which is kept shut. */
+  readonly fileChooser = Promise.withResolvers<{ frameId: string; id: number }>();
+  askedForFile = false;
   /** The tab that opened this one, if the action led to a dialog there. */
   askingOpener: Page | undefined;
   /** Elements whose new state the message gives, so that the changes need not. */
@@ -140,7 +145,10 @@ export class Turn {
   /** Comes right before input: from here on, what the frame and its ancestors do counts as caused by the action. */
   async begin(frameId: string): Promise<void> {
     await this.remember();
-    if (!this.watch) await this.mindOpener();
+    if (!this.watch) {
+      await this.mindOpener();
+      this.mindFileChooser();
+    }
     const frames = this.page.chainOf(frameId);
     await Promise.all(frames.map((each) => this.call(each, 'begin')));
     this.follow().include(frames);
@@ -190,6 +198,14 @@ export class Turn {
       this.stopForDialog();
     };
     this.subscriptions.push(opener.driver.on(check));
+  }
+
+  private mindFileChooser(): void {
+    const stop = this.driver.interceptFileChooser((frameId, id) => {
+      this.askedForFile = true;
+      this.fileChooser.resolve({ frameId, id });
+    });
+    this.subscriptions.push(stop);
   }
 
   private stopForDialog(): void {

@@ -3,6 +3,9 @@ import { BrowserError } from '../errors.js';
 import { shorten } from '../text.js';
 import { DocumentGone, type PageEvent, type RequestInfo, type Unsubscribe } from './driver.js';
 import { Emitter } from './events.js';
+import type { Messages } from './injected/act/messages.js';
+import type { Notice } from './injected/protocol.js';
+import { noticeIn } from './notices.js';
 import { defuse } from './render.js';
 import type { Turn } from './turn.js';
 
@@ -16,6 +19,8 @@ const MAX_ERRORS = 3;
 /** The activity hook sees the page's own requests, and knows their causes. These it does not see. */
 const CODE = ['script', 'stylesheet'];
 const DATA = ['fetch', 'xhr'];
+/** The browser asks for these by itself, as it draws. */
+const DRAWN = ['image', 'font'];
 
 export type Commit = Extract<PageEvent, { type: 'committed' }>;
 
@@ -27,15 +32,25 @@ export class Watch {
   pending: string[] = [];
   /** Whether the DOM changed. */
   changed = false;
+  /** What followed that no snapshot shows. */
+  readonly signs = new Set<string>();
+  readonly noticed = new Set<Notice['kind']>();
+  /** By frame. */
+  readonly messages = new Map<string, Messages>();
+  /** When the action began, by the browser's clock. */
+  beganAt = 0;
   private readonly frames = new Set<string>();
   private readonly replaced = new Set<string>();
   private readonly navigating = new Map<string, string>();
   private readonly requests = new Map<string, RequestInfo & { answered?: boolean }>();
   private readonly progress = new Emitter<true>();
-  private readonly stopListening: Unsubscribe;
+  private readonly subscriptions: Unsubscribe[];
+  /** Another tab that began to navigate. With a link to a named window, that is where the link led. */
+  private navigatedTab: string | undefined;
   private expectsPopup = false;
   private downloadsRequested = 0;
   private downloadsBegun = 0;
+  private hasNavigated = false;
   private hookIsLate = false;
   /** Goes up whenever something ends from which more can follow. */
   private endings = 0;
@@ -43,10 +58,20 @@ export class Watch {
   constructor(private readonly turn: Turn) {
     const [main] = turn.driver.frames();
     if (main?.navigatingTo) this.navigating.set(main.id, main.navigatingTo);
-    this.stopListening = turn.driver.on((event) => {
-      this.note(event);
-      this.progress.emit(true);
-    });
+    this.subscriptions = [
+      turn.driver.on((event) => {
+        this.note(event);
+        this.progress.emit(true);
+      }),
+      turn.pages.navigating.on((pageId) => {
+        if (pageId !== turn.page.id) this.navigatedTab = pageId;
+        this.progress.emit(true);
+      }),
+    ];
+  }
+
+  hasSettled(frameId: string): boolean {
+    return this.messages.has(frameId);
   }
 
   /** Settling will wait on these frames too. */
@@ -82,8 +107,7 @@ export class Watch {
         capAt = cap();
         continue;
       }
-      await this.until(() => !this.expectsPopup, Math.min(left(), POPUP_PATIENCE_MS));
-      this.expectsPopup = false;
+      await this.awaitOtherTab(Math.min(left(), POPUP_PATIENCE_MS));
       await this.until(() => this.outstanding().length === 0 || this.navigating.has(page.mainFrame), left());
       this.pending = [...new Set([...inPage, ...this.outstanding()])];
       if (!this.navigating.has(page.mainFrame) && (this.endings === endings || left() === 0)) return;
@@ -91,10 +115,18 @@ export class Watch {
   }
 
   dispose(isFinished: boolean): void {
-    this.stopListening();
+    for (const stop of this.subscriptions) stop();
     if (!isFinished) return;
     // Nothing depends on the answer, and the frame may be gone.
     for (const frameId of this.frames) this.turn.driver.call(frameId, 'end').catch(() => {});
+  }
+
+  private async awaitOtherTab(ms: number): Promise<void> {
+    const isToNamedWindow = (): boolean => this.noticed.has('window') && !this.hasNavigated && !this.popups.length;
+    await this.until(() => !this.expectsPopup && (!isToNamedWindow() || this.navigatedTab !== undefined), ms);
+    if (isToNamedWindow() && this.navigatedTab) this.popups.push(this.navigatedTab);
+    this.expectsPopup = false;
+    this.noticed.delete('window');
   }
 
   private async awaitNavigation(): Promise<void> {
@@ -112,6 +144,9 @@ export class Watch {
         );
         if (!settled) return this.navigating.has(frameId) ? [] : [FROZEN_PAGE];
         this.changed ||= settled.changed;
+        for (const sign of [...settled.signs, ...(settled.messaged ? ['message'] : [])]) this.signs.add(sign);
+        this.beganAt = Math.max(this.beganAt, settled.beganAt);
+        this.messages.set(frameId, settled.messages);
         if (settled.unsentForm) this.noteError(defuse(settled.unsentForm));
         this.hookIsLate ||= settled.late;
         this.downloadsRequested = Math.max(this.downloadsRequested, settled.downloads);
@@ -149,8 +184,11 @@ export class Watch {
   }
 
   private note(event: PageEvent): void {
+    const notice = noticeIn(event);
+    if (notice) this.noticed.add(notice.kind);
     switch (event.type) {
       case 'navigationStarted':
+        this.hasNavigated = true;
         this.navigating.set(event.frameId, event.url);
         break;
       case 'navigationEnded':
@@ -160,6 +198,8 @@ export class Watch {
         this.noteCommit(event);
         break;
       case 'request':
+        if (!DRAWN.includes(event.request.type) && !event.request.url.endsWith('/favicon.ico'))
+          this.signs.add('request');
         if ([...CODE, ...DATA].includes(event.request.type)) this.requests.set(event.request.id, { ...event.request });
         break;
       case 'response':

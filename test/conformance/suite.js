@@ -9,7 +9,9 @@ import { dropdowns } from './cases/dropdowns.js';
 import { files } from './cases/files.js';
 import { inspecting } from './cases/inspecting.js';
 import { lifecycle } from './cases/lifecycle.js';
+import { prompts } from './cases/prompts.js';
 import { refs } from './cases/refs.js';
+import { results } from './cases/results.js';
 import { settling } from './cases/settling.js';
 import { snapshots } from './cases/snapshots.js';
 import { typing } from './cases/typing.js';
@@ -25,6 +27,8 @@ const AREAS = {
   dropdowns,
   controls,
   settling,
+  results,
+  prompts,
   'dialogs and tabs': dialogsAndTabs,
   files,
   inspecting,

@@ -165,7 +165,7 @@ export class PlaywrightPage implements PageDriver {
     });
   }
 
-  async interceptFileChooser(onOpen: (frameId: string, elementId: number) => void): Promise<() => Promise<void>> {
+  interceptFileChooser(onOpen: (frameId: string, elementId: number) => void): () => void {
     const report = async (chooser: FileChooser): Promise<void> => {
       const frame = (await chooser.element().ownerFrame()) ?? this.page.mainFrame();
       // The handle itself would evaluate in Playwright's isolated world.
@@ -174,9 +174,7 @@ export class PlaywrightPage implements PageDriver {
     };
     const listener = (chooser: FileChooser): void => void report(chooser).catch(() => {});
     this.page.on('filechooser', listener);
-    // Playwright does not say when interception is on; a round trip through the page comes after that.
-    await this.inFrame(this.id, (frame) => frame.evaluate('0'));
-    return async () => void this.page.off('filechooser', listener);
+    return () => void this.page.off('filechooser', listener);
   }
 
   async answerDialog(accept: boolean, text?: string): Promise<void> {

@@ -35,7 +35,8 @@ class StepFailed extends BrowserError {
 
 /** Fails a run whose steps all succeeded, but left a dialog open or ended on an HTTP error. */
 function checkEnding(steps: Step[]): void {
-  const dialog = steps.findLast(({ action }) => changesPage(action))?.effects.dialog;
+  const dialog = steps.findLast(({ action }) => changesPage(action) && (action.action !== 'tabs' || action.close))
+    ?.effects.dialog;
   if (dialog) throw new BrowserError('DIALOG_OPEN', `The steps left a dialog open. ${describeDialog(dialog)}`);
   // `expect no …` passes on any error page, so only a check that finds something shows that the page was wanted.
   const last = steps.findLast(

@@ -155,20 +155,21 @@ export class CdpPage implements PageDriver {
     await (await this.scriptIn(frameId)).setFiles(elementId, paths);
   }
 
-  async interceptFileChooser(onOpen: (frameId: string, elementId: number) => void): Promise<() => Promise<void>> {
+  interceptFileChooser(onOpen: (frameId: string, elementId: number) => void): Unsubscribe {
     const sessions = [...this.sessions.values()];
-    const intercept = (enabled: boolean): Promise<unknown> =>
-      Promise.allSettled(sessions.map((it) => it.send('Page.setInterceptFileChooserDialog', { enabled })));
+    const intercept = (enabled: boolean): void => {
+      for (const session of sessions) session.notify('Page.setInterceptFileChooserDialog', { enabled });
+    };
     const report = async ({ frameId, backendNodeId }: Protocol.Page.FileChooserOpenedEvent): Promise<void> => {
       if (backendNodeId) onOpen(frameId, await (await this.scriptIn(frameId)).idOf(backendNodeId));
     };
     const stops = sessions.map((session) =>
       session.on('Page.fileChooserOpened', (event) => report(event).catch(() => {})),
     );
-    await intercept(true);
-    return async () => {
+    intercept(true);
+    return () => {
       for (const stop of stops) stop();
-      await intercept(false);
+      intercept(false);
     };
   }
 

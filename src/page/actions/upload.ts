@@ -13,24 +13,16 @@ interface FileInput {
 
 /** Clicks the button, and catches the input behind it as it asks for the file chooser. */
 async function inputBehind(turn: Turn, target: string, button: Located): Promise<FileInput> {
-  let opened = (_: FileInput): void => {};
-  const input = new Promise<FileInput>((resolve) => {
-    opened = resolve;
-  });
-  const stop = await turn.ask(() => turn.driver.interceptFileChooser((frameId, id) => opened({ frameId, id })));
-  try {
-    await whenReady(turn, target, 'upload', (it) =>
-      clickOn(turn, it, `Clicked ${it.label}; no file has been given yet.`),
-    );
-    const found = await turn.deadline.within(turn.patienceMs, () => turn.ask(() => input));
-    if (found) return found;
-    throw new BrowserError(
-      'NOT_APPLIED',
-      `Clicked ${button.label}, but it did not ask for a file. Target the file input, or the button that opens the file chooser.`,
-    );
-  } finally {
-    stop().catch(() => {});
-  }
+  await whenReady(turn, target, 'upload', (it) =>
+    clickOn(turn, it, `Clicked ${it.label}; no file has been given yet.`),
+  );
+  const found = await turn.deadline.within(turn.patienceMs, () => turn.ask(() => turn.fileChooser.promise));
+  turn.askedForFile = false;
+  if (found) return found;
+  throw new BrowserError(
+    'NOT_APPLIED',
+    `Clicked ${button.label}, but it did not ask for a file. Target the file input, or the button that opens the file chooser.`,
+  );
 }
 
 export const upload = defineAction({
@@ -57,7 +49,8 @@ export const upload = defineAction({
   if (files.length > 1 && !multiple)
     throw new BrowserError('NOT_APPLIED', `${element.label} takes one file, and ${files.length} were given.`);
   const message = `Gave ${files.map((path) => JSON.stringify(path.split(/[\\/]/).pop())).join(', ')} to ${element.label}.`;
-  await turn.begin(frameId);
+  // Beginning again would dismiss the file picker that the click opened.
+  if (ownId !== undefined) await turn.begin(frameId);
   await turn.send(message, () => turn.driver.setFiles(frameId, id, files));
   await turn.settle();
   if (!turn.watch?.hasLeft(frameId) && (await turn.call(frameId, 'countFiles', id)) === 0) {

@@ -1,30 +1,27 @@
 // Runs in the page's own world, the only place from which its timers can be seen. It tells the work that an action
 // caused from the work that the page does anyway, and reports what of the former is unfinished.
+import { watchForPerson } from './hook/driven.js';
+import { standInForFilePickers } from './hook/file-pickers.js';
+import { reportCopying, reportNamedWindows, reportReadingOfDrops } from './hook/outputs.js';
+import { mindPrompts } from './hook/prompts.js';
+import { awaitReplies } from './hook/replies.js';
+import { type Callback, SHORT_MS, type StartWork, startTimer, type Work, wrap } from './hook/tools.js';
 import { ACTIVITY_REPORT, ACTIVITY_REQUEST, type ActivityReport, type ActivityRequest } from './protocol.js';
 
-const SHORT_MS = 500;
 /** Work that comes round this often in one action is a loop, and loops do not finish. */
 const LOOP_ROUNDS = 3;
 
-type Callback = (...args: unknown[]) => unknown;
-
-/** One piece of work. `resume` is called where the page's code goes on from it. */
-interface Work {
-  resume(): void;
-  drop(): void;
-}
-
 function install(): void {
-  const startTimer = setTimeout.bind(window);
   const requestFrame = requestAnimationFrame.bind(window);
   const late = document.readyState !== 'loading' && location.href !== 'about:blank';
   const pending = new Map<Work, string>();
   const rounds = new Map<string, number>();
   let watching = true;
   let inBackground = false;
+  let messaged = false;
 
   const report = (): void => {
-    const detail = JSON.stringify({ pending: [...new Set(pending.values())], late } satisfies ActivityReport);
+    const detail = JSON.stringify({ pending: [...new Set(pending.values())], late, messaged } satisfies ActivityReport);
     dispatchEvent(new CustomEvent(ACTIVITY_REPORT, { detail }));
   };
 
@@ -39,8 +36,7 @@ function install(): void {
     else startTimer(leave);
   };
 
-  /** Work with no label is never waited for. */
-  const start = (label: string | false, loopKey?: () => string): Work => {
+  const start: StartWork = (label, loopKey) => {
     const caused = label && watching && !inBackground;
     const key = caused ? loopKey?.() : undefined;
     const work: Work = {
@@ -56,17 +52,6 @@ function install(): void {
     };
     if (caused && !(key && (rounds.get(key) ?? 0) >= LOOP_ROUNDS)) pending.set(work, label);
     return work;
-  };
-
-  // A proxy keeps the function's name, length and native look.
-  const wrap = <Owner extends object>(
-    owner: Owner,
-    name: keyof Owner,
-    around: (call: Callback, args: unknown[], self: never) => unknown,
-  ): void => {
-    owner[name] = new Proxy(owner[name] as Callback, {
-      apply: (native, self, args) => around((...given) => Reflect.apply(native, self, given), args, self as never),
-    }) as Owner[keyof Owner];
   };
 
   let running: { callback: unknown; delay: number } | undefined;
@@ -127,20 +112,23 @@ function install(): void {
     return call(tick, ...rest);
   });
 
-  // An observer first reports after the next frame, and lazy content loads from there.
-  let observing: Work | undefined;
-  for (const { prototype } of [IntersectionObserver, ResizeObserver]) {
-    wrap(prototype, 'observe', (call, args) => {
-      if (!observing || !pending.has(observing)) {
-        const work = start('an observer');
-        observing = work;
-        if (pending.has(work)) {
-          requestFrame(() => startTimer(work.drop));
-          startTimer(work.drop, SHORT_MS);
-        }
+  // An observer first reports after the next frame, as a scroll does, and lazy content loads from there.
+  let drawing: Work | undefined;
+  const awaitFrame = (call: Callback, args: unknown[]): unknown => {
+    if (!drawing || !pending.has(drawing)) {
+      const work = start('the next frame');
+      drawing = work;
+      if (pending.has(work)) {
+        requestFrame(() => startTimer(work.drop));
+        startTimer(work.drop, SHORT_MS);
       }
-      return call(...args);
-    });
+    }
+    return call(...args);
+  };
+  for (const { prototype } of [IntersectionObserver, ResizeObserver]) wrap(prototype, 'observe', awaitFrame);
+  for (const owner of [window, Element.prototype]) {
+    for (const name of ['scroll', 'scrollTo', 'scrollBy', 'scrollIntoView', 'scrollTop', 'scrollLeft'])
+      wrap(owner, name, awaitFrame);
   }
 
   const startRequest = (url: unknown): Work => {
@@ -189,15 +177,11 @@ function install(): void {
     return result;
   });
 
-  // Pages that render on the server send the action down a socket. No reply is promised, so the wait is short.
-  wrap(WebSocket.prototype, 'send', (call, args, socket: WebSocket) => {
-    const work = start('a socket reply', () => socket.url);
-    if (pending.has(work)) {
-      socket.addEventListener('message', () => pending.has(work) && work.resume(), { capture: true, once: true });
-      startTimer(work.drop, SHORT_MS);
-    }
-    return call(...args);
-  });
+  awaitReplies(
+    start,
+    (work) => pending.has(work as Work),
+    () => (messaged = true),
+  );
 
   for (const type of ['pointerdown', 'pointerup', 'pointermove', 'keydown', 'keyup', 'beforeinput']) {
     const leaveBackground = (event: Event): void => {
@@ -214,7 +198,15 @@ function install(): void {
     animatingSince = undefined;
     pending.clear();
     rounds.clear();
+    messaged = false;
   });
+
+  watchForPerson();
+  mindPrompts(start);
+  standInForFilePickers();
+  reportCopying(start);
+  reportNamedWindows();
+  reportReadingOfDrops();
 }
 
 // A tab that is attached a second time already has the hook, and it answers.

@@ -11,6 +11,7 @@ import { presentPinned } from './act/pinned.js';
 import { listenForClicks, takeDropped, takeVerdict } from './act/press-check.js';
 import { movedSince, roomLeft, scroll, tryWheel, undoWheel } from './act/scroll.js';
 import * as settling from './act/settle.js';
+import { listenForSigns, signs } from './act/signs.js';
 import * as toggles from './act/toggles.js';
 import { firstStale, follow, search, suggest } from './dom/locate.js';
 import { forget } from './dom/memo.js';
@@ -31,7 +32,7 @@ const script = {
   ...options,
   ...picture,
   ...settling,
-  ...{ aim, aimThrough, liftPoint, takeVerdict, takeDropped },
+  ...{ aim, aimThrough, liftPoint, takeVerdict, takeDropped, signs },
   ...{ follow, firstStale, search, suggest, describe, domTree, read },
   ...{ scroll, tryWheel, undoWheel, movedSince, roomLeft },
   // For drivers.
@@ -56,6 +57,7 @@ if (!(PAGE_SCRIPT_GLOBAL in globalThis)) {
     },
   ]);
   Object.defineProperty(globalThis, PAGE_SCRIPT_GLOBAL, { value: Object.freeze(Object.fromEntries(methods)) });
+  listenForSigns();
   listenForClicks();
   watchFocus();
 }

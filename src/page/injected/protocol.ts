@@ -11,6 +11,26 @@ export interface ActivityReport {
   pending: string[];
   /** The hook came after the page's scripts, which may hold a `fetch` that it does not see. */
   late: boolean;
+  /** The action made the page send a message down a socket or to a worker. */
+  messaged?: boolean;
+}
+
+export type Permission =
+  'location' | 'notifications' | 'camera' | 'screen' | 'clipboard' | 'device' | 'share' | 'payment' | 'passkey';
+
+/** The hook logs these as JSON, after the mark. */
+export const NOTICE_MARK = 'praisonai:notice ';
+export interface Notice {
+  kind: 'app' | 'print' | 'save' | 'folder' | 'copied' | 'asking' | 'refused' | 'window' | 'dropRead';
+  url?: string;
+  what?: Permission;
+}
+
+const BROWSER_SCHEMES = /^(https?|about|blob|data|javascript|file|filesystem|view-source|chrome.*|edge|.*-extension)$/;
+
+/** Whether the browser would hand this absolute address to another application. */
+export function isAppLink(url: string): boolean {
+  return url.includes(':') && !BROWSER_SCHEMES.test(url.slice(0, url.indexOf(':')));
 }
 
 // Control characters never survive in page text, so a page cannot forge what they frame.

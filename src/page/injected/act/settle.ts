@@ -1,6 +1,8 @@
 // Waits, within one frame, for what an action started.
 import { changeCount, observe, observedRoots, onChange } from '../dom/changes.js';
 import { ACTIVITY_REPORT, ACTIVITY_REQUEST, type ActivityReport, type ActivityRequest } from '../protocol.js';
+import { type Messages, messages, watchMessages } from './messages.js';
+import { beganAt, resetSigns, type Sign, signs } from './signs.js';
 import { watchForms, whyNotSent } from './validation.js';
 
 // Taken before the activity hook wraps them, for drivers that have no isolated world.
@@ -26,6 +28,9 @@ export interface Settled extends ActivityReport {
   /** How many links with a `download` attribute were followed since `begin`. */
   downloads: number;
   unsentForm: string | undefined;
+  beganAt: number;
+  signs: Sign[];
+  messages: Messages;
 }
 
 let earlierAnimations = new WeakSet<Animation>();
@@ -128,17 +133,24 @@ export async function breathe(capMs: number): Promise<void> {
   await idle();
 }
 
-export function begin(): void {
+/** Resolves once a prompt that the last action left open has closed. */
+export async function begin(): Promise<void> {
   observe(document);
   countAtBegin = changeCount();
   earlierAnimations = new WeakSet(allAnimations());
   awaitedLoad = true;
   downloads = 0;
   watchForms();
+  resetSigns();
+  watchMessages(true);
   tell('begin');
+  if (tell('ask').pending.length === 0) return;
+  await event(ACTIVITY_REPORT, SLOW_FRAME_MS);
+  await nextFrame();
 }
 
 export function end(): void {
+  watchMessages(false);
   tell('end');
 }
 
@@ -179,5 +191,8 @@ export async function settle(capMs: number, drawn: boolean): Promise<Settled> {
     changed: changeCount() !== countAtBegin,
     downloads,
     unsentForm: whyNotSent(),
+    beganAt,
+    signs: signs(),
+    messages: messages(),
   };
 }

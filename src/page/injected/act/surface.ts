@@ -8,6 +8,7 @@ import { elementAt, holds, lineage, parentOf, referencedBy } from '../dom/tree.j
 import { boxOf, isRendered } from '../dom/visibility.js';
 import { rowsDrawnFor } from '../widgets/drawn-options.js';
 import { dropdownOf } from '../widgets/dropdown.js';
+import { ignoreOwnScroll } from './signs.js';
 
 const SPOTS = [0.5, 0.25, 0.75, 0.08, 0.92];
 const ALIGNMENTS = ['center', 'end', 'start'] as const;
@@ -87,6 +88,7 @@ export function reach(element: Element): Reach | undefined {
     if (found) break;
     const shown = surfaces.find((surface) => boxOf(surface).right + scrollX > 0) ?? surfaces[0];
     const boxed = lineage(shown).find((each) => each.getClientRects().length > 0);
+    ignoreOwnScroll();
     boxed?.scrollIntoView({ block, inline: block === 'center' ? 'nearest' : 'center', behavior: 'instant' });
     found = reachNow(element, surfaces);
   }

@@ -4,7 +4,7 @@ import type { Root } from './tree.js';
 const MAX_TOUCHED = 200;
 const roots = new Set<WeakRef<Root>>();
 const observed = new WeakSet<Root>();
-const listeners = new Set<() => void>();
+const listeners = new Set<(records: MutationRecord[]) => void>();
 let touched = new Set<Element>();
 let count = 0;
 
@@ -18,7 +18,7 @@ function note(records: MutationRecord[]): void {
       if (element && (type !== 'attributes' || element.childElementCount < 4)) touched.add(element);
     }
   }
-  if (records.length > 0) for (const listener of listeners) listener();
+  if (records.length > 0) for (const listener of listeners) listener(records);
 }
 
 const observer = new MutationObserver(note);
@@ -60,7 +60,7 @@ export function takeTouched(): Element[] {
   return taken.filter((element) => element.isConnected);
 }
 
-export function onChange(listener: () => void): () => void {
+export function onChange(listener: (records: MutationRecord[]) => void): () => void {
   listeners.add(listener);
   return () => listeners.delete(listener);
 }

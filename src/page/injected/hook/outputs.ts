@@ -1,0 +1,65 @@
+// Things that a page does which leave no trace in its own document.
+import { ACTIVITY_REQUEST } from '../protocol.js';
+import { isDriven } from './driven.js';
+import { notify, prototypeOf, type StartWork, wrap } from './tools.js';
+
+export function reportCopying(start: StartWork): void {
+  const copied = (): void => {
+    if (isDriven()) notify({ kind: 'copied' });
+  };
+  for (const method of ['write', 'writeText']) {
+    wrap(prototypeOf('Clipboard'), method, (call, args) =>
+      (call(...args) as Promise<void>).then(copied).finally(start('the clipboard').resume),
+    );
+  }
+  wrap(Document.prototype, 'execCommand', (call, args) => {
+    const isDone = call(...args);
+    if (isDone && /^(copy|cut)$/i.test(String(args[0]))) copied();
+    return isDone;
+  });
+}
+
+/** The browser announces a new window, but not a navigation that is sent into one that is open. */
+export function reportNamedWindows(): void {
+  const aimAt = (name: unknown): void => {
+    if (name && name !== window.name && !String(name).startsWith('_')) notify({ kind: 'window' });
+  };
+  wrap(window, 'open', (call, args) => {
+    if (args[0]) aimAt(args[1]);
+    return call(...args);
+  });
+  let last: { event: Event; name: string | null | undefined } | undefined;
+  const noteLink = (event: Event): void => {
+    const link = event.composedPath().find((node) => node instanceof HTMLAnchorElement);
+    if (link?.href) last = { event, name: link.target };
+  };
+  const noteForm = (event: SubmitEvent): void => {
+    last = {
+      event,
+      name: event.submitter?.getAttribute('formtarget') ?? (event.target as Element).getAttribute('target'),
+    };
+  };
+  addEventListener('click', noteLink, true);
+  addEventListener('submit', noteForm, true);
+  // Whether the page cancels an event is known only after it has been dispatched.
+  addEventListener(ACTIVITY_REQUEST, (request) => {
+    if (last && !last.event.defaultPrevented && (request as CustomEvent).detail === 'ask') aimAt(last.name);
+    last = undefined;
+  });
+}
+
+/** A page that accepts a drop may only be keeping the browser from opening the file. */
+export function reportReadingOfDrops(): void {
+  let dropped: DataTransfer | null = null;
+  addEventListener('drop', (event) => (dropped = event.dataTransfer), true);
+  for (const name of ['files', 'items']) {
+    const property = Object.getOwnPropertyDescriptor(DataTransfer.prototype, name);
+    const get = new Proxy(property?.get as () => unknown, {
+      apply(native, self): unknown {
+        if (self === dropped) notify({ kind: 'dropRead' });
+        return Reflect.apply(native, self, []);
+      },
+    });
+    Object.defineProperty(DataTransfer.prototype, name, { ...property, get });
+  }
+}
