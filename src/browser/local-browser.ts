@@ -1,3 +1,4 @@
+import { unsupported } from '../page/driver.js';
 import {
   DEFAULT_DEBUG_PORT,
   DEFAULT_PAGE_ENGINE,
@@ -5,7 +6,7 @@ import {
   profileFolder,
   startsHeadless,
 } from '../system/settings.js';
-import { HEADLESS_VIEWPORT, proxyServer } from './chrome/arguments.js';
+import { HEADLESS_VIEWPORT, parseProxy } from './chrome/arguments.js';
 import { checkStillFits, launchChrome } from './chrome/browser.js';
 import { findChrome, requireChrome } from './chrome/find.js';
 import { isListening } from './chrome/socket.js';
@@ -29,9 +30,11 @@ export class LocalBrowser {
     return startsHeadless(this.request);
   }
 
-  /** Throws for a proxy that a browser would ignore. */
+  /** Throws for a proxy that a browser would ignore, and for one with a login. */
   get proxy(): string | undefined {
-    return this.request.proxy && proxyServer(this.request.proxy);
+    if (!this.request.proxy) return undefined;
+    const { server, login } = parseProxy(this.request.proxy);
+    return login ? unsupported('log in to a proxy') : server;
   }
 
   /** The port that was asked for. Else the default one, unless the request needs a particular browser. */

@@ -24,7 +24,7 @@ export function inputOf(
   fields.sort((a, b) => positional.indexOf(a.name) - positional.indexOf(b.name));
   for (const { name, schema, description, required, multiple, options } of fields) {
     const help = { description, char: chars[name] };
-    const several = { multiple: true, multipleNonGreedy: true, delimiter: ',' } as const;
+    const several = { multiple: true, multipleNonGreedy: true, delimiter: options && ',' } as const;
     const helpValue =
       schema instanceof z.ZodNumber ? 'N' : options ? undefined : /target|scope/.test(name) ? 'TARGET' : 'TEXT';
     if (positional.includes(name)) args[name] = Args.string({ description, required, options, multiple } as Values);

@@ -78,6 +78,7 @@ Logins are kept in the profile. To work beside another agent, give every command
 
 \`\`\`sh
 ${bin} navigate https://example.com --profile work
+${bin} navigate https://staging.example.com --auth ada:secret --header "X-Preview: on" --trust-certificate
 ${bin} state save login.json
 ${bin} state load login.json
 \`\`\`

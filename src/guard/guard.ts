@@ -1,4 +1,5 @@
 // The one gate between a model and a tab. Every way in reaches its tab through it.
+
 import { BrowserError, hasCode } from '../errors.js';
 import { option } from '../options.js';
 import type { Action, ActionName } from '../page/actions.js';
@@ -6,6 +7,7 @@ import { checkDomainPatterns } from '../page/domains.js';
 import { proxyTab } from '../page/proxy.js';
 import type { ActionResult, ElementInfo } from '../page/results.js';
 import type { CallOptions, Tab } from '../page/tab.js';
+import { textOf } from '../page/view-lines.js';
 import { mapStrings } from '../text.js';
 import { PageOffLimits, type Permissions, RunStopped, refuse } from './permissions.js';
 import { Policy } from './policy.js';
@@ -90,9 +92,8 @@ class Guard {
   async showsSecret({ stored, ...call }: GuardedCall = {}): Promise<boolean> {
     const { redactor } = this;
     if (stored ? redactor.isEmpty : !redactor.hasSecrets) return false;
-    const { text } = (await this.send({ action: 'snapshot', full: true }, call)).data;
-    // The first line has the title and the address, which a screenshot does not show.
-    const body = text.slice(text.indexOf('\n') + 1);
+    const { lines = [] } = (await this.send({ action: 'snapshot', full: true }, { ...call, lines: true })).data;
+    const body = lines.map(textOf).join('\n');
     return (stored ? redactor.redact(body) : redactor.hideSecrets(body)) !== body;
   }
 

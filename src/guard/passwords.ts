@@ -27,6 +27,18 @@ export function passwordSentBy(step: AnyAction, field?: ElementInfo, prompt = ''
   return field?.password || PASSWORD_WORD.test(field?.name ?? action.target) ? action.text : undefined;
 }
 
+/** A shorter header value, such as `on` or `true`, is a switch. Hiding that word would shred the history. */
+const MIN_TOKEN_LENGTH = 6;
+
+/** The password of a step's HTTP login, and the values of its headers. */
+function credentialsSentBy(step: AnyAction): string[] {
+  if (step.action !== 'navigate') return [];
+  const { auth, header = [] } = step as Action<'navigate'>;
+  const afterColon = (text: string): string => text.slice(text.indexOf(':') + 1);
+  const values = header.map((line) => afterColon(line).trim()).filter(({ length }) => length >= MIN_TOKEN_LENGTH);
+  return [...(auth ? [afterColon(auth)] : []), ...values].filter((value) => !value.includes('{{'));
+}
+
 /** The passwords that a goal shows to be such. `steps` are its literal steps, or none for a goal in words. */
 export function passwordsIn(goal: string, steps: AnyAction[]): string[] {
   const labelled = [...(steps.length > 0 ? '' : goal).matchAll(LABELLED)].map(
@@ -34,7 +46,9 @@ export function passwordsIn(goal: string, steps: AnyAction[]): string[] {
   );
   const inUrls = [...goal.matchAll(IN_URL)].map(([, password = '']) => password);
   const worded = [...labelled, ...inUrls].filter((value) => !value.includes('{{'));
-  return [...steps.map((step) => step.action === 'type' && passwordSentBy(step)), ...worded].flatMap(
-    (value) => value || [],
-  );
+  return [
+    ...steps.map((step) => step.action === 'type' && passwordSentBy(step)),
+    ...steps.flatMap(credentialsSentBy),
+    ...worded,
+  ].flatMap((value) => value || []);
 }

@@ -82,6 +82,7 @@ export class Policy {
       refuse('A secret can only be typed into a field. Use its placeholder as the text of type.');
     if (traitsOf(action).needs === 'scripts' && !this.permissions.allowScripts)
       refuse(`Scripts are not allowed without ${option('allowScripts')}.`);
+    for (const [field] of fieldsWith('usersOnly', action)) refuse(`Only the user can set ${field}.`);
     if (action.action !== 'press') return;
     // The clipboard may hold anything of the user's, or a secret copied from a field.
     if (isPaste(action.key)) refuse('Pasting is not allowed. Use type.');

@@ -15,7 +15,7 @@ export function changesPage(action: AnyAction): boolean {
 
 /** The action's fields that have this trait and a value. */
 export function fieldsWith<Value = string>(
-  trait: 'targets' | 'addresses' | 'paths',
+  trait: 'targets' | 'addresses' | 'paths' | 'usersOnly',
   action: AnyAction,
 ): [field: string, value: Value][] {
   return Object.entries(action).filter(([field, value]) => value && traitsOf(action)[trait]?.includes(field));

@@ -22,3 +22,7 @@ export function parseAddress(address: string): string {
   if (url && SCHEMES.includes(url.protocol)) return url.href;
   throw new BrowserError('INVALID_INPUT', `Invalid URL: ${address}. Give an address such as https://example.com.`);
 }
+
+export function withoutLogin(address: string): string {
+  return address.replace(/^(https?:\/\/)[^/?#]*@/i, '$1');
+}

@@ -53,8 +53,8 @@ export type PageEvent =
   | { type: 'request'; request: RequestInfo }
   | { type: 'response'; id: string; status: number }
   | { type: 'requestEnded'; id: string; failure?: string }
-  /** A request was stopped because its domain is not allowed. */
-  | { type: 'blocked'; url: string }
+  /** A request was stopped because its domain is not allowed, or else for this fault in its certificate. */
+  | { type: 'blocked'; url: string; certificateFault?: string }
   | { type: 'console'; entry: ConsoleEntry }
   | { type: 'scriptError'; text: string }
   | { type: 'dialog'; dialog: DialogInfo }
@@ -155,6 +155,8 @@ export interface PageDriver {
 export interface ContextDriver {
   /** The rules that its pages follow, if it can intercept requests. */
   readonly requests?: RequestRules;
+  /** Whether they follow a rule's `trustedHost` too. */
+  readonly canTrustCertificates?: boolean;
   list(): Promise<PageInfo[]>;
   /** Opens a blank page and gives its id. */
   open(): Promise<string>;

@@ -2,7 +2,21 @@
 // changes or answers requests is a rule here, and the driver applies them all.
 import { matchesDomain } from './domains.js';
 
+export interface Login {
+  username: string;
+  password: string;
+}
+
+/** The login in an address such as `https://ada:secret@example.com`. A `%` that starts no escape stands for itself. */
+export function loginIn({ username, password }: URL): Login | undefined {
+  const decode = (text: string): string =>
+    new URLSearchParams(`=${text.replace(/[+&]/g, encodeURIComponent)}`).get('') ?? '';
+  return username || password ? { username: decode(username), password: decode(password) } : undefined;
+}
+
 export interface Verdict {
+  /** To send too, by their names in lower case. They do not follow a redirect. */
+  headers?: Record<string, string>;
   block?: boolean;
   /** An answer that is given in place of the server's. */
   respond?: { status: number; contentType: string; base64: string };
@@ -10,9 +24,13 @@ export interface Verdict {
 
 export interface RequestRule {
   /** The browser holds up only the URLs that match this. `*` stands for anything. */
-  pattern: string;
+  pattern?: string;
   /** It is also asked about the URLs that other rules hold up. */
   decide?(url: string): Verdict | undefined;
+  /** Answers a demand for a login. `asker` is the site's origin, or `proxy`. */
+  logIn?(asker: string): Login | undefined;
+  /** The host, with its port, whose certificate is accepted whatever is wrong with it. */
+  trustedHost?: string;
 }
 
 export class RequestRules {
@@ -41,6 +59,7 @@ export class RequestRules {
     const verdicts = this.all.flatMap((rule) => rule.decide?.(url) ?? []);
     return {
       block: verdicts.some(({ block }) => block),
+      headers: Object.assign({}, ...verdicts.map(({ headers }) => headers)),
       respond: verdicts.findLast(({ respond }) => respond)?.respond,
     };
   }

@@ -1,5 +1,7 @@
 // Follows a page's events during one action, and waits for what they begin.
+
 import { BrowserError } from '../errors.js';
+import { option } from '../options.js';
 import { shorten } from '../text.js';
 import { DocumentGone, type PageEvent, type RequestInfo, type Unsubscribe } from './driver.js';
 import { Emitter } from './events.js';
@@ -212,7 +214,9 @@ export class Watch {
         this.noteError(`Script error: ${event.text}`);
         break;
       case 'blocked':
-        this.noteError(`Blocked, since its domain is not allowed: ${event.url}`);
+        this.noteError(
+          `Blocked, since its ${event.certificateFault ? 'certificate is not trusted' : 'domain is not allowed'}: ${event.url}`,
+        );
         break;
       case 'downloadRequested':
         this.downloadsRequested++;
@@ -265,11 +269,24 @@ export class Watch {
   }
 }
 
+const ADVICE: [RegExp, string][] = [
+  [
+    /CERT|SSL/,
+    `The site's certificate is not trusted. If the site is yours, navigate with ${option('trustCertificate')}.`,
+  ],
+  [
+    /HTTP 407|PROXY_AUTH/,
+    'The proxy refused the login, or wants one. Write the proxy like http://USER:PASSWORD@HOST:PORT.',
+  ],
+  [
+    /HTTP 401|INVALID_AUTH/,
+    `The site, or a proxy, asks for a login. Navigate with ${option('auth', 'USER:PASSWORD')}.`,
+  ],
+];
+
 export function navigationFailure(url: string, failure: string): BrowserError {
   if (failure.includes('BLOCKED_BY_CLIENT'))
     return new BrowserError('NOT_ALLOWED', `Blocked ${url}: its domain, or one that it redirects to, is not allowed.`);
-  const advice = /CERT|SSL/.test(failure)
-    ? "The site's certificate is not trusted."
-    : 'Check the address, and that the site is up.';
+  const advice = ADVICE.find(([sign]) => sign.test(failure))?.[1] ?? 'Check the address, and that the site is up.';
   return new BrowserError('NAVIGATION_FAILED', `Could not load ${url}: ${failure}. ${advice}`);
 }

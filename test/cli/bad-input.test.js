@@ -40,7 +40,7 @@ describe('bad input', () => {
     [['back', '--profile', '../up'], /cannot name a profile/],
     [['back', '--profile', 'aux'], /Windows allows no such folder/],
     [['back', '--proxy', 'ftp://127.0.0.1'], /proxy must look like/],
-    [['back', '--proxy', 'http://me:hunter2@127.0.0.1:1'], /no user name or password/],
+    [['back', '--proxy', 'socks5://me:hunter2@127.0.0.1:1'], /cannot log in to a SOCKS/],
     [['back', '--cdp-url', 'nowhere'], /DevTools address looks like/],
     [['upload', 'e1', 'absent.txt'], /No such file: .*absent.txt/],
     [['upload', 'e1', '.'], /is a folder/],

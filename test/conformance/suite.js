@@ -14,6 +14,7 @@ import { refs } from './cases/refs.js';
 import { results } from './cases/results.js';
 import { settling } from './cases/settling.js';
 import { snapshots } from './cases/snapshots.js';
+import { staging } from './cases/staging.js';
 import { typing } from './cases/typing.js';
 import { widgets } from './cases/widgets.js';
 import { userOf } from './user.js';
@@ -32,6 +33,7 @@ const AREAS = {
   'dialogs and tabs': dialogsAndTabs,
   files,
   inspecting,
+  staging,
   lifecycle,
 };
 

@@ -4,7 +4,14 @@ import { join } from 'node:path';
 import { openBrowser } from '../../dist/daemon/open.js';
 import { conformance } from '../conformance/suite.js';
 
-const EVERYWHERE = { 'is not broken by a page that replaces built-ins': 'Playwright offers no isolated world' };
+const NO_RULES =
+  "Playwright's headers follow redirects to other origins, and its logins are set before a context starts";
+const EVERYWHERE = {
+  'is not broken by a page that replaces built-ins': 'Playwright offers no isolated world',
+  'sends a header to its origin alone, through redirects and later visits': NO_RULES,
+  'takes a login out of the address, so that the page can fetch': NO_RULES,
+  'says that a login is wrong, and keeps the right one from other origins': NO_RULES,
+};
 const EXPECTED_FAILURES = {
   chromium: EVERYWHERE,
   firefox: {

@@ -3,6 +3,7 @@ import { settlesWithin } from '../../deadline.js';
 import { BrowserError } from '../../errors.js';
 import { option } from '../../options.js';
 import { createTab } from '../../page/executor.js';
+import type { Login } from '../../page/request-rules.js';
 import type { Tab } from '../../page/tab.js';
 import type { TabRequest } from '../engine.js';
 import { CdpContext, pageIdOf } from './context.js';
@@ -31,6 +32,7 @@ export class CdpBrowser {
   private constructor(
     private readonly transport: CdpTransport,
     private readonly downloads: DownloadStore,
+    private readonly proxyLogin: Login | undefined,
   ) {
     const root = new Session(transport, undefined);
     this.root = root;
@@ -61,8 +63,11 @@ export class CdpBrowser {
     });
   }
 
-  static async connect(transport: CdpTransport, { downloads }: { downloads: DownloadStore }): Promise<CdpBrowser> {
-    const browser = new CdpBrowser(transport, downloads);
+  static async connect(
+    transport: CdpTransport,
+    { downloads, proxyLogin }: { downloads: DownloadStore; proxyLogin?: Login },
+  ): Promise<CdpBrowser> {
+    const browser = new CdpBrowser(transport, downloads, proxyLogin);
     const { root } = browser;
     const [{ product }] = await Promise.all([
       root.send('Browser.getVersion'),
@@ -113,6 +118,7 @@ export class CdpBrowser {
       sharedPages,
       browserContextId,
       allowedDomains,
+      proxyLogin: this.proxyLogin,
       downloadDir,
       onClose,
     });

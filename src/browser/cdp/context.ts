@@ -1,7 +1,7 @@
 import type { Protocol } from 'devtools-protocol';
 import { BrowserError, messageOf } from '../../errors.js';
 import type { ContextDriver } from '../../page/driver.js';
-import { RequestRules } from '../../page/request-rules.js';
+import { type Login, RequestRules } from '../../page/request-rules.js';
 import type { PageInfo } from '../../page/results.js';
 import { CdpPage } from './page.js';
 import type { Session } from './session.js';
@@ -21,6 +21,7 @@ export interface ContextSetup {
   sharedPages?: () => Protocol.Target.TargetInfo[];
   browserContextId?: string;
   allowedDomains?: string[];
+  proxyLogin?: Login;
   downloadDir: string;
   onClose(): void;
 }
@@ -37,12 +38,15 @@ export class CdpContext extends CdpStorage implements ContextDriver {
   private readonly attaching = new Map<string, Promise<CdpPage>>();
   private readonly sessionIds = new Map<string, string>();
   readonly requests: RequestRules;
+  readonly canTrustCertificates = true;
   private readonly root: Session;
 
   constructor(readonly setup: ContextSetup) {
     super();
     this.root = setup.root;
     this.requests = new RequestRules(setup.allowedDomains);
+    const logIn = (asker: string): Login | undefined => (asker === 'proxy' ? setup.proxyLogin : undefined);
+    if (setup.proxyLogin) void this.requests.set('proxy', { pattern: '*', logIn });
   }
 
   async list(): Promise<PageInfo[]> {

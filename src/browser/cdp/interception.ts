@@ -1,25 +1,58 @@
 // The one user of the protocol's Fetch domain: it applies a tab's request rules to one session.
+import type { PageEvent } from '../../page/driver.js';
 import type { RequestRules } from '../../page/request-rules.js';
 import { socketGuard } from '../../page/socket-guard.js';
 import type { Session } from './session.js';
 
+/** Chrome asks again for as long as a login is refused, so each request gets it once. */
+function answerLogins(session: Session, rules: RequestRules): void {
+  const answered = new Set<string>();
+  session.on('Fetch.authRequired', ({ requestId, authChallenge: { source, origin } }) => {
+    const asker = source === 'Proxy' ? 'proxy' : origin;
+    const [login] = rules.all.flatMap((rule) => rule.logIn?.(asker) ?? []);
+    const response = !login ? 'Default' : answered.has(asker + requestId) ? 'CancelAuth' : 'ProvideCredentials';
+    if (login) answered.add(asker + requestId);
+    const authChallengeResponse = { response, ...(response === 'ProvideCredentials' && login) } as const;
+    session.notify('Fetch.continueWithAuth', { requestId, authChallengeResponse });
+  });
+}
+
 /** Its commands go out at once, so that they come before a waiting target runs on. With no rules it sends none. */
-export function intercept(session: Session, rules: RequestRules, onBlocked?: (url: string) => void): Promise<unknown> {
-  session.on('Fetch.requestPaused', ({ requestId, request: { url } }) => {
-    const { block, respond } = rules.decide(url);
+export function intercept(session: Session, rules: RequestRules, emit?: (event: PageEvent) => void): Promise<unknown> {
+  session.on('Fetch.requestPaused', ({ requestId, request: { url, headers: own } }) => {
+    const { block, respond, headers: added = {} } = rules.decide(url);
     if (block) {
-      onBlocked?.(url);
+      emit?.({ type: 'blocked', url });
       session.notify('Fetch.failRequest', { requestId, errorReason: 'BlockedByClient' });
     } else if (respond) {
       const { status: responseCode, contentType: value, base64: body } = respond;
       const responseHeaders = [{ name: 'content-type', value }];
       session.notify('Fetch.fulfillRequest', { requestId, responseCode, responseHeaders, body });
-    } else session.notify('Fetch.continueRequest', { requestId });
+    } else {
+      const kept = Object.entries(own).filter(([name]) => !Object.hasOwn(added, name.toLowerCase()));
+      const headers = [...kept, ...Object.entries(added)].map(([name, value]) => ({ name, value }));
+      session.notify('Fetch.continueRequest', { requestId, ...(Object.keys(added).length > 0 && { headers }) });
+    }
   });
+  answerLogins(session, rules);
+  session.on('Security.certificateError', ({ eventId, requestURL, errorType }) => {
+    const isTrusted = rules.all.some(({ trustedHost }) => trustedHost && trustedHost === URL.parse(requestURL)?.host);
+    if (!isTrusted) emit?.({ type: 'blocked', url: requestURL, certificateFault: errorType });
+    session.notify('Security.handleCertificateError', { eventId, action: isTrusted ? 'continue' : 'cancel' });
+  });
+  let judgesCertificates = false;
   const apply = (): Promise<unknown> => {
-    const patterns = rules.all.map(({ pattern }) => ({ urlPattern: pattern }));
+    const patterns = rules.all.flatMap(({ pattern }) => (pattern ? { urlPattern: pattern } : []));
+    const handleAuthRequests = rules.all.some(({ logIn }) => logIn);
+    const startsJudging = !judgesCertificates && rules.all.some(({ trustedHost }) => trustedHost);
+    judgesCertificates ||= startsJudging;
     return Promise.all([
-      patterns.length > 0 ? session.send('Fetch.enable', { patterns }) : session.send('Fetch.disable'),
+      // The command that replaces this deprecated one accepts every site's certificate.
+      startsJudging && session.send('Security.enable'),
+      startsJudging && session.send('Security.setOverrideCertificateErrors', { override: true }),
+      patterns.length > 0
+        ? session.send('Fetch.enable', { patterns, handleAuthRequests })
+        : session.send('Fetch.disable'),
       // What a service worker fetches for the page is not intercepted.
       session.send('Network.setBypassServiceWorker', { bypass: rules.all.some(({ decide }) => decide) }),
     ]);

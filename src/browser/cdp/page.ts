@@ -118,7 +118,13 @@ export class CdpPage implements PageDriver {
 
   async navigate(url: string): Promise<void> {
     const download = this.events.next(({ type }) => ['download', 'committed', 'closed'].includes(type) || undefined);
-    const { errorText, isDownload } = await this.session.send('Page.navigate', { url });
+    let certificateFault: string | undefined;
+    const stop = this.on((event) => {
+      if (event.type === 'blocked') certificateFault = event.certificateFault;
+    });
+    const { errorText, isDownload } = await this.session.send('Page.navigate', { url }).finally(stop);
+    // Chrome calls a navigation aborted when it is we who refuse the certificate.
+    if (errorText && certificateFault) throw navigationFailure(url, certificateFault);
     const isShown = !errorText || /HTTP_RESPONSE_CODE_FAILURE|ERR_ABORTED/.test(errorText);
     if (isDownload) await download;
     // An error page is on its way, and the next action must not be cut short by it.
@@ -249,7 +255,7 @@ export class CdpPage implements PageDriver {
       session.send('Page.enable', {}),
       session.send('Page.getFrameTree').then(({ frameTree }) => this.tree.addTree(session, frameTree)),
       session.send('Network.enable', { maxTotalBufferSize: BODY_BUFFER_BYTES }),
-      intercept(session, this.options.requests, (url) => this.emit({ type: 'blocked', url })),
+      intercept(session, this.options.requests, (event) => this.emit(event)),
       session.send('Runtime.enable'),
       session.send('Page.addScriptToEvaluateOnNewDocument', {
         source: PAGE_SCRIPT,

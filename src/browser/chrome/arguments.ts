@@ -1,4 +1,5 @@
 import { BrowserError } from '../../errors.js';
+import { type Login, loginIn } from '../../page/request-rules.js';
 import { startsHeadless } from '../../system/settings.js';
 import type { BrowserRequest } from '../engine.js';
 
@@ -44,19 +45,19 @@ export const QUIET_ARGUMENTS: readonly string[] = [
   `--disable-features=${DISABLED_FEATURES.join(',')}`,
 ];
 
-/** A proxy as Chrome takes it. Chrome ignores one that it cannot parse, and would then connect directly. */
-export function proxyServer(proxy: string): string {
+/** Chrome ignores a proxy that it cannot parse, and would then connect directly. It takes the login only when it asks. */
+export function parseProxy(proxy: string): { server: string; login?: Login } {
   const url = URL.parse(proxy.includes('://') ? proxy : `http://${proxy}`);
   if (!url?.hostname || !/^(https?|socks[45]):$/.test(url.protocol)) {
     throw new BrowserError('INVALID_INPUT', 'The proxy must look like http://HOST:PORT or socks5://HOST:PORT.');
   }
-  if (url.username || url.password) {
+  const login = loginIn(url);
+  if (login && url.protocol.startsWith('socks'))
     throw new BrowserError(
       'UNSUPPORTED',
-      'Chrome takes no user name or password in a proxy address. Use a local proxy that adds them.',
+      'Chrome cannot log in to a SOCKS proxy. Use an HTTP proxy, or a local one that logs in.',
     );
-  }
-  return `${url.protocol}//${url.host}`;
+  return { server: `${url.protocol}//${url.host}`, login };
 }
 
 export function chromeArguments(request: BrowserRequest, profileDir: string): string[] {
@@ -74,7 +75,7 @@ export function chromeArguments(request: BrowserRequest, profileDir: string): st
     '--remote-debugging-pipe',
     '--enable-unsafe-extension-debugging',
     ...(request.port ? [`--remote-debugging-port=${request.port}`] : []),
-    ...(request.proxy ? [`--proxy-server=${proxyServer(request.proxy)}`] : []),
+    ...(request.proxy ? [`--proxy-server=${parseProxy(request.proxy).server}`] : []),
     ...(startsHeadless(request) ? headless : []),
     // The system's key store prompts, or hangs without a desktop. A profile that the user brings is encrypted with it,
     // though, and Chrome discards the cookies that it cannot decrypt.

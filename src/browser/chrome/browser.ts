@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { Protocol } from 'devtools-protocol';
 import { orTimeout, settlesWithin, unlessAborted } from '../../deadline.js';
 import { BrowserError, hasCode, messageOf } from '../../errors.js';
@@ -6,7 +7,7 @@ import { downloadsFolder, startsHeadless } from '../../system/settings.js';
 import { CdpBrowser } from '../cdp/browser.js';
 import type { CdpTransport } from '../cdp/transport.js';
 import type { Browser, BrowserRequest, BrowserStatus, ConnectContext } from '../engine.js';
-import { HEADLESS_VIEWPORT, proxyServer } from './arguments.js';
+import { HEADLESS_VIEWPORT, parseProxy } from './arguments.js';
 import { createDownloadStore } from './downloads.js';
 import { type ChromeProcess, startChromeProcess } from './process.js';
 import { cannotAttach, isListening, socketTransport } from './socket.js';
@@ -30,7 +31,7 @@ export function checkStillFits(first: BrowserRequest, later: BrowserRequest): vo
   if (later.port && later.port !== first.port) {
     throw cannot(`The browser is already running ${first.port ? `on port ${first.port}` : 'with no debug port'}.`);
   }
-  if (later.proxy && proxyServer(later.proxy) !== (first.proxy && proxyServer(first.proxy))) {
+  if (later.proxy && !isDeepStrictEqual(parseProxy(later.proxy), first.proxy && parseProxy(first.proxy))) {
     throw cannot(`The browser is already running ${first.proxy ? 'with another' : 'without a'} proxy.`);
   }
   if (later.profileDir && later.profileDir !== first.profileDir) {
@@ -56,10 +57,10 @@ function extensionLoader(transport: CdpTransport): (request: BrowserRequest, con
   };
 }
 
-async function drive(transport: CdpTransport, strayDir?: string): Promise<CdpBrowser> {
+async function drive(transport: CdpTransport, strayDir?: string, proxy?: string): Promise<CdpBrowser> {
   const downloads = createDownloadStore(strayDir);
   void transport.closed.then(downloads.dispose).catch(() => {});
-  return CdpBrowser.connect(transport, { downloads });
+  return CdpBrowser.connect(transport, { downloads, proxyLogin: proxy ? parseProxy(proxy).login : undefined });
 }
 
 /** The toolbar's height differs between systems and versions. A Chrome too old for this keeps the estimate. */
@@ -88,7 +89,10 @@ export async function launchChrome(request: BrowserRequest, context: ConnectCont
   const loadExtensions = extensionLoader(transport);
   try {
     const strayDir = headless ? downloadsFolder(request.home) : undefined;
-    const ready = Promise.all([drive(transport, strayDir), headless && fitViewport(transport).catch(() => {})]);
+    const ready = Promise.all([
+      drive(transport, strayDir, request.proxy),
+      headless && fitViewport(transport).catch(() => {}),
+    ]);
     const [driver] = await unlessAborted(ready, orTimeout(context.signal, READY_MS));
     if (request.port && !(await isListening(request.port))) {
       throw new BrowserError(

@@ -36,6 +36,8 @@ export interface ActionSpec<Field extends string = string, Args = unknown> {
   addresses?: readonly Field[];
   /** It takes the tab elsewhere, and neither reads nor acts on the page that is open. */
   leavesPage?: boolean;
+  /** Fields that the guard refuses from a model. */
+  usersOnly?: readonly Field[];
   /** The permission without which no model may use it. */
   needs?: 'files' | 'scripts';
   /** Which kind of element a name in its target prefers. */

@@ -1,21 +1,27 @@
 import { BrowserError } from '../../errors.js';
 import { z } from '../../zod.js';
-import { parseAddress } from '../address.js';
+import { parseAddress, withoutLogin } from '../address.js';
 import { matchesDomain } from '../domains.js';
 import { DocumentGone } from '../driver.js';
 import { finished } from '../page.js';
 import type { Turn } from '../turn.js';
 import { navigationFailure } from '../watch.js';
 import { defineAction, nothing } from './define.js';
+import { accessFields, prepareAccess } from './site-access.js';
 import { quoted, sentence } from './spelling.js';
 
 /** A page that does not answer within this is stuck in a script, and would never let go. */
 const FROZEN_AFTER_MS = 2000;
+const UNUSED_LOGIN =
+  '\nThe login was not used: the site asked for none, or the browser holds an earlier one until it closes.';
 
 export function allowedAddress({ options: { allowedDomains } }: Pick<Turn, 'options'>, address: string): string {
   const url = parseAddress(address);
   if (!allowedDomains || url === 'about:blank' || matchesDomain(url, allowedDomains)) return url;
-  throw new BrowserError('NOT_ALLOWED', `Blocked ${url}: only ${allowedDomains.join(', ')} may be visited.`);
+  throw new BrowserError(
+    'NOT_ALLOWED',
+    `Blocked ${withoutLogin(url)}: only ${allowedDomains.join(', ')} may be visited.`,
+  );
 }
 
 /** Gets the page ready to be left: no dialog open, no script stuck. */
@@ -48,22 +54,40 @@ function arrival(turn: Turn, verb: string): { message: string } {
 
 export const navigate = defineAction({
   description: 'Open a URL',
-  schema: z.strictObject({ url: z.string().trim().min(1).describe('The address to open') }),
+  schema: z.strictObject({ url: z.string().trim().min(1).describe('The address to open'), ...accessFields }),
   positional: ['url'],
   changesPage: true,
   addresses: ['url'],
+  secret: ['header', 'auth'],
+  usersOnly: ['header', 'auth', 'trustCertificate'],
   leavesPage: true,
   despiteDialog: true,
   model: { fields: ['url'] },
   act: 'url',
   mcp: { fields: ['url'], hint: 'Results show the page or what changed, so a snapshot is rarely needed' },
-  phrases: ['(?:go to|navigate to|open|visit) <url>'],
-  write: ({ url }) => `go to ${/^https?:\/\/[\w/:.?=&%#~+-]*[\w/]$/.test(url) ? url : quoted(url)}`,
+  phrases: [
+    '(?:go to|navigate to|open|visit) <url>(?: with headers? <header>)?(?: with login <"auth">)?' +
+      '(?<trustCertificate> trusting its certificate)?',
+  ],
+  write: ({ url, header, auth, trustCertificate }) =>
+    sentence(
+      `go to ${/^https?:\/\/[\w/:.?=&%#~+-]*[\w/]$/.test(url) ? url : quoted(url)}`,
+      header?.length && `with headers ${quoted(header)}`,
+      auth && `with login ${quoted(auth)}`,
+      trustCertificate && 'trusting its certificate',
+    ),
 }).handle(async (turn, args) => {
-  const url = allowedAddress(turn, args.url);
-  await leave(turn, url, () => turn.driver.navigate(url));
+  const { url, login } = await prepareAccess(turn, allowedAddress(turn, args.url), args);
+  await leave(turn, withoutLogin(url), () => turn.driver.navigate(url));
+  const status = turn.watch?.commit?.status;
+  if (status === 407) throw navigationFailure(withoutLogin(url), 'HTTP 407');
+  if (status === 401 && login?.wasAsked) {
+    await turn.ask(login.forget);
+    throw new BrowserError('NAVIGATION_FAILED', `${url} refused the user name or password (HTTP 401).`);
+  }
   const stayed = !turn.watch?.commit && turn.page.url !== url && turn.page.url === turn.startUrl;
-  if (!stayed) return arrival(turn, 'Navigated to');
+  if (!stayed)
+    return { message: arrival(turn, 'Navigated to').message + (login?.wasAsked === false ? UNUSED_LOGIN : '') };
   const download = turn.page.downloads.at(-1);
   if (download) {
     const saved = await finished(download, turn.deadline);
