@@ -3,7 +3,8 @@ import type { BrowserRequest, EngineFlag } from '../browser/engine.js';
 import { refuseInput } from '../errors.js';
 import type { Permissions } from '../guard/permissions.js';
 import { findEngine, listEngines } from '../host/engines.js';
-import { checkProfileName, DEFAULT_PAGE_ENGINE, DEFAULT_PROFILE, readSeconds } from '../system/settings.js';
+import { toBrowserRequest } from '../library/options.js';
+import { DEFAULT_PAGE_ENGINE, readSeconds } from '../system/settings.js';
 import { BaseCommand, type Values } from './base-command.js';
 import { type PermissionFlags, readPermissions, requireSecretSites } from './permissions.js';
 
@@ -50,8 +51,7 @@ export abstract class BrowserCommand extends BaseCommand {
   }
 
   protected async browserRequest(flags: BrowserFlags, defaultEngine = DEFAULT_PAGE_ENGINE): Promise<BrowserRequest> {
-    const { home, headless, engine: configured } = this.settings;
-    const engine = await findEngine(flags.engine ?? configured ?? defaultEngine);
+    const engine = await findEngine(flags.engine ?? this.settings.engine ?? defaultEngine);
     const options: BrowserRequest['options'] = {};
     for (const owner of await listEngines()) {
       for (const name of Object.keys(owner.flags ?? {})) {
@@ -62,18 +62,9 @@ export abstract class BrowserCommand extends BaseCommand {
         refuseInput(`--${name} needs --engine ${owner.name}; the engine is ${engine.name}.`);
       }
     }
-    const { profile = DEFAULT_PROFILE } = flags;
-    return {
-      engine: engine.name,
-      home,
-      profile: profile === DEFAULT_PROFILE ? undefined : checkProfileName(profile),
-      headless: flags.headless ?? headless,
-      port: flags.port,
-      cdpUrl: flags['cdp-url'],
-      proxy: flags.proxy,
-      options,
-      env: { ...this.caller.env },
-    };
+    const { profile, headless, port, proxy, 'cdp-url': cdpUrl } = flags;
+    const wanted = { engine: engine.name, profile, headless, port, cdpUrl, proxy, engineOptions: options };
+    return toBrowserRequest(wanted, this.caller);
   }
 }
 

@@ -4,7 +4,7 @@ import type { Effort, JsonSchema, Model } from '../agent/model/model.js';
 import { BrowserError } from '../errors.js';
 import { type RunResult, runResultOf } from '../runs/runner/result.js';
 import { resolveInputFiles } from '../system/files.js';
-import { type BrowserOptions, libraryRequest } from './options.js';
+import { type BrowserOptions, toBrowserRequest } from './options.js';
 
 export type { RunOutcome, RunSubscriber, Step } from '../agent/loop/events.js';
 export type { Person } from '../agent/loop/options.js';
@@ -75,7 +75,7 @@ export class BrowserAgent {
     const runner = await Runner.prepare({
       goal,
       caller: { cwd: process.cwd(), env: process.env, signal },
-      browser: libraryRequest(options, { temporaryByDefault: true }),
+      browser: toBrowserRequest(options, { temporaryByDefault: true }),
       warn: onNotice,
       permissions: {
         allowedDomains: options.allowedDomains,

@@ -19,8 +19,11 @@ export interface BrowserOptions {
 }
 
 /** With `temporaryByDefault`, options that name no profile and no running browser get a throwaway one. */
-export function libraryRequest(options: BrowserOptions, { temporaryByDefault = false } = {}): BrowserRequest {
-  const settings = readSettings(process.env, process.cwd());
+export function toBrowserRequest(
+  options: BrowserOptions,
+  { temporaryByDefault = false, env = process.env, cwd = process.cwd() } = {},
+): BrowserRequest {
+  const settings = readSettings(env, cwd);
   const { profile, port, cdpUrl, proxy } = options;
   return {
     engine: options.engine ?? settings.engine ?? DEFAULT_PAGE_ENGINE,
@@ -33,6 +36,6 @@ export function libraryRequest(options: BrowserOptions, { temporaryByDefault = f
     cdpUrl,
     proxy,
     options: options.engineOptions ?? {},
-    env: { ...process.env },
+    env: { ...env },
   };
 }

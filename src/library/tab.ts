@@ -16,7 +16,7 @@ import type { ActionResult } from '../page/results.js';
 import type { CallOptions, Tab } from '../page/tab.js';
 import { resolveActionPaths } from '../system/action-paths.js';
 import { readSettings } from '../system/settings.js';
-import { type BrowserOptions, libraryRequest } from './options.js';
+import { type BrowserOptions, toBrowserRequest } from './options.js';
 
 type FieldsOf<Name extends ActionName> = string extends keyof ActionArgs<Name> ? object : ActionArgs<Name>;
 type PositionalOf<Name extends ActionName> = NonNullable<Actions[Name]['positional']>;
@@ -78,7 +78,7 @@ const CALL_OPTIONS: Record<keyof CallOptions, true> = {
  */
 export async function openTab(options: TabOptions = {}): Promise<BrowserTab> {
   const { scope = 'own', allowedDomains, signal, onNotice: notify } = options;
-  const request = libraryRequest(options, { temporaryByDefault: scope !== 'shared' });
+  const request = toBrowserRequest(options, { temporaryByDefault: scope !== 'shared' });
   const settings = readSettings({ ...request.env, PRAISONAI_HOME: request.home }, process.cwd());
   const tabRequest = { scope, allowedDomains, downloadDir: settings.downloadDir };
   // This takes in the plugins' actions, which get methods too.
