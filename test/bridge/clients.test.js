@@ -39,7 +39,7 @@ describe("the bridge's own clients", () => {
       const { extension, result } = await startRun('--timeout', '3');
       const { code, json } = await result;
       assert.deepEqual([code, json.error], [3, 'Timeout after 3s. Give it longer with --timeout.']);
-      assert.equal((await extension.take({ type: 'status' })).status, 'cancelled');
+      assert.equal((await extension.take({ type: 'status' })).status, 'failed');
     });
   });
 

@@ -189,7 +189,7 @@ describe('the queue', function () {
     await queue('add', 'Sign in using in-words-77', '--url', url);
     for (const goal of ['fill Password with literal-55', 'Sign in with the password literal-55']) {
       const refused = await queue('add', goal, '--url', url);
-      assert.deepEqual([refused.code, /password in Redis/.test(refused.stderr)], [2, true]);
+      assert.deepEqual([refused.code, /password in the queue/.test(refused.stderr)], [2, true]);
     }
     assert.match(storedInRedis(), /in-words-77/);
 
