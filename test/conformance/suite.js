@@ -6,6 +6,7 @@ import { clicking } from './cases/clicking.js';
 import { controls } from './cases/controls.js';
 import { dialogsAndTabs } from './cases/dialogs-and-tabs.js';
 import { dropdowns } from './cases/dropdowns.js';
+import { editors } from './cases/editors.js';
 import { files } from './cases/files.js';
 import { inspecting } from './cases/inspecting.js';
 import { lifecycle } from './cases/lifecycle.js';
@@ -16,6 +17,7 @@ import { settling } from './cases/settling.js';
 import { snapshots } from './cases/snapshots.js';
 import { staging } from './cases/staging.js';
 import { typing } from './cases/typing.js';
+import { values } from './cases/values.js';
 import { widgets } from './cases/widgets.js';
 import { userOf } from './user.js';
 
@@ -24,6 +26,8 @@ const AREAS = {
   refs,
   clicking,
   typing,
+  values,
+  editors,
   widgets,
   dropdowns,
   controls,

@@ -82,7 +82,7 @@ async function setChecked(turn: Turn, target: string, wanted: boolean): Promise<
   if (state?.isGone && toggle.role.startsWith('menuitem'))
     return { message: `Clicked ${toggle.label}, which was ${wordFor(before.checked)}, and its menu closed.` };
   if (checked === undefined || state?.isGone)
-    throw outcomeUnknown(`Clicked ${toggle.label}, and it went away before it showed as ${word}.`);
+    throw outcomeUnknown(`Clicked ${toggle.label}, and it was removed or changed before it showed as ${word}.`);
   throw new BrowserError(
     'NOT_APPLIED',
     `Clicked ${toggle.label}, but it is ${wordFor(checked)}. The page did not let it be ${word}.`,

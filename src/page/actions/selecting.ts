@@ -1,6 +1,6 @@
-import { BrowserError } from '../../errors.js';
+import { BrowserError, hasCode } from '../../errors.js';
 import { z } from '../../zod.js';
-import { choose, noSuchOption } from '../fields/choosing.js';
+import { type Chosen, choose, noSuchOption } from '../fields/choosing.js';
 import { reachField, whenAlive } from '../fields/reach.js';
 import { readField } from '../fields/typist.js';
 import type { NativeChoice } from '../injected/act/native-select.js';
@@ -11,9 +11,9 @@ import { defineAction, target } from './define.js';
 import { named, quoted } from './spelling.js';
 import { type } from './typing.js';
 
-async function selectNative(turn: Turn, element: Located, wanted: string[]): Promise<string[]> {
-  const choose = (): Promise<NativeChoice> => turn.driver.call(element.frameId, 'chooseNative', element.id, wanted);
-  const choice = await turn.send(`Chose ${wanted.map(quote).join(', ')} in ${element.label}.`, choose);
+async function selectNative(turn: Turn, element: Located, wanted: string[]): Promise<Chosen> {
+  const set = (): Promise<NativeChoice> => turn.driver.call(element.frameId, 'chooseNative', element.id, wanted);
+  const choice = await turn.send(`Chose ${wanted.map(quote).join(', ')} in ${element.label}.`, set);
   if ('missing' in choice) throw noSuchOption(element, choice.missing, choice.available);
   if ('refused' in choice) throw new BrowserError('NOT_APPLIED', refuse(element, choice.refused).message);
   await turn.settle();
@@ -22,7 +22,15 @@ async function selectNative(turn: Turn, element: Located, wanted: string[]): Pro
     throw new BrowserError('NOT_APPLIED', `The page changed ${element.label} back to ${quote(state.value)}.`);
   }
   turn.stated.push({ ...element, id: choice.id });
-  return choice.labels;
+  return { labels: choice.labels };
+}
+
+async function selectRedrawn(turn: Turn, element: Located, wanted: string[]): Promise<Chosen> {
+  const id = (await turn.call(element.frameId, 'drawnDropdown', element.id)) ?? element.id;
+  // The select also knows its options by their values.
+  return choose(turn, { ...element, id }, wanted).catch((error) =>
+    hasCode(error, 'NOT_FOUND') && wanted.length === 1 ? selectNative(turn, element, wanted) : Promise.reject(error),
+  );
 }
 
 export const select = defineAction({
@@ -53,10 +61,11 @@ export const select = defineAction({
   if (kind === 'suggestions') return { message: (await type.run(turn, { target, text: wanted.join(', ') })).message };
   if (kind === 'none') throw new BrowserError('NOT_APPLIED', `${element.label} is not a dropdown. Use click or check.`);
   await turn.begin(element.frameId);
-  const { labels, isLeftOpen } =
-    kind === 'native'
-      ? { labels: await selectNative(turn, element, wanted), isLeftOpen: false }
-      : await choose(turn, element, wanted);
+  const { labels, isLeftOpen } = await { native: selectNative, redrawn: selectRedrawn, custom: choose }[kind](
+    turn,
+    element,
+    wanted,
+  );
   const message = `Selected ${labels.map(quote).join(', ')} in ${element.label}.`;
   return { message: isLeftOpen ? `${message} Its list is still open.` : message };
 });

@@ -58,11 +58,13 @@ export const type = defineAction({
   },
 }).handle<{ value?: string; password: boolean }>(
   async (turn, { target, text, submit = false, append, atCaret, replace }) => {
-    const edit = append || atCaret || replace ? { append, atCaret, replace } : undefined;
-    const request = { text, submit, edit };
+    const edit =
+      append || atCaret || replace ? { append, atCaret, replace: replace?.replaceAll('\r\n', '\n') } : undefined;
+    // Text areas and editors keep a line break as one character.
+    const request = { text: text.replaceAll('\r\n', '\n'), submit, edit };
     const typist = await whenAlive(turn, target, 'type', (it) => prepare(turn, it, request));
     const { element, field, isSecret } = typist;
-    const { value, expected = text, note, isSubmitted } = await fill(typist, request);
+    const { value, expected = request.text, note, isSubmitted } = await fill(typist, request);
     const verb = replace ? 'Replaced the phrase in' : text || edit ? 'Typed into' : 'Cleared';
     const hasEscape = field.isMultiline && text.includes('\\n') && !text.includes('\n');
     const isSent = submit && (isSubmitted || value !== undefined);

@@ -29,15 +29,15 @@ export async function pickDay(typist: Typist, text: string): Promise<Typed> {
   // A click on the day that is chosen may take the choice back.
   const isChosen = daysIn(field.held, field.notation).join() === day;
   if (view?.cell && !isChosen) await click(view.cell);
-  const state = await typist.read();
-  if (state && (await typist.call('findDay', id, day)) && (!view?.cell || isShown(state.value))) {
+  if (await typist.ifStillThere(() => typist.call('findDay', id, day))) {
+    await typist.call('focus', id);
     await typist.press('Escape');
     await turn.settle();
   }
   const value = (await typist.read())?.value;
   if (value === undefined || ((view?.cell || isChosen) && isShown(value))) return { value };
-  if (view?.cell)
+  if (view?.cell && value !== field.held)
     throw outcomeUnknown(`Clicked ${day} in the calendar of ${element.label}, which shows ${quote(value)}.`);
-  const why = view ? `its calendar does not offer ${day}` : 'it showed no calendar whose days could be read';
+  const why = view ? `its calendar did not take ${day}` : 'it showed no calendar whose days could be read';
   throw new BrowserError('NOT_APPLIED', `${element.label} takes no typing, and ${why}. Click it, and choose there.`);
 }

@@ -1,6 +1,7 @@
 // Picks options from a custom dropdown, a menu or a tree, and goes by what it then shows.
 import { BrowserError, hasCode, outcomeUnknown } from '../../errors.js';
-import type { AfterChoice, FoundOption, Verdict } from '../injected/act/options.js';
+import type { FoundOption } from '../injected/act/options.js';
+import type { AfterChoice, Verdict } from '../injected/act/picks.js';
 import type { Located } from '../locate.js';
 import { quote } from '../render.js';
 import type { Turn } from '../turn.js';
@@ -25,6 +26,11 @@ export function noSuchOption(element: Located, wanted: string, available: string
     'NOT_FOUND',
     `${element.label} ${isWhole ? 'has' : 'showed'} no option ${quote(wanted)}. ${offer}`,
   );
+}
+
+export interface Chosen {
+  labels: string[];
+  isLeftOpen?: boolean;
 }
 
 class Choice {
@@ -59,7 +65,7 @@ class Choice {
     }
     await turn.settle();
     const judge = (): Promise<Verdict> =>
-      turn.call(element.frameId, 'judgePick', option.id, [option.label, wanted], [...this.offered]);
+      turn.call(element.frameId, 'judgePick', option.id, option.label, wanted, [...this.offered]);
     const pick = branch ? 'branch' : await ifStillThere(turn, element.frameId, judge);
     if (pick === undefined && !isLast)
       throw outcomeUnknown(`${picked} The page moved on before the other options were picked.`);
@@ -133,7 +139,7 @@ class Choice {
     const { turn, element } = this;
     const [option, ...others] = await list.search();
     for (const label of list.seen) this.offered.add(label);
-    if (list.isTag) return undefined;
+    if (list.isHeld) return undefined;
     if (option && others.length > 0) {
       const refs = [option, ...others].map(
         ({ id, label }) => `\n  [${turn.pages.refs.of({ ...element, id })} option ${quote(label)}]`,
@@ -155,11 +161,7 @@ class Choice {
 }
 
 /** Several options are a choice of several, or a path through branches. */
-export async function choose(
-  turn: Turn,
-  element: Located,
-  wanted: string[],
-): Promise<{ labels: string[]; isLeftOpen: boolean }> {
+export async function choose(turn: Turn, element: Located, wanted: string[]): Promise<Chosen> {
   const choice = new Choice(turn, element);
   const labels: string[] = [];
   await turn.call(element.frameId, 'beginChoice', element.id, wanted);

@@ -46,14 +46,16 @@ async function editCode(typist: Typist, before: string, text: string, edit?: Edi
     at === undefined
       ? (edit ? before : '') + text
       : before.slice(0, at) + text + before.slice(at + (edit?.replace ?? '').length);
-  const rewrite = async (content: string, appended?: string): Promise<string | undefined> => {
-    if (appended !== undefined) await typist.press('ArrowRight');
-    await ((appended ?? content) ? paste(typist, appended ?? content) : content || typist.press('Backspace'));
+  const put = async (content: string): Promise<string | undefined> => {
+    if (content) await paste(typist, content);
+    else if (!edit?.append) await typist.press('Backspace');
     return (await typist.read()) && copyAll(typist);
   };
-  const made = await rewrite(expected, edit?.append ? text : undefined);
+  // Everything is selected, so this key puts the caret at the end.
+  if (edit?.append) await typist.press('ArrowRight');
+  const made = await put(edit?.append ? text : expected);
   if (made === undefined) throw outcomeUnknown(`${typist.element.label} got the text, and could not be read back.`);
-  const now = made === expected || made === before ? made : await rewrite(before);
+  const now = made === expected || made === before ? made : await put(before);
   await typist.press('ArrowRight');
   if (made === expected) return { value: made, expected };
   typist.field.held = before;
@@ -102,13 +104,13 @@ export async function fillCatcher(typist: Typist, text: string, edit?: Edit): Pr
   const before = await typist.call('drawnText', id);
   await (text ? paste(typist, text) : typist.press('Backspace'));
   await typist.turn.settle(true);
-  const copied = await typist.call('drawnText', id);
-  if (withoutSpace(copied) === withoutSpace(text) || (copied !== before && (await copyAll(typist)) === text)) {
+  const drawn = await typist.call('drawnText', id);
+  if (withoutSpace(drawn) === withoutSpace(text) || (drawn !== before && (await copyAll(typist)) === text)) {
     await typist.press('ArrowRight');
     return { value: text };
   }
-  if (copied !== before || (await typist.read())?.value !== text)
-    throw outcomeUnknown(`${element.label} got the text, and shows ${typist.shown(copied)}.`);
+  if (drawn !== before || (await typist.read())?.value !== text)
+    throw outcomeUnknown(`${element.label} got the text, and shows ${typist.shown(drawn)}.`);
   // The text is still lying in the hidden field, so the page goes by keys alone.
   await typist.call('emptyCatcher', id);
   return fillTerminal(typist, text);

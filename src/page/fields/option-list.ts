@@ -31,26 +31,26 @@ export class OptionList {
   }
 
   /** The dropdown holds the option already, whether or not its list has it. */
-  get isTag(): boolean {
-    return this.view.isTag;
+  get isHeld(): boolean {
+    return this.view.isHeld;
   }
 
   /** The options that match. */
   async search(): Promise<OptionSearch['found']> {
     const { turn, element, wanted } = this;
-    if (!(await this.look()) && this.view.available.length === 0 && !this.view.isTag) {
+    if (!(await this.look()) && this.view.available.length === 0 && !this.view.isHeld) {
       await clickFound(turn, element, element.id, this.opened);
       await turn.settle();
       await this.look();
     }
-    if (!this.view.isOpen && this.view.found.length === 0 && !this.view.isTag && this.view.filter?.value) {
+    if (!this.view.isOpen && this.view.found.length === 0 && !this.view.isHeld && this.view.filter?.value) {
       // Some autocompletes open only on a key.
       await turn.send(this.opened, () => turn.driver.press([plainKey('ArrowDown')]));
       await turn.settle();
       await this.look();
     }
     this.filter = this.view.filter;
-    if (this.view.found.length > 0 || this.view.isTag) return this.view.found;
+    if (this.view.found.length > 0 || this.view.isHeld) return this.view.found;
     if (this.filter) await this.fill(wanted);
     if (!(await this.scan(MAX_SCREENS)) && this.filter) {
       // A filter may go by values that are not shown, and what it hides is on offer too.

@@ -40,12 +40,15 @@ function isSameMoment(typed: string, shown: string, notation: Notation): boolean
   return typedDays.length > 1 ? day === shownDays[0] : shownDays.includes(day);
 }
 
+/** Running text has no formatting but its case and its spacing. */
+export const hasSameWords = (typed: string, shown: string): boolean =>
+  tidy(typed).toLowerCase() === tidy(shown).toLowerCase();
+
 /** Whether a field that shows this holds what was typed. */
 export function holdsTyped(typedText: string, shownText: string, notation: Notation = { locale: 'en' }): boolean {
-  if (typedText === shownText) return true;
+  if (typedText === shownText || hasSameWords(typedText, shownText)) return true;
   const typed = tidy(typedText).toLowerCase();
   const shown = tidy(shownText).toLowerCase();
-  if (typed === shown) return true;
   // An empty mask still shows its pattern.
   if (typed === '') return shownText === notation.hint || !/[\p{L}\p{N}]/u.test(shown.replace(/^\+\d{1,3}/, ''));
   const [amount] = /^\W?0\d|\p{L}/u.test(typed) ? [] : amountsIn(typed, notation.locale);

@@ -8,6 +8,8 @@ import { charactersOf, MAX_KEYED_LENGTH, plainKey, type Typed, type Typist } fro
 
 type Reading = FieldState | undefined;
 
+const hasKeys = (text: string): boolean => text !== '' && text.length <= MAX_KEYED_LENGTH && !/[\n\t]/.test(text);
+
 async function clear(typist: Typist): Promise<void> {
   let before: string | undefined;
   // A mask that keeps its own copy of the value may ignore the selection, and delete one character for each key.
@@ -49,8 +51,9 @@ function isTaken(typist: Typist, text: string, { value, beside }: FieldState): b
 
 /** Replaces the selected content. With `leave`, a field that holds the very text is left in the same round trip. */
 async function put(typist: Typist, text: string, leave = false): Promise<Reading> {
-  const mayBeKeyed = text !== '' && text.length <= MAX_KEYED_LENGTH && !/[\n\t]/.test(text);
-  const isKeyed = mayBeKeyed && typist.field.hearsKeys;
+  const mayBeKeyed = hasKeys(text);
+  // A text area that listens for keys does so to indent and to close brackets.
+  const isKeyed = mayBeKeyed && typist.field.hearsKeys && !typist.field.isMultiline;
   await (text === '' ? clear(typist) : isKeyed ? retype(typist, text) : typist.insert(text));
   await typist.turn.settle();
   const state = await (leave ? leaveField(typist, text) : typist.read());
@@ -63,9 +66,9 @@ async function put(typist: Typist, text: string, leave = false): Promise<Reading
 
 /** Changes only the part that is selected. */
 async function putPart(typist: Typist, text: string): Promise<Reading> {
-  const { hearsKeys, whole, held } = typist.field;
+  const { hearsKeys, isMultiline, whole, held } = typist.field;
   if (text === '' && whole !== held) await typist.press('Backspace');
-  else if (hearsKeys && text.length <= MAX_KEYED_LENGTH && !/[\n\t]/.test(text)) await typeKeys(typist, text);
+  else if (hearsKeys && !isMultiline && hasKeys(text)) await typeKeys(typist, text);
   else if (text !== '') await typist.insert(text);
   return typist.settled();
 }
@@ -75,7 +78,11 @@ async function leaveField(typist: Typist, onlyIfHolds?: string): Promise<Reading
   if (!state?.isLeft || state.isFinal) return state;
   await typist.turn.settle(state.popup === 'calendar');
   const settled = await typist.read();
-  return settled && { ...settled, isLeft: true, popup: state.popup };
+  if (settled) return { ...settled, isLeft: true, popup: state.popup };
+  // An inline editor that goes away with the focus has either saved its text or thrown it away.
+  if ((await typist.ifStillThere(() => typist.call('showsInItsPlace', state.value))) === false)
+    throw outcomeUnknown(`${typist.element.label} went away when the focus left it. It may want Enter (use submit).`);
+  return undefined;
 }
 
 async function restore(typist: Typist, state: FieldState): Promise<string | undefined> {

@@ -8,7 +8,7 @@ import { parseChord } from '../keys.js';
 import type { Located } from '../locate.js';
 import { quote } from '../render.js';
 import type { Turn } from '../turn.js';
-import { holdsTyped } from './read-back.js';
+import { hasSameWords, holdsTyped } from './read-back.js';
 
 /** Longer text goes in at once, as a person would paste it. */
 export const MAX_KEYED_LENGTH = 200;
@@ -109,7 +109,8 @@ export class Typist {
   }
 
   holds(text: string, value: string): boolean {
-    return this.field.password ? value === text : holdsTyped(text, value, this.field.notation);
+    const { password, isMultiline, notation } = this.field;
+    return password ? value === text : isMultiline ? hasSameWords(text, value) : holdsTyped(text, value, notation);
   }
 
   shown(value: string): string {

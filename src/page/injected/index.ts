@@ -1,12 +1,23 @@
 // The page layer's script inside each frame.
 import { aim, aimThrough, liftPoint } from './act/aim.js';
+import { beginChoice } from './act/dropdown-session.js';
 import * as editing from './act/editing.js';
 import * as fieldParts from './act/field-parts.js';
-import { afterKey, dropFocus, isListFocused, leaveField, readField, returnTo, watchFocus } from './act/field-state.js';
+import {
+  afterKey,
+  dropFocus,
+  isListFocused,
+  leaveField,
+  readField,
+  returnTo,
+  showsInItsPlace,
+  watchFocus,
+} from './act/field-state.js';
 import * as fields from './act/fields.js';
 import { scriptsLoaded } from './act/hydration.js';
 import * as nativeSelect from './act/native-select.js';
 import * as options from './act/options.js';
+import * as picks from './act/picks.js';
 import { presentPinned } from './act/pinned.js';
 import { listenForClicks, takeDropped, takeVerdict } from './act/press-check.js';
 import { movedSince, roomLeft, scroll, tryWheel, undoWheel } from './act/scroll.js';
@@ -27,6 +38,9 @@ const script = {
   ...fieldParts,
   ...nativeSelect,
   ...toggles,
+  ...picks,
+  beginChoice,
+  showsInItsPlace,
   ...{ afterKey, dropFocus, isListFocused, leaveField, readField, returnTo, presentPinned, scriptsLoaded },
   ...fields,
   ...options,

@@ -101,15 +101,16 @@ export function selectInEditor(id: number, edit: Edit, text: string): { expected
 }
 
 /** An event of our own making, so that the user's clipboard is neither read nor changed. */
-function clipboardEvent(type: 'copy' | 'paste'): ClipboardEvent & { clipboardData: DataTransfer } {
-  const init = { clipboardData: new DataTransfer(), bubbles: true, cancelable: true, composed: true };
+function clipboardEvent(type: 'copy' | 'paste', bubbles = true): ClipboardEvent & { clipboardData: DataTransfer } {
+  const init = { clipboardData: new DataTransfer(), bubbles, cancelable: true, composed: true };
   return new ClipboardEvent(type, init) as ClipboardEvent & { clipboardData: DataTransfer };
 }
 
 /** What the editor itself says is selected, if that is plain text. */
 export function copySelection(id: number): string | undefined {
   const editor = current(id);
-  const event = clipboardEvent('copy');
+  // A page's own listener further up may copy a rich editor's words as plain text, with a note on their source.
+  const event = clipboardEvent('copy', !editor?.isContentEditable);
   editor?.dispatchEvent(event);
   // CodeMirror 5 leaves the copying to the browser, with the text selected in its hidden field.
   const left =

@@ -5,6 +5,7 @@ import { spokenText } from '../dom/names.js';
 import { DIALOG } from '../dom/roles.js';
 import { fieldValue } from '../dom/states.js';
 import { focusedElement, holds, lineage } from '../dom/tree.js';
+import { oneLine, renderedText } from '../dom/visibility.js';
 import { awaitsOtherEnd, offersDates } from '../widgets/calendar.js';
 import { isFloating, looksLikeSuggestions, neighboursOf } from '../widgets/suggestions.js';
 import { declaredOptions, widgetAround } from './option-rows.js';
@@ -39,6 +40,7 @@ const summoned = new WeakSet<EventTarget>();
 const suggestionLists = new WeakSet<Element>();
 let lastInput: { target: EventTarget | undefined; isTab: boolean } | undefined;
 let neighboursBefore = new Set<Element>();
+let placeLeft: Element[] = [];
 let isFocusingHere = false;
 
 export function watchFocus(): void {
@@ -93,16 +95,7 @@ export function noteNeighbours(field: Element): void {
 function popupOf(field: Element): FieldState['popup'] {
   if (!holds(field, focusedElement())) return undefined;
   const neighbours = neighboursOf(field);
-  if (
-    /\d/.test(fieldValue(field)) &&
-    neighbours.some(
-      (each) =>
-        isFloating(each) &&
-        offersDates(each) &&
-        !each.querySelector('[role=option]:not(td, td *)')?.textContent.match(/\p{L}{4}/u),
-    )
-  )
-    return 'calendar';
+  if (/\d/.test(fieldValue(field)) && neighbours.some((it) => isFloating(it) && offersDates(it))) return 'calendar';
   if (declaredOptions(field).length > 0) return 'suggestions';
   // A combobox says so when it has options. What else it opens is a note such as "No options".
   const lists =
@@ -113,6 +106,13 @@ function popupOf(field: Element): FieldState['popup'] {
   return lists.length > 0 ? 'suggestions' : undefined;
 }
 
+/** Dialogs, and forms of several fields, focus their first field too, and that one is there to stay. */
+function isPassing(field: Element): boolean {
+  if (!summoned.has(field)) return false;
+  const fellows = field.closest('form')?.querySelectorAll(EDITABLE).length ?? 0;
+  return field.matches(SEARCHES) || (!field.closest(DIALOG) && fellows < 2);
+}
+
 /** What the field holds now, following a re-render. Absent if the page has removed it. */
 export function readField(id: number): FieldState | undefined {
   const field = current(id);
@@ -121,8 +121,6 @@ export function readField(id: number): FieldState | undefined {
   const isText = field.matches('input, textarea');
   const value = fieldValue(field);
   const popup = isText ? popupOf(field) : undefined;
-  // A dialog focuses its first field too, and that one is there to stay.
-  const isPassing = summoned.has(field) && (field.matches(SEARCHES) || !field.closest(DIALOG));
   return {
     value,
     number: numberOf(field),
@@ -130,8 +128,21 @@ export function readField(id: number): FieldState | undefined {
     hasPassedFocus: Boolean(focused?.matches(EDITABLE)) && !holds(field, focused),
     beside: isText && (value === '' || field.matches('[type=tel]')) ? textBeside(field) : '',
     popup,
-    needsFocus: popup === 'calendar' ? awaitsOtherEnd(field) : isPassing,
+    needsFocus: popup === 'calendar' ? awaitsOtherEnd(field) : isPassing(field),
   };
+}
+
+/** A list that is open may close only when the focus goes to another element, as those on Floating UI do. */
+async function takeFocusFrom(field: HTMLElement): Promise<void> {
+  const elsewhere = field.ariaExpanded === 'true' ? document.createElement('span') : undefined;
+  if (elsewhere) {
+    elsewhere.tabIndex = -1;
+    (field.closest(DIALOG) ?? document.body).append(elsewhere);
+    giveFocus(elsewhere);
+  }
+  field.blur();
+  await breathe(0);
+  elsewhere?.remove();
 }
 
 /**
@@ -145,12 +156,18 @@ export async function leaveField(id: number, onlyIfHolds?: string): Promise<Fiel
   if (onlyIfHolds !== undefined && (state.value !== onlyIfHolds || state.popup || state.needsFocus)) return state;
   const hadFocus = field === focusedElement();
   const changes = changeCount();
-  field.blur();
-  await breathe(0);
+  placeLeft = lineage(field);
+  await takeFocusFrom(field);
   forget();
   const isFinal = !state.popup && !isBusy() && changeCount() === changes && fieldValue(field) === state.value;
   if (isFinal && hadFocus) giveFocus(field);
   return { ...state, isLeft: true, isFinal };
+}
+
+/** For a field that went away when it was left: whether what was around it shows the text. */
+export function showsInItsPlace(text: string): boolean {
+  const place = placeLeft.find(({ isConnected }) => isConnected);
+  return place !== undefined && oneLine(renderedText(place)).includes(oneLine(text));
 }
 
 /** Gives the focus back, unless the page has put it somewhere. Says whether the page has more to do. */

@@ -168,7 +168,6 @@ function calendarFor(field: Element, text: string): Field | undefined {
 
 function prepareSegments(given: Element, segments: Element[]): Field | Refusal {
   const field = (segments.includes(given) ? given : segments[0]) as HTMLElement;
-  if (isReadOnly(field)) return notYet('is read-only.');
   const units = unitsOf(segments) as Segment['unit'][];
   const described = describe('segments', field, segments);
   return {

@@ -2,6 +2,7 @@
 import { elementOf } from '../dom/registry.js';
 import { oneLine } from '../dom/visibility.js';
 import { simplify } from '../protocol.js';
+import { dropdownDrawnFor } from '../widgets/stand-ins.js';
 import { announceChange } from './fields.js';
 import { pin } from './pinned.js';
 
@@ -10,15 +11,22 @@ function nativeSelectFor(element: Element): HTMLSelectElement | undefined {
   return select instanceof HTMLSelectElement ? select : undefined;
 }
 
-export function dropdownKind(id: number): 'native' | 'suggestions' | 'custom' | 'none' {
+export function dropdownKind(id: number): 'native' | 'redrawn' | 'suggestions' | 'custom' | 'none' {
   const element = elementOf(id);
-  if (nativeSelectFor(element)) return 'native';
+  const select = nativeSelectFor(element);
+  if (select) return dropdownDrawnFor(select) ? 'redrawn' : 'native';
   // Opening these to look for options would follow a link, submit a form or flip a switch.
   const { form, type } = element as HTMLButtonElement;
   const acts =
     element.matches('a[href]:not([href^="#"]), input[type=checkbox], input[type=radio]') || (form && type === 'submit');
   if (acts && !element.matches('[role=combobox], [aria-haspopup], [aria-expanded]')) return 'none';
   return element instanceof HTMLInputElement && element.list ? 'suggestions' : 'custom';
+}
+
+/** The dropdown that a library has drawn for a select. It would not learn of a choice made in the select itself. */
+export function drawnDropdown(id: number): number | undefined {
+  const drawn = dropdownDrawnFor(nativeSelectFor(elementOf(id)) as HTMLSelectElement);
+  return drawn && pin(drawn);
 }
 
 export type NativeChoice =

@@ -10,20 +10,13 @@ export interface ToggleState {
   checked: boolean | 'mixed';
   /** Only for one that declares no state: the class that suggests that it is on, or ''. */
   stateClass?: string;
-  /** The page has removed it, or given it to another row. `checked` is how the click left it. */
+  /** The page has removed it, or changed its name or row. A wrong state may then be that of another row. */
   isGone?: boolean;
 }
 
 export interface Toggle extends ToggleState {
   found: Found;
   isNative: boolean;
-}
-
-/** What the browser's own checkbox said when it announced its change. */
-let announced: boolean | undefined;
-
-function noteChange({ target }: Event): void {
-  announced = (target as HTMLInputElement).checked;
 }
 
 function stateOf(element: Element): ToggleState | undefined {
@@ -48,21 +41,14 @@ export function toggleFor(id: number): Toggle | undefined {
     element;
   const state = stateOf(toggle);
   if (!state) return undefined;
-  announced = undefined;
-  toggle.addEventListener('change', noteChange, true);
   const found = present(toggle, toggle === element ? id : undefined);
   pin(toggle, found.id);
   return { ...state, found, isNative: toggle instanceof HTMLInputElement };
 }
 
 export function readToggle(id: number): ToggleState | undefined {
-  const own = pinnedNode(id) as Element;
   const successor = resolve(id);
   if (typeof successor !== 'string') return stateOf(successor);
-  const state = stateOf(own);
-  // Its name or its row has changed. That may be the click's own doing, or the row may have left the list.
-  if (own.isConnected && state && (announced === undefined || announced === state.checked)) return state;
-  return (
-    state && { ...state, checked: own.isConnected || announced === undefined ? state.checked : announced, isGone: true }
-  );
+  const state = stateOf(pinnedNode(id) as Element);
+  return state && { ...state, isGone: true };
 }

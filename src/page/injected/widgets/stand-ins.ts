@@ -6,25 +6,21 @@ import { segmentsAt } from './split-fields.js';
 
 /** A switch or a checkbox with its caption is no taller than this. */
 const TOGGLE_HEIGHT = 60;
+const DROPDOWN = '[role=combobox], [aria-haspopup]';
+
+/** Select2, Tom Select and Slim Select hide the select and draw a dropdown right after it; Choices draws one around it. */
+export function dropdownDrawnFor(select: HTMLSelectElement): Element | undefined {
+  const drawn = select.clientWidth <= 1 ? select.nextElementSibling : null;
+  const dropdown = drawn?.closest(DROPDOWN) ?? drawn?.querySelector(DROPDOWN);
+  return dropdown && isRendered(dropdown) ? dropdown : undefined;
+}
 
 export function drawnInPlaceOf(control: Element): Element | undefined {
   const parent = control.parentElement;
   if (!parent || !isRendered(parent)) return undefined;
-  // Select2, Tom Select, Choices and Slim Select keep the select, and draw a dropdown right after it or beside it.
-  if (control instanceof HTMLSelectElement)
-    return (
-      [control.nextElementSibling].find(
-        (it) =>
-          it &&
-          isRendered(it) &&
-          (it.matches('[role=combobox], [aria-haspopup]') ||
-            it.querySelector('[role=combobox]') ||
-            it.closest('[role=combobox], [aria-haspopup]')),
-      ) ?? undefined
-    );
+  if (control instanceof HTMLSelectElement) return dropdownDrawnFor(control);
   // MUI's date fields.
-  if (control.role === 'spinbutton' || segmentsAt(control).length > 0)
-    return segmentsAt(control).length > 0 ? parent : undefined;
+  if (segmentsAt(control).length > 0) return parent;
   // Element Plus's switch is an input of no size, in a wrapper that takes the click.
   const isAlone = parent.querySelectorAll(NATIVE_CONTROLS).length === 1 && parent.clientHeight <= TOGGLE_HEIGHT;
   const drawn = [parent, ...parent.children].find((it) => isRendered(it) && getComputedStyle(it).cursor === 'pointer');
