@@ -2,11 +2,10 @@
 import { spawnSync } from 'node:child_process';
 import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { build, context } from 'esbuild';
 import { withoutLocales } from '../scripts/without-locales.js';
 
-process.chdir(fileURLToPath(new URL('.', import.meta.url)));
+process.chdir(import.meta.dirname);
 
 const watching = process.argv.includes('--watch');
 const readJson = (path) => JSON.parse(readFileSync(path, 'utf8'));

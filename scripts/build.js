@@ -1,12 +1,11 @@
 import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { fileURLToPath } from 'node:url';
 import { build, buildSync } from 'esbuild';
 import { writeManifest } from './manifests.js';
 import { withoutLocales } from './without-locales.js';
 
-process.chdir(fileURLToPath(new URL('..', import.meta.url)));
+process.chdir(`${import.meta.dirname}/..`);
 
 /** Drivers send the in-page code to the browser as text, so it becomes a module of string constants. */
 function bundlePageScripts() {

@@ -2,7 +2,7 @@
 // It is not part of `npm test`, since it needs the npm registry.
 import assert from 'node:assert/strict';
 import { execFile } from 'node:child_process';
-import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
@@ -32,21 +32,11 @@ async function completesGoal(name, ...args) {
   assert.equal(JSON.parse(await bin(name, ...args, GOAL, '--url', form, '--json')).status, 'completed');
 }
 
-/** sqlite3's installer takes a binary from this folder, which spares compiling a second one. */
-async function offerSqliteBinary() {
-  const sqlite = join(ROOT, 'node_modules', 'sqlite3');
-  const { version, binary } = JSON.parse(readFileSync(join(sqlite, 'package.json'), 'utf8'));
-  const name = `sqlite3-v${version}-napi-v${binary.napi_versions.at(-1)}-${process.platform}-${process.arch}.tar.gz`;
-  await run('tar', '-czf', name, '-C', sqlite, 'build/Release/node_sqlite3.node');
-  cli.env.npm_config_sqlite3_local_prebuilds = folder;
-}
-
 const CHECKS = {
   async 'installs globally'() {
     const source = process.argv.includes('--git')
-      ? ['--install-links', `git+${pathToFileURL(ROOT)}`]
-      : [await pack(ROOT)];
-    await offerSqliteBinary();
+      ? ['--install-links', '--allow-git=root', `git+${pathToFileURL(ROOT)}`]
+      : ['--ignore-scripts', await pack(ROOT)];
     await run('npm', 'install', '--global', '--prefix', prefix, '--no-audit', '--no-fund', ...source);
   },
   async 'each bin runs a goal on the cdp engine, and the history has them'() {
@@ -55,6 +45,9 @@ const CHECKS = {
     await completesGoal('browser', 'run', '--engine=cdp');
     assert.equal(JSON.parse(await bin('browser', 'sessions')).sessions.length, 3);
     await bin('browser', 'close', '--all');
+  },
+  async 'doctor opens the database'() {
+    assert.match(await bin('praisonai-browser', 'doctor', 'db'), /intact \(3 session/);
   },
   async 'runs a goal on the extension engine'() {
     await completesGoal('praisonai-browser', 'launch', '--engine=extension', `--server-port=${await freePort()}`);

@@ -44,6 +44,6 @@ describe('chrome install', () => {
     const apt = `#!/bin/sh\necho "$*" >> ${bin}/calls\n[ $1 = update ] || /bin/cp $0 ${bin}/chromium\n`;
     writeFileSync(join(bin, 'apt-get'), apt, { mode: 0o755 });
     assert.deepEqual((await install()).json, { success: true, path: join(bin, 'chromium'), installed: true });
-    assert.match(readFileSync(join(bin, 'calls'), 'utf8'), /^update.*\ninstall .*chromium\n$/);
+    assert.match(readFileSync(join(bin, 'calls'), 'utf8'), /^update.*\ninstall .*--no-upgrade chromium\n$/);
   });
 });

@@ -45,7 +45,7 @@ const AREAS = {
  * The tests that every engine passes, written against `Tab` alone.
  * `open` gives `{ tab, close }`. `expectedFailures` maps a test's title to the browser limit behind it; such a test
  * must still fail, so that the list cannot go out of date. With `oneIn`, `npm test` runs that share of each area, and
- * `npm run test:slow` the rest.
+ * `npm run test:all` all of it.
  */
 export function conformance(engine, { open, expectedFailures = {}, oneIn = 1 }) {
   const titles = Object.values(AREAS).flatMap(Object.keys);

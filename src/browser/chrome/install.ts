@@ -1,6 +1,7 @@
 import { spawnSync } from 'node:child_process';
-import { existsSync } from 'node:fs';
+import { existsSync, mkdtempDisposableSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
+import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { BrowserError } from '../../errors.js';
 import type { Env } from '../../options.js';
@@ -23,13 +24,12 @@ export function installChrome(env: Env, report: (text: string) => void): { path:
   const present = env.CHROME_PATH ? requireChrome(env) : findChrome(env);
   if (present) return { path: present, installed: false };
 
-  // Installers talk on standard error, which leaves standard output to the result.
-  const run = (program: string, ...args: string[]): boolean =>
-    spawnSync(program, args, {
-      env: { DEBIAN_FRONTEND: 'noninteractive', ...env },
-      stdio: ['ignore', 2, 2],
-      timeout: STEP_MS,
-    }).status === 0;
+  // An installer's output is shown only if it fails.
+  const run = (program: string, args: string[], more: Env = {}): void => {
+    const options = { env: { DEBIAN_FRONTEND: 'noninteractive', ...env, ...more }, timeout: STEP_MS };
+    const { status, stderr } = spawnSync(program, args, { ...options, encoding: 'utf8' });
+    if (status !== 0) report(`${program} failed: ${stderr?.trim()}`);
+  };
   const playwright = join(dirname(createRequire(import.meta.url).resolve('playwright/package.json')), 'cli.js');
   const canUseApt = process.getuid?.() === 0 && existsSync('/etc/debian_version');
 
@@ -41,14 +41,21 @@ export function installChrome(env: Env, report: (text: string) => void): { path:
     timeout: STEP_MS,
   });
   if (download.status === 0) {
-    if (canUseApt) run(process.execPath, playwright, 'install-deps', 'chromium');
+    if (canUseApt) {
+      report('Installing the system libraries that it lacks.');
+      // Playwright names all that Chromium needs, and apt would upgrade those that are there already.
+      using folder = mkdtempDisposableSync(join(tmpdir(), 'praisonai-apt-'));
+      const APT_CONFIG = join(folder.path, 'apt.conf');
+      writeFileSync(APT_CONFIG, 'APT::Get::Upgrade "false";\n');
+      run(process.execPath, [playwright, 'install-deps', 'chromium'], { APT_CONFIG });
+    }
   } else {
     const cause = /^\w*Error: (.+)/m.exec(`${download.stderr}\n${download.stdout}`)?.[1] ?? download.error?.message;
     report(`That download failed: ${cause ?? `exit code ${download.status}`}`);
     if (canUseApt) {
       report("Installing Debian's Chromium.");
-      run('apt-get', 'update', '-qq');
-      run('apt-get', 'install', '-y', '-qq', 'chromium');
+      run('apt-get', ['update', '-qq']);
+      run('apt-get', ['install', '-y', '-qq', '--no-install-recommends', '--no-upgrade', 'chromium']);
     }
   }
   const path = findChrome(env);
