@@ -1,5 +1,6 @@
 import { existsSync, linkSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { homeForChrome } from '../browser/chrome/folders.js';
 import { BrowserError } from '../errors.js';
 import { PACKAGE_ROOT } from '../host/host.js';
 import type { Env } from '../options.js';
@@ -42,7 +43,7 @@ export class PairingFiles {
     this.tokenFile = join(home, 'browser', 'bridge-token');
     this.ownsDefaultPort = home === defaultHome();
     this.#addressFile = join(home, 'browser', 'bridge.json');
-    this.#launchedFolder = join(home, 'browser', 'extension', 'launched');
+    this.#launchedFolder = join(homeForChrome({ home, env }), 'browser', 'extension', 'launched');
   }
 
   /** Where the bridge last listened. A damaged record counts as none, since the next bridge writes a new one. */
@@ -92,7 +93,7 @@ export class PairingFiles {
 
   /** The extension's folder for the user's own Chrome or, given a name, for a browser that `launch` starts. */
   extensionFolder(browser?: string): string {
-    return browser ? join(this.#launchedFolder, browser) : join(this.home, 'browser', 'extension', 'dist');
+    return browser ? join(this.#launchedFolder, browser) : join(this.#launchedFolder, '..', 'dist');
   }
 
   /** Copies a build of the extension to `extensionFolder`, pairs it, and gives that folder. */

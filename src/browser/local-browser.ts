@@ -9,6 +9,7 @@ import {
 import { HEADLESS_VIEWPORT, parseProxy } from './chrome/arguments.js';
 import { checkStillFits, launchChrome } from './chrome/browser.js';
 import { findChrome, requireChrome } from './chrome/find.js';
+import { refuseEverydayFolder } from './chrome/folders.js';
 import { isListening } from './chrome/socket.js';
 import type { Browser, BrowserRequest, ConnectContext } from './engine.js';
 
@@ -52,6 +53,7 @@ export class LocalBrowser {
 
   /** The persistent profile's folder, created if need be. Each `kind` of browser has profiles of its own. */
   profileFolder(kind: string): string {
+    refuseEverydayFolder(this.request);
     return profileFolder(this.request, kind);
   }
 

@@ -40,6 +40,8 @@ describe("Chrome's files", () => {
     assert.match(findChrome({ HOME: folder }, 'darwin'), /MacOS\/Google Chrome$/);
     const edge = install('x86/Microsoft/Edge/Application/msedge.exe');
     assert.equal(findChrome({ 'ProgramFiles(x86)': join(folder, 'x86'), HOME: folder }, 'win32'), edge);
+    const besideProgramFiles = install('Programs (x86)/Microsoft/Edge/Application/msedge.exe');
+    assert.equal(findChrome({ PROGRAMFILES: join(folder, 'Programs'), HOME: folder }, 'win32'), besideProgramFiles);
   });
 
   it('are downloaded under a harmless base name', async () => {

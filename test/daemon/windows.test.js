@@ -1,24 +1,20 @@
 import assert from 'node:assert/strict';
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { setTimeout as delay } from 'node:timers/promises';
 import { daemonStatus } from '../../dist/daemon/ipc/remote.js';
 import { openTab } from '../../dist/daemon/open.js';
 import { createCli } from '../support/cli.js';
+import { startScreen } from '../support/screen.js';
 
 describe('a browser with a window', () => {
   let screen;
   let cli;
   before(async function () {
-    screen = spawn('Xvfb', ['-displayfd', '1', '-nolisten', 'tcp'], { stdio: ['ignore', 'pipe', 'ignore'] });
-    await once(screen, 'spawn').catch(() => this.skip());
-    const [number] = await once(screen.stdout, 'data');
-    const DISPLAY = `:${Number(number)}`;
-    cli = createCli({ DISPLAY, WAYLAND_DISPLAY: '', BROWSER_HEADLESS: '', PRAISONAI_BROWSER_IDLE_TIMEOUT: '0.2' });
+    screen = await startScreen(this);
+    cli = createCli({ ...screen.env, PRAISONAI_BROWSER_IDLE_TIMEOUT: '0.2' });
   });
   after(async () => {
     await cli?.dispose();
-    screen.kill();
+    screen?.[Symbol.dispose]();
   });
 
   it('closes with the run that opened it', async () => {

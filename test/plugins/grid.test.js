@@ -1,6 +1,8 @@
 import assert from 'node:assert/strict';
 import { writeFileSync } from 'node:fs';
+import { connect } from 'node:net';
 import { join } from 'node:path';
+import { pipeline } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { startChromedriver } from '../support/chromedriver.js';
 import { createCli, freePort, ROOT } from '../support/cli.js';
@@ -53,7 +55,7 @@ describe('the grid engine', () => {
       response.writeHead(answer.status).end(JSON.stringify({ value }));
     };
     hub.route('/wd/hub/session', relay);
-    return { url: `${hub.origin}/wd/hub/`, logins, stop: hub.stop };
+    return { url: `${hub.origin}/wd/hub/`, logins, server: hub.server, stop: hub.stop };
   }
 
   it('completes a goal', async () => {
@@ -106,6 +108,26 @@ describe('the grid engine', () => {
     assert.equal(code, 0, output);
     assert.deepEqual(new Set(hub.logins), new Set([`Basic ${btoa('ada:s:cret')}`]));
     assert.doesNotMatch(output, /cret/);
+  });
+
+  it("reaches se:cdp at the grid's own address and with its login, whatever address the grid names", async () => {
+    let chrome;
+    const hub = await startHub(async ({ 'goog:chromeOptions': { debuggerAddress } }) => {
+      chrome = new URL((await (await fetch(`http://${debuggerAddress}/json/version`)).json()).webSocketDebuggerUrl);
+      return { 'se:cdp': `${site.origin.replace('http', 'ws')}/session/1/se/cdp` };
+    });
+    const upgrades = [];
+    hub.server.on('upgrade', ({ url, headers: { host: _, ...headers } }, socket) => {
+      upgrades.push([url, headers.authorization]);
+      const upstream = connect(chrome.port, '127.0.0.1');
+      const lines = Object.entries({ ...headers, host: chrome.host }).map(([name, value]) => `${name}: ${value}\r\n`);
+      upstream.write(`GET ${chrome.pathname} HTTP/1.1\r\n${lines.join('')}\r\n`);
+      pipeline(socket, upstream, socket, () => {});
+    });
+    const address = hub.url.replace('//', '//ada:s%3Acret@');
+    const { code, output } = await run('expect "Join us"', '--grid-url', address).finally(hub.stop);
+    assert.equal(code, 0, output);
+    assert.deepEqual(upgrades, [['/session/1/se/cdp', `Basic ${btoa('ada:s:cret')}`]]);
   });
 
   it('refuses a browser that has no DevTools', async () => {

@@ -34,6 +34,7 @@ export async function startSite() {
     origin,
     /** The same server as another site, for cross-site frames. */
     otherOrigin: `http://localhost:${port}`,
+    server,
     requests,
     /** Serves HTML, or a function that returns HTML or writes the response itself. Gives the URL. */
     route(path, route) {

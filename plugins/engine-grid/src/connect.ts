@@ -56,7 +56,10 @@ function withUploads(tab: Tab, send: (path: string) => Promise<string>): Tab {
 }
 
 function devToolsUrl({ capabilities }: Session, endpoint: WebDriverEndpoint): string {
-  if (typeof capabilities['se:cdp'] === 'string') return capabilities['se:cdp'];
+  const offered = URL.parse(String(capabilities['se:cdp']));
+  // Selenium names its own address, which in Docker is localhost or an inner one. The grid relays the same path.
+  if (offered?.pathname.endsWith('/se/cdp')) return endpoint.socketUrl(offered);
+  if (offered) return seenFromHere(offered, endpoint).href;
   const options = capabilities['goog:chromeOptions'] ?? capabilities['ms:edgeOptions'];
   const address = (options as { debuggerAddress?: string } | undefined)?.debuggerAddress;
   if (!address) {
@@ -65,8 +68,11 @@ function devToolsUrl({ capabilities }: Session, endpoint: WebDriverEndpoint): st
       `The grid's ${capabilities.browserName ?? 'browser'} offers no DevTools connection. Ask for Chrome or Edge.`,
     );
   }
-  // The address is as the driver sees it. Seen from another machine, "localhost" would be the user's own Chrome.
-  const url = new URL(`http://${address}`);
+  return seenFromHere(new URL(`http://${address}`), endpoint).origin;
+}
+
+/** An address is as the driver sees it. Seen from another machine, "localhost" would be the user's own Chrome. */
+function seenFromHere(url: URL, endpoint: WebDriverEndpoint): URL {
   if (/^(localhost|127\.|\[::1\])/.test(url.hostname)) url.hostname = new URL(endpoint.url).hostname;
-  return url.origin;
+  return url;
 }

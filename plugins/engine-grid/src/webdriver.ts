@@ -20,7 +20,7 @@ export class WebDriverEndpoint {
   readonly url: string;
   private readonly headers: Record<string, string> = { 'content-type': 'application/json; charset=utf-8' };
 
-  constructor(address: string) {
+  constructor(private readonly address: string) {
     const url = URL.parse(address);
     if (!url || !/^https?:$/.test(url.protocol)) {
       throw new BrowserError(
@@ -33,6 +33,11 @@ export class WebDriverEndpoint {
       this.headers.authorization = `Basic ${Buffer.from(login).toString('base64')}`;
     }
     this.url = url.origin + url.pathname.replace(/\/+$/, '');
+  }
+
+  /** The WebSocket address of a path on the grid, with the grid's login. */
+  socketUrl({ pathname, search }: URL): string {
+    return new URL(pathname + search, this.address).href.replace(/^http/, 'ws');
   }
 
   status(): Promise<{ ready: boolean; message: string }> {

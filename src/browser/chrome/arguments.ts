@@ -60,6 +60,23 @@ export function parseProxy(proxy: string): { server: string; login?: Login } {
   return { server: `${url.protocol}//${url.host}`, login };
 }
 
+/** Started by an administrator, Chrome 138 and Edge start themselves again with fewer rights, and lose our pipe. */
+const WINDOWS_ARGUMENTS = ['--do-not-de-elevate', '--edge-skip-compat-layer-relaunch'];
+
+/** What a profile is always opened with, whether or not it is driven. */
+export function undrivenArguments(request: BrowserRequest, profileDir: string): string[] {
+  return [
+    ...QUIET_ARGUMENTS,
+    `--user-data-dir=${profileDir}`,
+    ...(request.proxy ? [`--proxy-server=${parseProxy(request.proxy).server}`] : []),
+    // The system's key store prompts, or hangs without a desktop. A profile that the user brings is encrypted with it,
+    // though, and Chrome discards the cookies that it cannot decrypt.
+    ...(request.profileDir ? [] : ['--password-store=basic', '--use-mock-keychain']),
+    ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []),
+    ...(process.platform === 'win32' ? WINDOWS_ARGUMENTS : []),
+  ];
+}
+
 export function chromeArguments(request: BrowserRequest, profileDir: string): string[] {
   const { width, height } = HEADLESS_VIEWPORT;
   const headless = [
@@ -70,17 +87,11 @@ export function chromeArguments(request: BrowserRequest, profileDir: string): st
     '--silent-debugger-extension-api',
   ];
   return [
-    ...QUIET_ARGUMENTS,
-    `--user-data-dir=${profileDir}`,
+    ...undrivenArguments(request, profileDir),
     '--remote-debugging-pipe',
     '--enable-unsafe-extension-debugging',
     ...(request.port ? [`--remote-debugging-port=${request.port}`] : []),
-    ...(request.proxy ? [`--proxy-server=${parseProxy(request.proxy).server}`] : []),
     ...(startsHeadless(request) ? headless : []),
-    // The system's key store prompts, or hangs without a desktop. A profile that the user brings is encrypted with it,
-    // though, and Chrome discards the cookies that it cannot decrypt.
-    ...(request.profileDir ? [] : ['--password-store=basic', '--use-mock-keychain']),
-    ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []),
     'about:blank',
   ];
 }

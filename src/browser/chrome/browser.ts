@@ -9,6 +9,7 @@ import type { CdpTransport } from '../cdp/transport.js';
 import type { Browser, BrowserRequest, BrowserStatus, ConnectContext } from '../engine.js';
 import { HEADLESS_VIEWPORT, parseProxy } from './arguments.js';
 import { createDownloadStore } from './downloads.js';
+import { tmpdirForChrome } from './folders.js';
 import { type ChromeProcess, startChromeProcess } from './process.js';
 import { cannotAttach, isListening, socketTransport } from './socket.js';
 
@@ -57,8 +58,8 @@ function extensionLoader(transport: CdpTransport): (request: BrowserRequest, con
   };
 }
 
-async function drive(transport: CdpTransport, strayDir?: string, proxy?: string): Promise<CdpBrowser> {
-  const downloads = createDownloadStore(strayDir);
+async function drive(transport: CdpTransport, strayDir?: string, { proxy, env }: Partial<BrowserRequest> = {}): Promise<CdpBrowser> {
+  const downloads = createDownloadStore(strayDir, env && tmpdirForChrome(env));
   void transport.closed.then(downloads.dispose).catch(() => {});
   return CdpBrowser.connect(transport, { downloads, proxyLogin: proxy ? parseProxy(proxy).login : undefined });
 }
@@ -71,10 +72,17 @@ async function fitViewport(transport: CdpTransport): Promise<void> {
   await transport.send('Browser.setContentsSize', { windowId, ...HEADLESS_VIEWPORT });
 }
 
+export function failedStartAdvice(log: string): string {
+  if (log.includes('No usable sandbox')) {
+    return 'It has no usable sandbox: Ubuntu allows one only to an installed browser. Install Google Chrome, or run: sudo snap install chromium';
+  }
+  const lastLines = log.trim().split('\n').slice(-4).join('\n');
+  return `Check that it starts by itself, or name another with CHROME_PATH.${lastLines && ` It said:\n${lastLines}`}`;
+}
+
 async function explainFailedStart(error: unknown, chrome: ChromeProcess): Promise<unknown> {
   await chrome.kill();
-  const lastLines = chrome.log().trim().split('\n').slice(-4).join('\n');
-  const remedy = `Check that it starts by itself, or name another with CHROME_PATH.${lastLines && ` It said:\n${lastLines}`}`;
+  const remedy = failedStartAdvice(chrome.log());
   if (hasCode(error, 'BROWSER_LOST')) return new BrowserError('ENVIRONMENT', `Chrome exited as it started. ${remedy}`);
   if ((error as Error).name !== 'TimeoutError') return error;
   return new BrowserError('ENVIRONMENT', `Browser failed to become ready within timeout. ${remedy}`);
@@ -90,7 +98,7 @@ export async function launchChrome(request: BrowserRequest, context: ConnectCont
   try {
     const strayDir = headless ? downloadsFolder(request.home) : undefined;
     const ready = Promise.all([
-      drive(transport, strayDir, request.proxy),
+      drive(transport, strayDir, request),
       headless && fitViewport(transport).catch(() => {}),
     ]);
     const [driver] = await unlessAborted(ready, orTimeout(context.signal, READY_MS));

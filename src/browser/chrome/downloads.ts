@@ -55,8 +55,9 @@ export async function moveToNewFile(folder: string, name: string, source: string
  */
 export function createDownloadStore(
   strayDir: string = join(homedir(), 'Downloads'),
+  stagingParent?: string,
 ): DownloadStore & { dispose(): void } {
-  const stagingDir = makeTemporaryFolder('downloads');
+  const stagingDir = makeTemporaryFolder('downloads', stagingParent);
   return {
     stagingDir,
     strayDir,

@@ -30,8 +30,11 @@ function installedCandidates(env: Env, platform: NodeJS.Platform): string[] {
     return MAC_APPS.flatMap((app) => folders.map((folder) => join(folder, `${app}.app`, 'Contents', 'MacOS', app)));
   }
   if (platform === 'win32') {
-    const isProgramFolder = (name: string): boolean => /^(localappdata|programfiles(\(x86\))?)$/i.test(name);
-    const folders = Object.entries(env).flatMap(([name, folder]) => (folder && isProgramFolder(name) ? [folder] : []));
+    const named = (pattern: RegExp): string[] =>
+      Object.entries(env).flatMap(([name, folder]) => (folder && pattern.test(name) ? [folder] : []));
+    // MCP clients pass on ProgramFiles, but not ProgramFiles(x86), where Edge is.
+    const x86 = named(/^programfiles$/i).map((folder) => `${folder} (x86)`);
+    const folders = [...named(/^(localappdata|programfiles(\(x86\))?)$/i), ...x86];
     return WINDOWS_PATHS.flatMap((parts) => folders.map((folder) => join(folder, ...parts)));
   }
   return LINUX_NAMES.flatMap((name) => onPath(name, env));

@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { existsSync, mkdtempDisposableSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdtempDisposableSync, readFileSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
@@ -14,15 +14,28 @@ const MANUAL_COMMANDS: Partial<Record<NodeJS.Platform, string>> = {
   win32: 'winget install Google.Chrome',
 };
 
+/** Ubuntu's Chromium is a snap, and from 23.10 Ubuntu denies a downloaded one the sandbox that it needs. */
+function needsSnap(): boolean {
+  const restriction = '/proc/sys/kernel/apparmor_restrict_unprivileged_userns';
+  const isRestricted = existsSync(restriction) && readFileSync(restriction, 'utf8').trim() === '1';
+  return isRestricted && process.getuid?.() !== 0 && existsSync('/usr/bin/snap');
+}
+
 function manualCommand(): string {
+  if (needsSnap()) return 'sudo snap install chromium';
   const manager = existsSync('/usr/bin/dnf') ? 'dnf' : 'apt-get';
   return MANUAL_COMMANDS[process.platform] ?? `sudo ${manager} install -y chromium`;
+}
+
+function cannotInstall(): BrowserError {
+  return new BrowserError('ENVIRONMENT', `Could not install a browser. Install one with:\n  ${manualCommand()}`);
 }
 
 /** Uses a browser that is installed; else Playwright's download; else, as root on Debian, apt. */
 export function installChrome(env: Env, report: (text: string) => void): { path: string; installed: boolean } {
   const present = env.CHROME_PATH ? requireChrome(env) : findChrome(env);
   if (present) return { path: present, installed: false };
+  if (needsSnap()) throw cannotInstall();
 
   // An installer's output is shown only if it fails.
   const run = (program: string, args: string[], more: Env = {}): void => {
@@ -60,5 +73,5 @@ export function installChrome(env: Env, report: (text: string) => void): { path:
   }
   const path = findChrome(env);
   if (path) return { path, installed: true };
-  throw new BrowserError('ENVIRONMENT', `Could not install a browser. Install one with:\n  ${manualCommand()}`);
+  throw cannotInstall();
 }

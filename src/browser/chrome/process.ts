@@ -3,11 +3,11 @@ import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Readable, Writable } from 'node:stream';
 import { settlesWithin } from '../../deadline.js';
-import { profileFolder } from '../../system/settings.js';
 import type { CdpTransport } from '../cdp/transport.js';
 import type { BrowserRequest } from '../engine.js';
 import { chromeArguments } from './arguments.js';
 import { requireChrome } from './find.js';
+import { chromeProfileFolder, isSnap, tmpdirForChrome } from './folders.js';
 import { pipeTransport } from './pipe.js';
 import { awaitFreeProfile } from './profile-lock.js';
 import { makeTemporaryFolder } from './temporary.js';
@@ -15,7 +15,7 @@ import { makeTemporaryFolder } from './temporary.js';
 /** Cookies reach the disk on a graceful exit, so that gets time before force is used. */
 const GRACE_MS = 5000;
 const NEVER_PRELOAD = 2;
-const KEPT_LOG_LENGTH = 2000;
+const KEPT_LOG_LENGTH = 10_000;
 
 export interface ChromeProcess {
   readonly pid: number | undefined;
@@ -31,7 +31,7 @@ export interface ChromeProcess {
 let offered: { commandLine: string; chrome: ChromeProcess } | undefined;
 
 function commandLineFor(request: BrowserRequest): string {
-  return JSON.stringify([requireChrome(request.env), chromeArguments(request, profileFolder(request))]);
+  return JSON.stringify([requireChrome(request.env), chromeArguments(request, chromeProfileFolder(request))]);
 }
 
 /** Starts Chrome ahead of a `startChromeProcess` that is expected to ask for the same. It never waits for a profile. */
@@ -50,8 +50,9 @@ async function withdrawOffer(): Promise<void> {
 /** Starts Chrome on a pipe. It exits when the pipe closes, so it cannot outlive this process. */
 export async function startChromeProcess(request: BrowserRequest, signal: AbortSignal): Promise<ChromeProcess> {
   if (request.temporary) {
-    const profileDir = makeTemporaryFolder('profile');
+    const profileDir = makeTemporaryFolder('profile', tmpdirForChrome(request.env));
     try {
+      seedPreferences(profileDir);
       return spawnChrome(request, profileDir);
     } catch (error) {
       rmSync(profileDir, { recursive: true });
@@ -68,9 +69,16 @@ export async function startChromeProcess(request: BrowserRequest, signal: AbortS
 }
 
 async function spawnOnProfile(request: BrowserRequest, signal: AbortSignal): Promise<ChromeProcess> {
-  const profileDir = profileFolder(request);
-  await awaitFreeProfile(profileDir, !request.profileDir, signal);
-  return spawnChrome(request, profileDir);
+  return spawnChrome(request, await prepareProfile(request, signal));
+}
+
+/** Gives the folder of a persistent profile, once no other browser has it open. */
+export async function prepareProfile(request: BrowserRequest, signal: AbortSignal): Promise<string> {
+  const profileDir = chromeProfileFolder(request);
+  // A snap's lock leads into its own /tmp, so we cannot tell whether the holder lives.
+  await awaitFreeProfile(profileDir, !request.profileDir && !isSnap(request.env), signal);
+  if (!request.profileDir) seedPreferences(profileDir);
+  return profileDir;
 }
 
 /** A new profile of ours does not preload pages: those requests cannot be held to the allowed domains. */
@@ -82,7 +90,6 @@ function seedPreferences(profileDir: string): void {
 }
 
 function spawnChrome(request: BrowserRequest, profileDir: string): ChromeProcess {
-  if (!request.profileDir) seedPreferences(profileDir);
   // In a group of its own, Ctrl+C in the terminal does not reach it, and its helpers can be ended with it.
   const ownGroup = process.platform !== 'win32';
   const child = spawn(requireChrome(request.env), chromeArguments(request, profileDir), {

@@ -32,7 +32,11 @@ async function findHolder(profileDir: string): Promise<string | undefined> {
  * Waits for a profile to be free, or names the process that holds it. A second Chrome on a held profile would open a
  * window in the first and exit.
  */
-export async function awaitFreeProfile(profileDir: string, ours: boolean, signal: AbortSignal): Promise<void> {
+export async function awaitFreeProfile(
+  profileDir: string,
+  clearsStaleLock: boolean,
+  signal: AbortSignal,
+): Promise<void> {
   const deadline = Date.now() + PATIENCE_MS;
   for (let holder = await findHolder(profileDir); holder; holder = await findHolder(profileDir)) {
     if (Date.now() > deadline) {
@@ -44,5 +48,5 @@ export async function awaitFreeProfile(profileDir: string, ours: boolean, signal
     await delay(POLL_MS, undefined, { signal });
   }
   // Chrome clears a dead holder's lock only if the host name is unchanged, which in containers it is not.
-  if (ours) rmSync(join(profileDir, 'SingletonLock'), { force: true });
+  if (clearsStaleLock) rmSync(join(profileDir, 'SingletonLock'), { force: true });
 }

@@ -1,5 +1,6 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
+import { homeForChrome } from '../../browser/chrome/folders.js';
 import { BaseCommand, examplesOf, type Reply } from '../../cli/base-command.js';
 import { DEFAULT_PROFILE, profilesFolder } from '../../system/settings.js';
 
@@ -17,8 +18,10 @@ export default class Profiles extends BaseCommand {
     await this.parse(Profiles);
     const { home } = this.settings;
     const running = (await this.host.runningBrowsers()).map(({ profile }) => profile);
-    const kinds = foldersIn(join(profilesFolder(home), '..'));
-    const stored = kinds.flatMap((kind) => foldersIn(profilesFolder(home, kind))).sort();
+    const stored = [home, homeForChrome({ home, env: this.caller.env })]
+      .flatMap((each) => foldersIn(join(profilesFolder(each), '..')).map((kind) => profilesFolder(each, kind)))
+      .flatMap(foldersIn)
+      .sort();
     const profiles = [...new Set([DEFAULT_PROFILE, ...stored])].map((name) => ({
       name,
       running: running.includes(name),
