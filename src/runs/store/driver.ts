@@ -20,8 +20,18 @@ interface Driver {
 /** SQLite's result codes that the store tells apart. */
 export const RESULT_CODES = { busy: 5, corrupt: 11, notADatabase: 26 } as const;
 
+/** What is used of sqlite3. The package is optional, so its own types may be missing when this is compiled. */
+type Sqlite3Database = new (
+  path: string,
+  opened: (error: Error | null) => void,
+) => {
+  configure(option: 'busyTimeout', ms: number): void;
+  all(sql: string, values: SQLInputValue[], done: (error: Error | null, rows: unknown[]) => void): void;
+  close(done: (error: Error | null) => void): void;
+};
+
 function sqlite3Driver(): Driver {
-  const { Database }: typeof import('sqlite3') = createRequire(import.meta.url)('sqlite3');
+  const { Database }: { Database: Sqlite3Database } = createRequire(import.meta.url)('sqlite3');
   return {
     name: 'sqlite3',
     async open(path) {
