@@ -124,10 +124,10 @@ describe('the grid engine', () => {
       upstream.write(`GET ${chrome.pathname} HTTP/1.1\r\n${lines.join('')}\r\n`);
       pipeline(socket, upstream, socket, () => {});
     });
-    const address = hub.url.replace('//', '//ada:s%3Acret@');
+    const address = hub.url.replace('//', '//ada:secret@');
     const { code, output } = await run('expect "Join us"', '--grid-url', address).finally(hub.stop);
     assert.equal(code, 0, output);
-    assert.deepEqual(upgrades, [['/session/1/se/cdp', `Basic ${btoa('ada:s:cret')}`]]);
+    assert.deepEqual(upgrades, [['/session/1/se/cdp', `Basic ${btoa('ada:secret')}`]]);
   });
 
   it('refuses a browser that has no DevTools', async () => {

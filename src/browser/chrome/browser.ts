@@ -58,7 +58,11 @@ function extensionLoader(transport: CdpTransport): (request: BrowserRequest, con
   };
 }
 
-async function drive(transport: CdpTransport, strayDir?: string, { proxy, env }: Partial<BrowserRequest> = {}): Promise<CdpBrowser> {
+async function drive(
+  transport: CdpTransport,
+  strayDir?: string,
+  { proxy, env }: Partial<BrowserRequest> = {},
+): Promise<CdpBrowser> {
   const downloads = createDownloadStore(strayDir, env && tmpdirForChrome(env));
   void transport.closed.then(downloads.dispose).catch(() => {});
   return CdpBrowser.connect(transport, { downloads, proxyLogin: proxy ? parseProxy(proxy).login : undefined });
