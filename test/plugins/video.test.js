@@ -123,7 +123,8 @@ describe('--record-video', () => {
     const { pid } = (await daemonStatus(cli.home)).browsers[0];
     site.route('/kill', () => void process.kill(pid, 'SIGKILL'));
     const ended = await cli.browser(...runArgs(`go to ${url}; wait 1 second; click "Go"; wait 60 seconds`));
-    assert.equal(ended.code, 2);
+    // The browser dies after the click was sent, so its outcome is unknown.
+    assert.deepEqual([ended.code, ended.json.interruption], [1, 'BROWSER_LOST']);
     assert.equal(coloursAt(videoIn(ended), 900, 600).at(-1), 'blue');
   });
 });

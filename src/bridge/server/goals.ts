@@ -1,7 +1,5 @@
 import { existsSync } from 'node:fs';
-import { findModel } from '../../agent/model/client.js';
 import { BrowserError, messageOf } from '../../errors.js';
-import { runSession } from '../../runs/runner/session.js';
 import { withStore } from '../../runs/store/open.js';
 import { databasePath } from '../../runs/store/records.js';
 import { downloadsFolder } from '../../system/settings.js';
@@ -34,20 +32,23 @@ export class Goals implements HubHost {
 
   runGoal({ sessionId, request, goal, tab, person, signal, show }: GoalRun): Promise<Outcome> {
     const { home, env, model, maxSteps } = { ...this.files, ...this.settings };
-    const running = runSession({
-      goal,
-      tab,
-      home,
-      engine: 'extension',
-      sessionId,
-      model: findModel(request.model ?? model, env),
-      maxSteps: request.max_steps ?? maxSteps,
-      confirm: request.confirm,
-      allowedDomains: request.allowed_domains,
-      person,
-      signal,
-      subscribers: [reportProgress(goal, show)],
-    });
+    const loading = Promise.all([import('../../runs/runner/session.js'), import('../../agent/model/client.js')]);
+    const running = loading.then(([{ runSession }, { findModel }]) =>
+      runSession({
+        goal,
+        tab,
+        home,
+        engine: 'extension',
+        sessionId,
+        model: findModel(request.model ?? model, env),
+        maxSteps: request.max_steps ?? maxSteps,
+        confirm: request.confirm,
+        allowedDomains: request.allowed_domains,
+        person,
+        signal,
+        subscribers: [reportProgress(goal, show)],
+      }),
+    );
     const refused = (error: unknown): Outcome => ({ status: 'failed', ...BrowserError.from(error).toJSON() });
     return this.#track(running.then(outcomeOf, refused));
   }

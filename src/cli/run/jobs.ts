@@ -1,6 +1,6 @@
 import type { RunSubscriber } from '../../agent/loop/events.js';
 import { BrowserError } from '../../errors.js';
-import { type Job, workOf } from '../../runs/bulk/job.js';
+import type { Job } from '../../runs/bulk/job.js';
 import { requireIsolation, runRow, SetupWatch } from '../../runs/bulk/pool.js';
 import {
   describeTally,
@@ -58,6 +58,7 @@ export class JobRunner {
       },
     };
     try {
+      const { workOf } = await import('../../runs/bulk/job.js');
       const row = { ...workOf(job, this.runner.permissions.secrets), row: job.row, id: job.id };
       const returned = await runRow(this.runner, row, {
         signal,

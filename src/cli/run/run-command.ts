@@ -2,7 +2,7 @@ import type { RunOutcome } from '../../agent/loop/events.js';
 import type { BrowserRequest } from '../../browser/engine.js';
 import { BrowserError, type ExitCode, hasCode } from '../../errors.js';
 import { runResultOf } from '../../runs/runner/result.js';
-import { Runner, type RunnerSetup, type RunRequest } from '../../runs/runner/runner.js';
+import type { Runner, RunnerSetup, RunRequest } from '../../runs/runner/runner.js';
 import { DEFAULT_PAGE_ENGINE, DEFAULT_RUN_ENGINE } from '../../system/settings.js';
 import type { Reply } from '../base-command.js';
 import { BrowserCommand } from '../browser-command.js';
@@ -28,11 +28,13 @@ export abstract class RunCommand extends BrowserCommand {
     return { caller: this.caller, print: (styled) => this.logStyled(styled), warn: (text) => this.warn(text) };
   }
 
-  private prepare(
+  private async prepare(
     flags: RunFlags,
     setup: Pick<RunnerSetup, 'goal' | 'browser' | 'many' | 'loginState'>,
   ): Promise<Runner> {
     const permissions = readPermissions(flags, this.caller);
+    // Every command loads this class with the plugin API, and most run no goal.
+    const { Runner } = await import('../../runs/runner/runner.js');
     return Runner.prepare({
       ...this.printer,
       ...setup,
