@@ -8,7 +8,7 @@ import type { Effort, Model } from '../agent/model/model.js';
 import { type ObserveResult, observe as observeIn } from '../agent/observe/observe.js';
 import type { AiOptions } from '../agent/questions/session.js';
 import type { Tab } from '../page/tab.js';
-import { resolveInputFile, resolveInputFiles } from '../system/files.js';
+import { resolveInputFiles, resolveUpload } from '../system/files.js';
 import { readSettings } from '../system/settings.js';
 
 export type { ActResult, ActStep } from '../agent/act/act.js';
@@ -58,7 +58,7 @@ function withModel<Options extends AskOptions>({
 /** Does one thing on the page. A literal instruction needs no model. */
 export async function act(tab: Tab, instruction: string, options: ActOptions = {}): Promise<ActResult> {
   const { files = [], cache = true, home = readSettings(process.env, process.cwd()).home, onNotice } = options;
-  const resolveFile = (path: string): string => resolveInputFile(path, process.cwd());
+  const resolveFile = (path: string): string => resolveUpload(path, process.cwd());
   return actOn(tab, instruction, {
     ...withModel(options),
     files: resolveInputFiles(files, process.cwd()),

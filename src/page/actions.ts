@@ -3,11 +3,13 @@ import type { z } from '../zod.js';
 import * as checking from './actions/checking.js';
 import * as debugging from './actions/debugging.js';
 import type { ActionDefinition, Handlers } from './actions/define.js';
+import { drag } from './actions/drag.js';
 import * as inspecting from './actions/inspecting.js';
 import * as logins from './actions/logins.js';
 import * as navigation from './actions/navigation.js';
 import * as pictures from './actions/pictures.js';
 import * as pointer from './actions/pointer.js';
+import { scroll } from './actions/scroll.js';
 import * as selecting from './actions/selecting.js';
 import * as snapshot from './actions/snapshot.js';
 import * as tabs from './actions/tabs.js';
@@ -19,6 +21,8 @@ const exported = {
   ...navigation,
   ...snapshot,
   ...pointer,
+  drag,
+  scroll,
   ...typing,
   ...selecting,
   ...checking,

@@ -114,8 +114,12 @@ export interface PageDriver {
   /** Turns the wheel over a point, by so many pixels. */
   wheel(point: Point, by: Point): Promise<void>;
   click(input: ClickInput): Promise<void>;
-  /** Presses at `from`, starts to move, then asks where to drop: the place may have to be scrolled to first. */
-  drag(from: Point, to: () => Promise<Point>): Promise<void>;
+  /** Presses or releases a button where the mouse is. `hover` then moves with it held. */
+  holdButton(button: ClickInput['button'], isDown: boolean): Promise<void>;
+  /** Presses or releases a modifier or `Space`. The mouse's events carry the modifiers that are held. */
+  holdKey(key: string, isDown: boolean): Promise<void>;
+  /** One step of dragging files in from outside the browser. */
+  dragFiles(step: 'dragEnter' | 'dragOver' | 'drop' | 'dragCancel', point: Point, paths: string[]): Promise<void>;
   press(keys: KeyInput[]): Promise<void>;
   /** A key-up alone, for pages that wait for one after text was inserted. */
   releaseKey(key: string): Promise<void>;

@@ -3,6 +3,7 @@ import { BrowserError, hasCode } from '../errors.js';
 import { capture } from './capture.js';
 import { DocumentGone } from './driver.js';
 import type { AimOptions } from './injected/act/aim.js';
+import type { Verdict } from './injected/act/press-check.js';
 import type { Purpose } from './injected/dom/find.js';
 import type { Found } from './injected/dom/locate.js';
 import { type ElementAddress, staleRef } from './refs.js';
@@ -176,6 +177,10 @@ export async function aimAt(
   }
   if ('blocked' in aim) {
     if (options.guard) await takeVerdicts(turn, element);
+    // The next attempt finds out whether the cover has gone.
+    const restAt = aim.restAt && !turn.hasMovedAside && (await liftPoint(turn, own, aim.restAt));
+    turn.hasMovedAside ||= Boolean(restAt);
+    if (restAt) await turn.ask(() => turn.driver.hover(restAt));
     const { code, message } = refuse(element, aim.blocked);
     throw new BrowserError(
       code,
@@ -188,9 +193,17 @@ export async function aimAt(
   return aim.point;
 }
 
+/** Where a point of a frame lies in the main viewport, without scrolling. */
+export async function liftPoint(turn: Turn, frameId: string, point: Point): Promise<Point> {
+  const [, parent] = turn.page.chainOf(frameId);
+  if (!parent) return point;
+  await turn.ask(() => turn.driver.reveal(parent));
+  return liftPoint(turn, parent, (await turn.call(parent, 'liftPoint', frameId, point)) ?? point);
+}
+
 /** Lifts the guards, and gives their verdicts from the element's frame outwards. */
-export function takeVerdicts(turn: Turn, { frameId }: Located): Promise<string[]> {
-  return Promise.all(turn.page.chainOf(frameId).map((each) => turn.call(each, 'takeVerdict')));
+export function takeVerdicts(turn: Turn, { frameId }: Located, keepMiss = false): Promise<Verdict[]> {
+  return Promise.all(turn.page.chainOf(frameId).map((each) => turn.call(each, 'takeVerdict', keepMiss)));
 }
 
 export function operable(

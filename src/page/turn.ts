@@ -36,6 +36,8 @@ export class Turn {
   /** The file input that asked for the system's chooser, which is kept shut. */
   readonly fileChooser = Promise.withResolvers<{ frameId: string; id: number }>();
   askedForFile = false;
+  /** Whether the mouse has been moved off something that covers the target. */
+  hasMovedAside = false;
   /** The tab that opened this one, if the action led to a dialog there. */
   askingOpener: Page | undefined;
   /** Elements whose new state the message gives, so that the changes need not. */

@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import { accessSync, constants, mkdirSync, realpathSync, statSync } from 'node:fs';
 import { mkdir, readFile, writeFile } from 'node:fs/promises';
-import { dirname, resolve } from 'node:path';
+import { dirname, join, resolve, sep } from 'node:path';
 import { BrowserError, messageOf } from '../errors.js';
 import input from './stdin.cjs';
 
@@ -12,8 +12,8 @@ function resolveUserPath(path: string, cwd: string): string {
   throw new BrowserError('INVALID_INPUT', `${file} is a stream. Name a file.`);
 }
 
-/** The absolute path of a file that the user named, once it is known to be readable. */
-export function resolveInputFile(path: string, cwd: string): string {
+/** The absolute path of a file or folder that the user named, once known to be readable. A folder's ends in a separator. */
+export function resolveUpload(path: string, cwd: string): string {
   const file = resolveUserPath(path, cwd);
   try {
     accessSync(file, constants.R_OK);
@@ -21,13 +21,18 @@ export function resolveInputFile(path: string, cwd: string): string {
     const missing = (error as NodeJS.ErrnoException).code === 'ENOENT';
     throw new BrowserError('INVALID_INPUT', missing ? `No such file: ${file}` : `Cannot read: ${messageOf(error)}`);
   }
-  if (statSync(file).isDirectory()) throw new BrowserError('INVALID_INPUT', `${file} is a folder. Name a file.`);
+  return statSync(file).isDirectory() ? join(file, sep) : file;
+}
+
+export function resolveInputFile(path: string, cwd: string): string {
+  const file = resolveUpload(path, cwd);
+  if (file.endsWith(sep)) throw new BrowserError('INVALID_INPUT', `${resolve(file)} is a folder. Name a file.`);
   return file;
 }
 
 /** Absolute paths, by the names that the user gave. */
 export function resolveInputFiles(paths: string[] | undefined, cwd: string): Record<string, string> {
-  return Object.fromEntries(paths?.map((path) => [path, resolveInputFile(path, cwd)]) ?? []);
+  return Object.fromEntries(paths?.map((path) => [path, resolveUpload(path, cwd)]) ?? []);
 }
 
 export const { MAX_INPUT_BYTES } = input;

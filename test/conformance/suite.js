@@ -10,6 +10,7 @@ import { editors } from './cases/editors.js';
 import { files } from './cases/files.js';
 import { inspecting } from './cases/inspecting.js';
 import { lifecycle } from './cases/lifecycle.js';
+import { pointing } from './cases/pointing.js';
 import { prompts } from './cases/prompts.js';
 import { refs } from './cases/refs.js';
 import { results } from './cases/results.js';
@@ -25,6 +26,7 @@ const AREAS = {
   snapshots,
   refs,
   clicking,
+  pointing,
   typing,
   values,
   editors,

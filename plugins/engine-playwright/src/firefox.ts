@@ -35,18 +35,6 @@ export async function insertText(frame: Frame, text: string): Promise<void> {
   await frame.evaluate((inserted) => __praisonaiCompanion.insertText(inserted), text);
 }
 
-/** Firefox begins an HTML drag and never drops it. The page may well have changed, so that could pass for success. */
-export async function checkDropped(page: Page): Promise<void> {
-  const asked = page
-    .frames()
-    .map((frame) => frame.evaluate(() => globalThis.__praisonaiCompanion?.takeUnfinishedDrag()));
-  if (!(await Promise.all(asked)).includes(true)) return;
-  throw new BrowserError(
-    'UNSUPPORTED',
-    'Firefox began the drag, but it cannot be made to drop with HTML drag and drop. Use --browser chromium.',
-  );
-}
-
 /** Playwright passes over a download that no navigation led to, such as that of a file made by a script. */
 export function onScriptDownload(page: Page, emit: (event: PageEvent) => void): void {
   const session = bidiSessionOf(page);

@@ -15,7 +15,6 @@ export interface Companion {
   call(request: string): Promise<string>;
   focused(): Element | null;
   insertText(text: string): void;
-  takeUnfinishedDrag(): boolean;
 }
 
 declare global {
@@ -116,9 +115,6 @@ function installCompanion(scriptName: string): void {
     ({ destination }, time) => (destination.sameDocument ? undefined : () => Object.assign(intents, { leftAt: time })),
   );
 
-  let drag: Event | undefined;
-  for (const type of ['dragstart', 'dragend']) addEventListener(type, (event) => (drag = event), true);
-
   const companion: Companion = {
     script,
     async call(request: string): Promise<string> {
@@ -142,11 +138,6 @@ function installCompanion(scriptName: string): void {
         if (!inner) return element;
         element = inner;
       }
-    },
-    takeUnfinishedDrag(): boolean {
-      const last = drag;
-      drag = undefined;
-      return last?.type === 'dragstart' && !last.defaultPrevented;
     },
     insertText(text: string): void {
       // An edit command sends no `beforeinput`, which is all that some rich editors listen to.

@@ -1,10 +1,7 @@
 import type { Page } from 'playwright';
 import * as firefox from './firefox.js';
-import type { ClickInput, KeyInput, Point } from './types.js';
+import type { ClickInput, KeyInput } from './types.js';
 
-/** Past the distance at which browsers and drag libraries decide that a press has become a drag. */
-const DRAG_THRESHOLD = 12;
-const DRAG_STEPS = 5;
 /** Playwright has key events only for a US keyboard. */
 const isOnKeyboard = (key: string): boolean => /^[\x20-\x7e]+$/.test(key);
 
@@ -20,22 +17,6 @@ export class PageInput {
         ? firefox.doubleClick(this.page, { x, y }, button)
         : this.page.mouse.click(x, y, { button, clickCount: count }),
     );
-  }
-
-  async drag(from: Point, to: () => Promise<Point>): Promise<void> {
-    const { mouse } = this.page;
-    await mouse.move(from.x, from.y);
-    await mouse.down();
-    try {
-      await mouse.move(from.x + (from.x > DRAG_THRESHOLD ? -DRAG_THRESHOLD : DRAG_THRESHOLD), from.y, { steps: 2 });
-      const { x, y } = await to();
-      await mouse.move(x, y, { steps: DRAG_STEPS });
-      // A drop is allowed only after a dragover, which takes a second move on the same spot.
-      await mouse.move(x, y);
-    } finally {
-      await mouse.up();
-    }
-    if (this.isBidi) await firefox.checkDropped(this.page);
   }
 
   async press(keys: KeyInput[]): Promise<void> {

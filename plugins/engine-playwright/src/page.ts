@@ -132,8 +132,23 @@ export class PlaywrightPage implements PageDriver {
     return this.sendInput(this.input.click(input));
   }
 
-  drag(from: Point, to: () => Promise<Point>): Promise<void> {
-    return this.sendInput(this.input.drag(from, to));
+  holdButton(button: ClickInput['button'], isDown: boolean): Promise<void> {
+    return this.sendInput(this.page.mouse[isDown ? 'down' : 'up']({ button }));
+  }
+
+  holdKey(key: string, isDown: boolean): Promise<void> {
+    return this.sendInput(this.page.keyboard[isDown ? 'down' : 'up'](key));
+  }
+
+  async dragFiles(...[type, point, files]: Parameters<PageDriver['dragFiles']>): Promise<void> {
+    const session = await this.devTools;
+    if (!session)
+      throw new BrowserError(
+        'UNSUPPORTED',
+        `Playwright cannot drop files on a page in ${this.kind.name}. Use Chromium.`,
+      );
+    const data = { items: [], files, dragOperationsMask: 1 };
+    await this.whileOpen(session.send('Input.dispatchDragEvent', { type, ...point, data }));
   }
 
   press(keys: KeyInput[]): Promise<void> {

@@ -1,6 +1,6 @@
 // Trusted mouse and keyboard input. Events that belong together are sent without waiting in between.
 import type { Protocol } from 'devtools-protocol';
-import type { ClickInput, KeyInput, Modifier } from '../../page/driver.js';
+import type { ClickInput, KeyInput, Modifier, PageDriver } from '../../page/driver.js';
 import { KEY_CODES } from '../../page/keys.js';
 import type { Point } from '../../page/results.js';
 import type { Session } from './session.js';
@@ -43,9 +43,8 @@ const SIGNS: [string, string, string, number][] = [
     it.charCodeAt(0),
   ]),
 ];
-/** Drag libraries start after a few pixels, and find the target by the moves over it. */
-const DRAG_START = 12;
-const DRAG_STEPS = 4;
+const BUTTON_BITS = { left: 1, right: 2 };
+const COPY = 1;
 
 const bitsOf = (modifiers: Modifier[]): number =>
   modifiers.reduce((bits, modifier) => bits | MODIFIER_BITS[modifier], 0);
@@ -61,6 +60,10 @@ function keyEvent(key: string, held: Modifier[]): Omit<Protocol.Input.DispatchKe
 }
 
 export class Input {
+  private at: Point = { x: 0, y: 0 };
+  private button: ClickInput['button'] | undefined;
+  private modifiers: Modifier[] = [];
+
   constructor(private readonly session: Session) {}
 
   async hover(point: Point): Promise<void> {
@@ -76,35 +79,31 @@ export class Input {
     const sent = [this.mouse({ type: 'mouseMoved', ...common })];
     for (let clickCount = 1; clickCount <= count; clickCount++) {
       sent.push(
-        this.mouse({ type: 'mousePressed', ...common, button, buttons: button === 'left' ? 1 : 2, clickCount }),
+        this.mouse({ type: 'mousePressed', ...common, button, buttons: BUTTON_BITS[button], clickCount }),
         this.mouse({ type: 'mouseReleased', ...common, button, buttons: 0, clickCount }),
       );
     }
     await Promise.all(sent);
   }
 
-  async drag(from: Point, to: () => Promise<Point>): Promise<void> {
-    let at = from;
-    const move = (point: Point): Promise<unknown> => {
-      at = point;
-      return this.mouse({ type: 'mouseMoved', ...point, button: 'left', buttons: 1 });
-    };
-    await this.hover(from);
-    await this.mouse({ type: 'mousePressed', ...from, button: 'left', buttons: 1, clickCount: 1 });
-    try {
-      await move({ x: from.x + 1, y: from.y + 1 });
-      await move({ x: from.x + DRAG_START, y: from.y + 1 });
-      const end = await to();
-      for (let step = 1; step <= DRAG_STEPS; step++) {
-        await move({
-          x: from.x + ((end.x - from.x) * step) / DRAG_STEPS,
-          y: from.y + ((end.y - from.y) * step) / DRAG_STEPS,
-        });
-      }
-      await move(end);
-    } finally {
-      await this.mouse({ type: 'mouseReleased', ...at, button: 'left', buttons: 0, clickCount: 1 });
-    }
+  async holdButton(button: ClickInput['button'], isDown: boolean): Promise<void> {
+    this.button = isDown ? button : undefined;
+    await this.mouse({ type: isDown ? 'mousePressed' : 'mouseReleased', ...this.at, button, clickCount: 1 });
+  }
+
+  async holdKey(key: string, isDown: boolean): Promise<void> {
+    const others = this.modifiers.filter((held) => held !== key);
+    this.modifiers = isDown && key in MODIFIER_BITS ? [...others, key as Modifier] : others;
+    const event = keyEvent(key === 'Space' ? ' ' : key, this.modifiers);
+    await this.session.send('Input.dispatchKeyEvent', { type: isDown ? 'rawKeyDown' : 'keyUp', ...event });
+  }
+
+  async dragFiles(...[type, point, files]: Parameters<PageDriver['dragFiles']>): Promise<void> {
+    await this.session.send('Input.dispatchDragEvent', {
+      type,
+      ...point,
+      data: { items: [], files, dragOperationsMask: COPY },
+    });
   }
 
   async press(keys: KeyInput[]): Promise<void> {
@@ -141,6 +140,9 @@ export class Input {
   }
 
   private mouse(event: Protocol.Input.DispatchMouseEventRequest): Promise<unknown> {
-    return this.session.send('Input.dispatchMouseEvent', event);
+    const { button, modifiers } = this;
+    this.at = { x: event.x, y: event.y };
+    const held = { button, buttons: button ? BUTTON_BITS[button] : 0, modifiers: bitsOf(modifiers) };
+    return this.session.send('Input.dispatchMouseEvent', { ...held, ...event });
   }
 }

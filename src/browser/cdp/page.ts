@@ -152,7 +152,9 @@ export class CdpPage implements PageDriver {
   hover = (point: Point): Promise<void> => this.input.hover(point);
   wheel = (point: Point, by: Point): Promise<void> => this.input.wheel(point, by);
   click = (input: ClickInput): Promise<void> => this.input.click(input);
-  drag = (from: Point, to: () => Promise<Point>): Promise<void> => this.input.drag(from, to);
+  holdButton: PageDriver['holdButton'] = (button, isDown) => this.input.holdButton(button, isDown);
+  holdKey: PageDriver['holdKey'] = (key, isDown) => this.input.holdKey(key, isDown);
+  dragFiles: PageDriver['dragFiles'] = (...args) => this.input.dragFiles(...args);
   press = (keys: KeyInput[]): Promise<void> => this.input.press(keys);
   releaseKey = (key: string): Promise<void> => this.input.releaseKey(key);
   insertText = (text: string): Promise<void> => this.input.insertText(text);

@@ -8,7 +8,7 @@ import type { PageFlags } from '../../cli/page-command.js';
 import { readPermissions } from '../../cli/permissions.js';
 import { saveScreenshot, withScreenshot } from '../../cli/screenshots.js';
 import { renderResult } from '../../page/results.js';
-import { resolveInputFile } from '../../system/files.js';
+import { resolveUpload } from '../../system/files.js';
 
 const repeatable = { multiple: true, multipleNonGreedy: true } as const;
 
@@ -69,7 +69,7 @@ export default class Act extends AiCommand {
 
   private async request(): Promise<{ instruction: string; options: ActOptions; flags: PageFlags }> {
     const { args, flags } = await this.parse(Act);
-    const resolveFile = (path: string): string => resolveInputFile(path, this.caller.cwd);
+    const resolveFile = (path: string): string => resolveUpload(path, this.caller.cwd);
     const options: ActOptions = {
       ...this.aiOptions(flags),
       sites: flags.site,

@@ -4,10 +4,10 @@ import { reachField, whenAlive } from '../fields/reach.js';
 import { ifStillThere } from '../fields/typist.js';
 import type { Toggle, ToggleState } from '../injected/act/toggles.js';
 import { type Located, located, search, whenReady } from '../locate.js';
+import { clickOn } from '../mouse.js';
 import { quote } from '../render.js';
 import type { Turn } from '../turn.js';
 import { defineAction, type Outcome, target } from './define.js';
-import { clickOn } from './pointer.js';
 import { named } from './spelling.js';
 
 const wordFor = (state: ToggleState['checked']): string =>

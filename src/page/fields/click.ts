@@ -1,6 +1,6 @@
 import { hasCode } from '../../errors.js';
-import { clickOn } from '../actions/pointer.js';
 import { type Located, located, refuse } from '../locate.js';
+import { clickOn } from '../mouse.js';
 import type { Turn } from '../turn.js';
 
 /**

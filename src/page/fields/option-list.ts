@@ -1,6 +1,6 @@
 // Opens, filters and scrolls a custom dropdown until an option is there.
 
-import { completeMove } from '../actions/pointer.js';
+import { completeMove } from '../actions/scroll.js';
 import type { OptionSearch } from '../injected/act/options.js';
 import type { Located } from '../locate.js';
 import type { Turn } from '../turn.js';

@@ -1,5 +1,6 @@
 // The page layer's script inside each frame.
 import { aim, aimThrough, liftPoint } from './act/aim.js';
+import { dragReport, dropPoint, rest, watchDrag } from './act/drag.js';
 import { beginChoice } from './act/dropdown-session.js';
 import * as editing from './act/editing.js';
 import * as fieldParts from './act/field-parts.js';
@@ -14,12 +15,13 @@ import {
   watchFocus,
 } from './act/field-state.js';
 import * as fields from './act/fields.js';
+import * as files from './act/files.js';
 import { scriptsLoaded } from './act/hydration.js';
 import * as nativeSelect from './act/native-select.js';
 import * as options from './act/options.js';
 import * as picks from './act/picks.js';
 import { presentPinned } from './act/pinned.js';
-import { listenForClicks, takeDropped, takeVerdict } from './act/press-check.js';
+import { listenForClicks, takeVerdict } from './act/press-check.js';
 import { movedSince, roomLeft, scroll, tryWheel, undoWheel } from './act/scroll.js';
 import * as settling from './act/settle.js';
 import { listenForSigns, signs } from './act/signs.js';
@@ -44,9 +46,11 @@ const script = {
   ...{ afterKey, dropFocus, isListFocused, leaveField, readField, returnTo, presentPinned, scriptsLoaded },
   ...fields,
   ...options,
+  ...files,
+  ...{ watchDrag, dropPoint, rest, dragReport },
   ...picture,
   ...settling,
-  ...{ aim, aimThrough, liftPoint, takeVerdict, takeDropped, signs },
+  ...{ aim, aimThrough, liftPoint, takeVerdict, signs },
   ...{ follow, firstStale, search, suggest, describe, domTree, read },
   ...{ scroll, tryWheel, undoWheel, movedSince, roomLeft },
   // For drivers.

@@ -3,7 +3,7 @@ import { homedir } from 'node:os';
 import { resolve } from 'node:path';
 import type { LiteralStep } from '../../agent/loop/events.js';
 import type { AgentOptions } from '../../agent/loop/options.js';
-import { resolveInputFile } from '../../system/files.js';
+import { resolveUpload } from '../../system/files.js';
 
 function isFile(path: string): boolean {
   try {
@@ -31,5 +31,5 @@ export function filesNamedIn(
     );
     named.push(...words.filter((word) => isFile(expand(word))));
   }
-  return Object.fromEntries(named.map((name) => [name, files[name] ?? resolveInputFile(expand(name), cwd)]));
+  return Object.fromEntries(named.map((name) => [name, files[name] ?? resolveUpload(expand(name), cwd)]));
 }

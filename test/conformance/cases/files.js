@@ -1,7 +1,8 @@
 import assert from 'node:assert/strict';
-import { readFileSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
+import { openWidget } from '../libraries.js';
 
 const PDF =
   '%PDF-1.1\n1 0 obj<</Type/Catalog/Pages 2 0 R>>endobj\n2 0 obj<</Type/Pages/Kids[3 0 R]/Count 1>>endobj\n3 0 obj<</Type/Page/Parent 2 0 R/MediaBox[0 0 99 99]>>endobj\ntrailer<</Root 1 0 R>>\n%%EOF';
@@ -17,7 +18,36 @@ const attachment =
     response.end();
   };
 
+function makeFolder(t) {
+  const folder = join(t.folder, 'fotos');
+  mkdirSync(join(folder, 'été'), { recursive: true });
+  for (const name of ['1.txt', 'été/2.txt']) writeFileSync(join(folder, name), 'abc');
+  return `${folder}/`;
+}
+
 export const files = {
+  async 'uploads a folder, to an input that takes one'(t) {
+    const folder = makeFolder(t);
+    await t.open(`<input id=many type=file webkitdirectory onchange="report([...files].map((it) => it.webkitRelativePath).sort())">
+      <input id=one type=file onchange="report('one')">`);
+    await t.refused('NOT_APPLIED', /not a folder/, 'upload', { target: '#one', files: [folder] });
+    await t.refused('NOT_APPLIED', /takes one folder/, 'upload', { target: '#many', files: [join(folder, '1.txt')] });
+    await t.do('upload', { target: '#many', files: [folder] });
+    t.happened('fotos/1.txt,fotos/été/2.txt');
+  },
+  async 'drops files and folders on react-dropzone, and not beside it'(t) {
+    const folder = makeFolder(t);
+    const files = [join(folder, '1.txt')];
+    await openWidget(t, 'pointing.jsx', 'zone');
+    await t.refused('NOT_APPLIED', /did not take the files/, 'upload', { target: '#beside', files, drop: true });
+    assert.deepEqual(await t.js('state()'), []);
+    await t.do('upload', { target: '#zone', files });
+    await t.do('wait', { text: '1 reçus' });
+    assert.deepEqual(await t.js('state()'), ['./1.txt 3']);
+    await t.do('upload', { target: '#zone', files: [folder], drop: true });
+    await t.do('wait', { text: '2 reçus' });
+    assert.deepEqual(await t.js('state()'), ['/fotos/1.txt 3', '/fotos/été/2.txt 3']);
+  },
   async 'uploads through an input, a label and a button'(t) {
     const paths = ['résumé 1.txt', 'b.txt'].map((name) => join(t.folder, name));
     for (const path of paths) writeFileSync(path, 'hello');

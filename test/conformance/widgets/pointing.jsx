@@ -94,7 +94,7 @@ function Zone() {
       <div id="zone" {...getRootProps()} style={BOX}>
         Déposez ici
       </div>
-      <p id="beside">Ailleurs</p>
+      <p id="beside">{acceptedFiles.length} reçus</p>
     </>
   );
 }

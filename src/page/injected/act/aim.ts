@@ -7,8 +7,9 @@ import { frameIdOf, ownerOf } from '../dom/revealed.js';
 import { isDisabled } from '../dom/roles.js';
 import { elementAt, holds, lineage } from '../dom/tree.js';
 import { boxOf } from '../dom/visibility.js';
+import { visibleMiddle } from './drag.js';
 import { guardClick } from './press-check.js';
-import { controlOver, describeCover, isShown, reach, whyUnreachable } from './surface.js';
+import { controlOver, describeCover, isShown, reach, wayToUncover, whyUnreachable } from './surface.js';
 
 const MOVES = /transform|translate|scale|rotate|top|left|right|bottom|inset|margin|width|height/i;
 
@@ -22,8 +23,11 @@ export interface AimOptions {
   guard?: boolean;
 }
 
-/** `blocked` finishes the sentence that begins with the element's name. `cover` is a control that lies over it. */
-export type Aim = { point: Point } | { blocked: string; cover?: Found };
+/**
+ * `blocked` finishes the sentence that begins with the element's name. `cover` is a control that lies over it.
+ * If the cover may be there only for the mouse, as a tooltip is, `restAt` is a place to move the mouse to.
+ */
+export type Aim = { point: Point } | { blocked: string; cover?: Found; restAt?: Point };
 
 function isMoving(element: Element): boolean {
   return lineage(element).some((each) =>
@@ -36,8 +40,13 @@ function isMoving(element: Element): boolean {
   );
 }
 
+function pointIn(element: Element, offset: Point): Point {
+  const { left, top } = boxOf(element);
+  return { x: left + offset.x, y: top + offset.y };
+}
+
 function aimAtOffset(element: Element, offset: Point): Point | undefined {
-  const pointNow = (): Point => ({ x: boxOf(element).left + offset.x, y: boxOf(element).top + offset.y });
+  const pointNow = (): Point => pointIn(element, offset);
   if (!elementAt(pointNow().x, pointNow().y)) {
     scrollBy({ left: pointNow().x - innerWidth / 2, top: pointNow().y - innerHeight / 2, behavior: 'instant' });
   }
@@ -45,18 +54,9 @@ function aimAtOffset(element: Element, offset: Point): Point | undefined {
   return holds(element, elementAt(point.x, point.y)) ? point : undefined;
 }
 
-function middleOf(element: Element): Point {
-  element.scrollIntoView({ block: 'nearest', inline: 'nearest', behavior: 'instant' });
-  const { left, right, top, bottom } = boxOf(element);
-  return {
-    x: (Math.max(left, 0) + Math.min(right, innerWidth)) / 2,
-    y: (Math.max(top, 0) + Math.min(bottom, innerHeight)) / 2,
-  };
-}
-
 export function aim(id: number, { offset, evenDisabled, evenCovered, guard }: AimOptions): Aim {
   const element = elementOf(id);
-  if (evenCovered) return { point: middleOf(element) };
+  if (evenCovered) return { point: offset ? pointIn(element, offset) : visibleMiddle(element) };
   if (!isShown(element)) return { blocked: 'is not visible. Open the menu, tab or section that holds it.' };
   const control = element instanceof HTMLLabelElement ? element.control : null;
   if (!evenDisabled && (isDisabled(element) || control?.matches(':disabled')))
@@ -69,7 +69,7 @@ export function aim(id: number, { offset, evenDisabled, evenCovered, guard }: Ai
     const isInert = lineage(element).some((each) => each.hasAttribute('inert'));
     if (isInert) return { blocked: 'is inert: the page has switched that part off.' };
     const cover = controlOver(element);
-    return { blocked: whyUnreachable(element), cover: cover && present(cover) };
+    return { blocked: whyUnreachable(element), cover: cover && present(cover), restAt: wayToUncover(element) };
   }
   const point = offset ? aimAtOffset(element, offset) : { x: reached.x, y: reached.y };
   if (!point)
@@ -80,15 +80,30 @@ export function aim(id: number, { offset, evenDisabled, evenCovered, guard }: Ai
   return { point };
 }
 
+/** How an element and those around it are turned, mirrored and stretched in the plane of the screen. */
+function distortionOf(element: Element): DOMMatrix {
+  return lineage(element).reduce((inner, each) => {
+    const { transform, rotate, scale } = getComputedStyle(each);
+    const [across = 1, down = across] = scale === 'none' ? [] : scale.split(' ').map(Number);
+    const own = new DOMMatrix().rotate(Number.parseFloat(rotate) || 0).scale(across, down);
+    return own.multiply(new DOMMatrix(transform || 'none')).multiply(inner);
+  }, new DOMMatrix());
+}
+
 /** Where a point of a child frame lies in this one. */
 export function liftPoint(frameId: string, inner: Point): Point | undefined {
   const owner = ownerOf(frameId);
   if (!(owner instanceof HTMLElement) || owner.offsetWidth === 0) return undefined;
   const box = owner.getBoundingClientRect();
+  const { offsetWidth: width, offsetHeight: height } = owner;
   const { paddingLeft, paddingTop } = getComputedStyle(owner);
+  const { a, b, c, d } = distortionOf(owner);
+  // However it is turned, its middle stays in the middle of its bounding box. That box also reveals any zoom.
+  const x = owner.clientLeft + Number.parseFloat(paddingLeft) + inner.x - width / 2;
+  const y = owner.clientTop + Number.parseFloat(paddingTop) + inner.y - height / 2;
   return {
-    x: box.left + ((owner.clientLeft + Number.parseFloat(paddingLeft) + inner.x) * box.width) / owner.offsetWidth,
-    y: box.top + ((owner.clientTop + Number.parseFloat(paddingTop) + inner.y) * box.height) / owner.offsetHeight,
+    x: box.left + box.width * (0.5 + (a * x + c * y) / (Math.abs(a) * width + Math.abs(c) * height)),
+    y: box.top + box.height * (0.5 + (b * x + d * y) / (Math.abs(b) * width + Math.abs(d) * height)),
   };
 }
 

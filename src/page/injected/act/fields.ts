@@ -3,7 +3,7 @@ import { daysIn, type Notation, timeIn } from '../../fields/dates.js';
 import type { Refusal } from '../../fields/phrase.js';
 import { type Found, present } from '../dom/locate.js';
 import { spokenText } from '../dom/names.js';
-import { elementOf, register } from '../dom/registry.js';
+import { elementOf } from '../dom/registry.js';
 import { frameIdOf, listensTo } from '../dom/revealed.js';
 import { controlRole, isDisabled, isFieldRole } from '../dom/roles.js';
 import { checkedState, fieldValue, isPassword, isReadOnly } from '../dom/states.js';
@@ -272,26 +272,3 @@ export function isMac(): boolean {
 }
 
 /** The id of the file input that an element is, labels or wraps. */
-export function fileInputFor(id: number): number | undefined {
-  const element = elementOf(id);
-  const inner = element.querySelectorAll('input[type=file]');
-  const input = element instanceof HTMLLabelElement ? element.control : inner.length === 1 ? inner[0] : element;
-  return input instanceof HTMLInputElement && input.type === 'file' ? register(input) : undefined;
-}
-
-let filesGiven: number | undefined;
-
-/** Pages empty the input as soon as they have read it, so the files are counted as they arrive. */
-export function expectFiles(id: number): { multiple: boolean; disabled: boolean } {
-  const input = elementOf(id) as HTMLInputElement;
-  filesGiven = undefined;
-  const count = (): void => {
-    filesGiven = input.files?.length;
-  };
-  input.addEventListener('input', count, { capture: true, once: true });
-  return { multiple: input.multiple, disabled: input.matches(':disabled') };
-}
-
-export function countFiles(id: number): number {
-  return filesGiven ?? (elementOf(id) as HTMLInputElement).files?.length ?? 0;
-}

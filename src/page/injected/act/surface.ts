@@ -4,13 +4,14 @@ import { shorten } from '../../../text.js';
 import type { Point } from '../../results.js';
 import { labelsOf, nameOf } from '../dom/names.js';
 import { controlRole, isLabelOperated } from '../dom/roles.js';
-import { elementAt, holds, lineage, parentOf, referencedBy } from '../dom/tree.js';
+import { elementAt, focusedElement, holds, lineage, parentOf, referencedBy } from '../dom/tree.js';
 import { boxOf, isRendered } from '../dom/visibility.js';
 import { rowsDrawnFor } from '../widgets/drawn-options.js';
 import { dropdownOf } from '../widgets/dropdown.js';
 import { ignoreOwnScroll } from './signs.js';
 
 const SPOTS = [0.5, 0.25, 0.75, 0.08, 0.92];
+const MAX_SHAPES = 4;
 const ALIGNMENTS = ['center', 'end', 'start'] as const;
 /** A field's wrapper, with its icons and placeholder, is no taller than this. */
 const WIDGET_HEIGHT = 100;
@@ -45,7 +46,23 @@ function surfacesOf(element: Element): Element[] {
   return surfaces.filter(isRendered);
 }
 
+/** A line or a curve fills little of its box. */
+function* spotsAlong(shape: SVGGeometryElement): Generator<Point> {
+  const [length, toScreen] = [shape.getTotalLength(), shape.getScreenCTM() ?? undefined];
+  for (const share of [...SPOTS, 0.4, 0.6, 0.15, 0.85]) {
+    const { x, y } = shape.getPointAtLength(length * share).matrixTransform(toScreen);
+    yield { x, y };
+  }
+}
+
 function* spotsOn(surface: Element): Generator<Point> {
+  yield* spotsInBoxes(surface);
+  if (!(surface instanceof SVGElement)) return;
+  const shapes = [surface, ...surface.querySelectorAll('*')].filter((each) => each instanceof SVGGeometryElement);
+  for (const shape of shapes.filter(isRendered).slice(0, MAX_SHAPES)) yield* spotsAlong(shape);
+}
+
+function* spotsInBoxes(surface: Element): Generator<Point> {
   // A link that wraps has a box for each line, and nothing in between.
   const boxes = [...surface.getClientRects()].filter(({ width, height }) => width > 0 && height > 0);
   for (const box of boxes.length > 0 ? boxes.slice(0, 4) : [boxOf(surface)]) {
@@ -66,10 +83,15 @@ function isOwnOverlay(hit: Element, element: Element): boolean {
 
 function reachNow(element: Element, surfaces: Element[]): Reach | undefined {
   let onInnerControl: Reach | undefined;
+  const covers: Element[] = [];
   for (const surface of surfaces) {
+    // A wrapper stands in for a field that its own parts hide, but not for one that something else lies over.
+    const isWrapper = surface !== element && surface.localName !== 'label' && holds(surface, element);
+    if (isWrapper && covers.length > 0 && !covers.some((it) => holds(surface, it) || holds(it, surface))) continue;
     for (const spot of spotsOn(surface)) {
       const chain = lineage(elementAt(spot.x, spot.y));
       const depth = chain.indexOf(surface);
+      if (depth < 0 && chain[0]) covers.push(chain[0]);
       if (depth < 0 && chain[0] && isOwnOverlay(chain[0], element)) return { ...spot, surface: chain[0] };
       if (depth < 0) continue;
       // A card's own buttons, or a link in a label, would take the click for themselves.
@@ -108,6 +130,24 @@ export function describeCover(cover: Element, covered: Element): string {
 function coverOf(element: Element): Element | undefined {
   const [spot] = spotsOn(surfacesOf(element)[0] ?? element);
   return spot && elementAt(spot.x, spot.y);
+}
+
+/**
+ * Tooltips and hover cards go when the mouse and the focus leave what they belong to. This takes the focus off a
+ * tooltip's owner, and gives a blank spot as near the element as possible, so that a menu that holds it stays open.
+ */
+export function wayToUncover(element: Element): Point | undefined {
+  const cover = coverOf(element);
+  if (!cover || holds(cover, element)) return undefined;
+  const focused = focusedElement();
+  if (focused instanceof HTMLElement && referencedBy(focused, 'aria-describedby').some((tip) => holds(tip, cover)))
+    focused.blur();
+  if (!document.querySelector(':hover')) return undefined;
+  for (const around of lineage(element).slice(1)) {
+    const blank = [...spotsInBoxes(around)].findLast(({ x, y }) => elementAt(x, y) === around);
+    if (blank) return blank;
+  }
+  return { x: innerWidth - 1, y: innerHeight - 1 };
 }
 
 export function controlOver(element: Element): Element | undefined {

@@ -35,7 +35,8 @@ export function isRendered(element: Element): boolean {
 
 function hasArea(node: Node): boolean {
   const { width, height } = boxOf(node);
-  return width > 0 && height > 0;
+  // The box of a level or upright SVG line leaves out its stroke.
+  return node instanceof SVGGeometryElement ? width > 0 || height > 0 : width > 0 && height > 0;
 }
 
 /** A node's box; for one that has none of its own, that of its content. */
