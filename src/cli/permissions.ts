@@ -1,5 +1,6 @@
 import { Flags, type Interfaces } from '@oclif/core';
 import { refuseInput } from '../errors.js';
+import { isCodeSource } from '../guard/one-time-codes.js';
 import type { Permissions } from '../guard/permissions.js';
 import type { Env } from '../options.js';
 import { checkDomainPatterns } from '../page/domains.js';
@@ -14,6 +15,11 @@ export const permissionFlags = {
     helpValue: 'NAME',
     ...repeatable,
   }),
+  totp: Flags.string({
+    description: "An environment variable with an authenticator app's key; {{NAME}} is then the current code",
+    helpValue: 'NAME',
+    ...repeatable,
+  }),
   'allow-domain': Flags.string({
     description: 'Block requests to any host but these; *.example.com includes subdomains',
     helpValue: 'HOST',
@@ -25,20 +31,31 @@ export const permissionFlags = {
 
 export type PermissionFlags = Partial<Interfaces.InferredFlags<typeof permissionFlags>>;
 
-/** The values of `--secret`, by name. */
-function readSecrets(names: string[], env: Env): Record<string, string> {
-  const read = (name: string): string => {
+/** Sites show a key in groups of letters, beside a QR code with the whole address. */
+function asCodeSource(name: string, value: string): string {
+  const key = value.replace(/[\s=-]/g, '').toUpperCase();
+  if (isCodeSource(value.trim())) return value.trim();
+  if (/^[A-Z2-7]{16,}$/.test(key)) return `otpauth://totp/${name}?secret=${key}`;
+  return refuseInput(`--totp ${name}: that is not an authenticator's key, which has 16 or more of A-Z and 2-7.`);
+}
+
+/** The values of `--secret` and `--totp`, by name. */
+function readSecrets({ secret = [], totp = [] }: PermissionFlags, env: Env): Record<string, string> {
+  const read = (flag: string, name: string): string => {
     // What is not a name may be the secret itself, so it is not repeated.
-    if (!/^[a-z_]\w*$/i.test(name)) refuseInput('--secret takes the name of an environment variable, not its value.');
-    return env[name] || refuseInput(`--secret ${name}: that environment variable is not set.`);
+    if (!/^[a-z_]\w*$/i.test(name)) refuseInput(`${flag} takes the name of an environment variable, not its value.`);
+    return env[name] || refuseInput(`${flag} ${name}: that environment variable is not set.`);
   };
-  return Object.fromEntries(names.map((name) => [name, read(name)]));
+  return Object.fromEntries([
+    ...secret.map((name) => [name, read('--secret', name)]),
+    ...totp.map((name) => [name, asCodeSource(name, read('--totp', name))]),
+  ]);
 }
 
 export function readPermissions(flags: PermissionFlags, { env, cwd }: Pick<Caller, 'env' | 'cwd'>): Permissions {
-  const { secret = [], file = [], 'allow-domain': allowedDomains, 'allow-scripts': allowScripts } = flags;
+  const { file = [], 'allow-domain': allowedDomains, 'allow-scripts': allowScripts } = flags;
   checkDomainPatterns(allowedDomains);
-  return { secrets: readSecrets(secret, env), allowedDomains, files: resolveInputFiles(file, cwd), allowScripts };
+  return { secrets: readSecrets(flags, env), allowedDomains, files: resolveInputFiles(file, cwd), allowScripts };
 }
 
 /** Where no person names the start page, only `--allow-domain` can say where secrets belong. */

@@ -129,6 +129,7 @@ class Guard {
 
   private async sendWithSecrets(action: Action, call: CallOptions): Promise<ActionResult> {
     const { policy, redactor } = this;
+    if (action.action === 'type') await redactor.renewCodes(action.text);
     const filled = redactor.fillSecrets(action);
     if (action.action !== 'type' || !redactor.usesSecret(action.text)) return this.send(filled, call);
     if (policy.secretSites.length === 0)

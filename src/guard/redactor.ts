@@ -1,4 +1,5 @@
 import { mapStrings } from '../text.js';
+import { currentCode, isCodeSource, keyIn } from './one-time-codes.js';
 
 export const PLACEHOLDER = /\{\{([A-Za-z_]\w*)\}\}/g;
 /** A shorter value is hidden only as a whole word, or ordinary text would be shredded. */
@@ -57,14 +58,23 @@ export class Redactor {
   /** Placeholder names by value, for secrets and passwords alike. */
   private readonly names: Map<string, string>;
   /** For text that goes to the model. It may see the passwords that it typed itself, but never a secret. */
-  readonly hideSecrets: (text: string) => string;
+  readonly hideSecrets = (text: string): string => this.hideNamed(text);
+  hasPasswords = false;
+  /** What one-time codes are made from, by name. These are hidden, and never filled in. */
+  private readonly codeSources: Map<string, string>;
+  private hideNamed: (text: string) => string;
   private hideAll: (text: string) => string;
 
   constructor(secrets: Record<string, string> = {}) {
     this.secrets = new Map(Object.entries(secrets));
     this.names = new Map([...this.secrets].map(([name, value]) => [value, name]));
-    this.hideSecrets = replacerFor(this.names);
-    this.hideAll = this.hideSecrets;
+    this.codeSources = new Map([...this.secrets].filter(([, value]) => isCodeSource(value)));
+    for (const [name, source] of this.codeSources) {
+      this.names.set(keyIn(source), name);
+      this.secrets.set(name, '');
+    }
+    this.hideNamed = replacerFor(this.names);
+    this.hideAll = this.hideNamed;
   }
 
   get isEmpty(): boolean {
@@ -75,8 +85,16 @@ export class Redactor {
     return this.secrets.size > 0;
   }
 
-  get hasPasswords(): boolean {
-    return this.hideAll !== this.hideSecrets;
+  /** Makes the one-time codes that this text names current, and hides them from now on. */
+  async renewCodes(text: string): Promise<void> {
+    for (const name of placeholdersIn(text)) {
+      const source = this.codeSources.get(name);
+      if (!source) continue;
+      const code = await currentCode(name, source);
+      this.secrets.set(name, code);
+      this.hideAll = replacerFor(this.names.set(code, name));
+      this.hideNamed = replacerFor(new Map([...this.names].filter(([, each]) => this.secrets.has(each))));
+    }
   }
 
   /** Gives false if there is nothing new to hide. */
@@ -87,6 +105,7 @@ export class Redactor {
     let name = 'PASSWORD';
     for (let number = 2; taken.has(name); number++) name = `PASSWORD_${number}`;
     this.hideAll = replacerFor(this.names.set(value, name));
+    this.hasPasswords = true;
     return true;
   }
 

@@ -23,21 +23,22 @@ function troubleIn({ alerts, status = 0 }: Effects): string | undefined {
   return status >= 400 ? `the page gave HTTP ${status}` : undefined;
 }
 
-/** Whether the page lacks the action's target, which must then be meant for a page that is still to come. */
-async function isForLaterPage(action: AnyAction, look: Look): Promise<boolean> {
+/** The ref of what the action names. `absent` means that the page lacks it, so it is meant for a page still to come. */
+async function findNamed(action: AnyAction, look: Look): Promise<string | undefined> {
   const target = targetOf(action);
-  if (target === undefined || isRef(target)) return false;
+  if (target === undefined || isRef(target)) return undefined;
   return look(inspection(action, target)).then(
-    ({ data }) => !data.visible,
-    (error) => hasCode(error, 'NO_MATCH'),
+    ({ data }) => (data.visible ? data.ref : 'absent'),
+    (error) => (hasCode(error, 'NO_MATCH') ? 'absent' : undefined),
   );
 }
 
-/** An address means the same on any page. A ref is safe in its own document: it goes stale if its element changes. */
-function outlasts(action: AnyAction, { url, newTab, returnedTo, askingTab }: Effects): boolean {
+/** An address means the same on any page, and so does going back. A ref is safe in its own document: it goes stale if its element changes. */
+function outlasts(action: AnyAction, { status, newTab, returnedTo, askingTab }: Effects): boolean {
   return (
     fieldsWith('addresses', action).length > 0 ||
-    (isRef(targetOf(action)) && !(url || newTab || returnedTo || askingTab))
+    action.action === 'back' ||
+    (isRef(targetOf(action)) && !(status || newTab || returnedTo || askingTab))
   );
 }
 
@@ -54,15 +55,20 @@ export async function runSequence<Each extends AnyAction>(
   let last: Effects = {};
   let trouble: string | undefined;
   let newPage: Effects | undefined;
-  let forLaterPage: Each | undefined;
+  let ahead: { action?: Each; found?: string } = {};
+  // A name is safe if the old page lacked it, or if it still means the very same element, as in an application's menu.
+  const isNamedSafely = async (action: Each): Promise<boolean> =>
+    action === ahead.action &&
+    ahead.found !== undefined &&
+    (ahead.found === 'absent' || ahead.found === (await findNamed(action, look)));
   for (const [index, action] of actions.entries()) {
     if (last.dialog && action.action !== 'dialog') return 'a dialog is open';
     if (changesPage(action) && trouble) return trouble;
-    if (changesPage(action) && newPage && action !== forLaterPage && !outlasts(action, newPage))
+    if (changesPage(action) && newPage && !outlasts(action, newPage) && !(await isNamedSafely(action)))
       return 'a new page opened';
     if (maySubmit(action)) {
       const next = actions.slice(index + 1).find((each) => changesPage(each) && each.action !== 'dialog');
-      forLaterPage = next && (await isForLaterPage(next, look)) ? next : undefined;
+      ahead = { action: next, found: next && (await findNamed(next, look)) };
     }
     const effects = await take(action, index);
     if (typeof effects === 'string') return effects;

@@ -7,12 +7,13 @@ import { resolveInputFiles } from '../system/files.js';
 import { type BrowserOptions, toBrowserRequest } from './options.js';
 
 export type { RunOutcome, RunSubscriber, Step } from '../agent/loop/events.js';
-export type { Person } from '../agent/loop/options.js';
+export type { CustomTool, Person } from '../agent/loop/options.js';
 export type { Effort, Model } from '../agent/model/model.js';
 export type { RunResult } from '../runs/runner/result.js';
 
 type LoopSettings = 'maxSteps' | 'maxRetries' | 'vision' | 'confirm' | 'allowScripts' | 'allowedDomains';
-type RunSettings = 'timeoutMs' | 'sessionId' | 'secrets' | 'untrustedGoal' | 'person' | 'subscribers';
+type RunSettings =
+  'timeoutMs' | 'sessionId' | 'secrets' | 'untrustedGoal' | 'person' | 'subscribers' | 'instructions' | 'tools';
 
 export interface BrowserAgentOptions extends BrowserOptions, Pick<AgentOptions, LoopSettings | RunSettings> {
   /** A model's name, or a model of your own. The default follows the environment. */
@@ -32,6 +33,12 @@ export interface BrowserAgentOptions extends BrowserOptions, Pick<AgentOptions, 
 
 export interface RunOptions {
   startUrl?: string;
+  /** The data to give: fields and their types, a JSON Schema, or a zod schema. */
+  schema?: unknown;
+  /** A file that gets the schema's rows as they are found: CSV if its name ends in .csv, else JSON Lines. */
+  output?: string;
+  /** Keep the rows that `output` has, and add the rest. */
+  resume?: boolean;
   signal?: AbortSignal;
 }
 
@@ -44,6 +51,7 @@ const shortId = (): string => randomUUID().slice(0, 8);
 export class BrowserAgent {
   #sessionId: string;
   #earlier: Exchange[] = [];
+  #notes?: string[];
   #lastUrl?: string;
   readonly #options: BrowserAgentOptions;
 
@@ -61,11 +69,15 @@ export class BrowserAgent {
   reset(newSessionId: string = shortId()): void {
     this.#sessionId = newSessionId;
     this.#earlier = [];
+    this.#notes = undefined;
     this.#lastUrl = undefined;
   }
 
   /** Throws a `BrowserError` if the run cannot begin. After that, the result says how it ended. */
-  async run(goal: string, { startUrl, signal = new AbortController().signal }: RunOptions = {}): Promise<RunResult> {
+  async run(
+    goal: string,
+    { startUrl, schema, output, resume, signal = new AbortController().signal }: RunOptions = {},
+  ): Promise<RunResult> {
     const options = this.#options;
     const { model, timeoutMs, secrets, untrustedGoal, person, subscribers = [], onNotice = () => {} } = options;
     const earlier = this.#earlier;
@@ -96,8 +108,12 @@ export class BrowserAgent {
         recordVideo: options.recordVideo,
       },
     });
-    const outcome = await runner.run({
+    const request = {
       goal,
+      schema,
+      instructions: options.instructions,
+      tools: options.tools,
+      found: { notes: this.#notes },
       sessionId,
       defaultUrl,
       secrets,
@@ -106,10 +122,17 @@ export class BrowserAgent {
       earlier: [...earlier],
       subscribers: [...subscribers, { onNotice }],
       ...(typeof model === 'object' && { model }),
-    });
+    };
+    const { withRowFile } = await import('../runs/bulk/row-file.js');
+    const outcome = await withRowFile(
+      output ? { path: output, cwd: process.cwd(), resume } : undefined,
+      request,
+      (each) => runner.run(each),
+    );
     // If `reset` was called during the run, do not remember this goal.
     if (earlier === this.#earlier) {
       earlier.push({ goal: outcome.goal, answer: outcome.answer || (outcome.error?.error ?? '') });
+      this.#notes = outcome.notes;
       this.#lastUrl = /^https?:/.test(outcome.url) ? outcome.url : undefined;
     }
     return runResultOf(outcome);

@@ -60,7 +60,7 @@ export async function readTextFile(path: string, cwd: string): Promise<string> {
   return decodeText(await readFile(file), file);
 }
 
-function cannotWrite(file: string, cause: unknown): BrowserError {
+export function cannotWrite(file: string, cause: unknown): BrowserError {
   return new BrowserError('ENVIRONMENT', `Cannot write ${file} (${messageOf(cause)}). Choose another path.`);
 }
 

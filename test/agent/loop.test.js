@@ -140,7 +140,7 @@ describe('the agent loop', () => {
     const readOn = (request) => [['content', { offset: Number(/offset (\d+)/.exec(newIn(request))[1]) }]];
     await run([...pages.map((url) => [['navigate', { url }]]), [['content']], readOn, done('ok')]);
     assert.match(lastResult(), /zeta line 399/);
-    assert.doesNotMatch(shownIn(endpoint.requests.at(-1)), /alpha line 20/);
+    assert.doesNotMatch(shownIn(endpoint.requests.at(-1)), /alpha line 40/);
   });
 
   it('shows only the latest screenshot with vision', async () => {

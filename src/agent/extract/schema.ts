@@ -35,7 +35,7 @@ function mapValues(record: object, change: (value: unknown, key: string) => unkn
 }
 
 /** `{"type": "string"}` is a record with a field named type. */
-function isJsonSchema(given: unknown): given is JsonSchema {
+export function isJsonSchema(given: unknown): given is JsonSchema {
   if (!isRecord(given)) return false;
   const hasBranches = BRANCHES.some((key) => Array.isArray(given[key]));
   return '$schema' in given || '$ref' in given || hasBranches || given.type === 'object' || given.type === 'array';

@@ -10,7 +10,10 @@ export type LiteralStep =
   | { action: 'expect'; text?: string; url?: string; gone?: boolean; effect?: 'change' | 'download' }
   | { action: 'handover'; reason: string };
 
-export type StepAction = LiteralStep | { action: 'done'; success: boolean; answer: string };
+export type Done = { action: 'done'; success: boolean; answer: string; data?: unknown };
+
+/** `tool` is a call of `note`, `rows`, `extract`, `read` or a custom tool, with what it was about. */
+export type StepAction = LiteralStep | Done | { action: 'tool'; name: string; subject: string };
 
 /** `stopped`: a limit or a person ended it. `cancelled`: it was interrupted, or its tab was closed. */
 export const FINAL_STATUSES = ['completed', 'failed', 'stopped', 'cancelled'] as const;
@@ -84,6 +87,16 @@ export interface RunOutcome {
   status: FinalStatus;
   success: boolean;
   answer: string;
+  /** With a schema and no output file: what was found. Only a run that completed has checked it as a whole. */
+  data?: unknown;
+  /** How many rows the data or the output file has. */
+  rows?: number;
+  /** The run did not complete, and the answer, data or rows are what it had found by then. */
+  partial?: boolean;
+  /** What in the answer the run could not bear out. */
+  doubts?: string[];
+  /** What the model kept with `note`. */
+  notes?: string[];
   /** Why it did not complete. */
   error?: ErrorData;
   /** The place, from 0, of the literal step whose failure is the error. */

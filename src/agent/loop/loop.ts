@@ -2,8 +2,10 @@ import { BrowserError, endedBy, withCause } from '../../errors.js';
 import { RunStopped } from '../../guard/permissions.js';
 import { changesPage } from '../../guard/traits.js';
 import { describeDialog, renderResult } from '../../page/results.js';
+import type { Verdict } from './ending.js';
 import type { FinalStatus, LiteralStep, RunOutcome, Step } from './events.js';
-import { ModelRun, type Verdict } from './model-run.js';
+import { Findings } from './findings.js';
+import { ModelRun, stepLimitReached } from './model-run.js';
 import type { AgentOptions } from './options.js';
 import { type Plan, planRun } from './plan.js';
 import { describeTakeover, describeTask } from './prompt.js';
@@ -56,7 +58,7 @@ function literalAnswer({ steps, url }: RunState): string {
   return [...read, ...downloads].join('\n') || `Did every step, and ended at ${url}`;
 }
 
-async function followSteps(run: RunState, { steps, sources, model }: Plan): Promise<Verdict> {
+async function followSteps(run: RunState, { steps, sources, model }: Plan, findings: Findings): Promise<Verdict> {
   // Numbered as in the progress lines and the history, which also count the start page and the model's steps.
   const failure = (step: Step, index: number): StepFailed =>
     new StepFailed(step, `Step ${step.number} failed (${sources[index]})`, index);
@@ -67,7 +69,7 @@ async function followSteps(run: RunState, { steps, sources, model }: Plan): Prom
     if (!model || !misfit) throw failure(step, index);
     run.notice(`That step cannot run as written, so ${model.name} takes over.`);
     const goal = describeTakeover(sources.slice(0, index), sources.slice(index));
-    const verdict = await (await ModelRun.start(run, model)).pursue(
+    const verdict = await (await ModelRun.start(run, model, findings)).pursue(
       describeTask({ ...run.options, goal }),
       step.message,
     );
@@ -104,7 +106,7 @@ async function begin(run: RunState, { firstUrl, steps }: Plan): Promise<void> {
   if (!opened.success && (startUrl || steps.length > 0)) throw new StepFailed(opened, 'The start page did not open');
 }
 
-async function pursue(run: RunState, plan: Plan, sessionId: string): Promise<Verdict> {
+async function pursue(run: RunState, plan: Plan, findings: Findings, sessionId: string): Promise<Verdict> {
   const { options, redactor, startedAt } = run;
   const { tab, goal } = options;
   const redact = (text: string): string => redactor.redact(text);
@@ -113,8 +115,8 @@ async function pursue(run: RunState, plan: Plan, sessionId: string): Promise<Ver
   await run.publish((subscriber) => subscriber.onStart?.(start));
   if (redactor.hasPasswords) await run.announcePassword();
   await begin(run, plan);
-  if (literal || !plan.model) return followSteps(run, plan);
-  return (await ModelRun.start(run, plan.model)).pursue(describeTask(options), caveatsOf(run.steps[0]));
+  if (literal || !plan.model) return followSteps(run, plan, findings);
+  return (await ModelRun.start(run, plan.model, findings)).pursue(describeTask(options), caveatsOf(run.steps[0]));
 }
 
 function statusOf(error: BrowserError): FinalStatus {
@@ -122,26 +124,48 @@ function statusOf(error: BrowserError): FinalStatus {
   return endedBy(error, 'CANCELLED', 'TAB_CLOSED') ? 'cancelled' : 'failed';
 }
 
+/** What the run gives. One that did not complete gives what it had found, marked as partial. */
+function resultOf(
+  verdict: Verdict | undefined,
+  findings: Findings,
+): Pick<RunOutcome, 'answer' | 'data' | 'rows' | 'partial' | 'doubts' | 'notes'> {
+  const { notes, rows, shape, sink, unfinished } = findings;
+  const answer = verdict?.answer ?? [...notes, unfinished].filter(Boolean).join('\n');
+  const hasSome = rows.length > 0 || (answer !== '' && (!verdict || verdict.ranOut));
+  return {
+    answer,
+    data: sink ? undefined : verdict?.success ? verdict.data : rows.length > 0 ? rows : undefined,
+    rows: shape?.row && rows.length,
+    partial: (!verdict?.success && hasSome) || undefined,
+    doubts: verdict?.doubts,
+    notes: notes.length > 0 ? notes : undefined,
+  };
+}
+
 /** Pursues one goal in one tab. Only a goal that cannot be planned throws: else the outcome says how it ended. */
 export async function runAgent(options: AgentOptions): Promise<RunOutcome> {
   const { sessionId = crypto.randomUUID(), goal, subscribers = [], plan = planRun(options) } = options;
   const run = new RunState({ ...options, plan });
   const { redactor } = run;
-  let answer = '';
+  const findings = new Findings(plan.shape, options.output, options.found);
+  let verdict: Verdict | undefined;
   let error: BrowserError | undefined;
   try {
-    const verdict = await pursue(run, plan, sessionId);
-    answer = verdict.answer;
-    if (!verdict.success) error = new BrowserError('FAILED', answer || 'The model gave up, and did not say why.');
+    verdict = await pursue(run, plan, findings, sessionId);
+    if (verdict.ranOut) error = stepLimitReached(run);
+    else if (!verdict.success)
+      error = new BrowserError('FAILED', verdict.answer || 'The model gave up, and did not say why.');
   } catch (thrown) {
     error = run.signal.aborted ? withCause(thrown, run.signal.reason) : BrowserError.from(thrown);
   }
   run.finish();
+  const { answer, data, ...found } = resultOf(verdict, findings);
   const outcome: RunOutcome = {
     sessionId,
     status: error ? statusOf(error) : 'completed',
     success: !error,
-    ...redactor.redact({ goal, answer, url: run.url }),
+    ...redactor.redact({ goal, answer, ...found, url: run.url }),
+    data,
     error: error && { ...error.toJSON(), error: redactor.redact((options.reword ?? String)(error.message)) },
     failedAt: error instanceof StepFailed ? error.index : undefined,
     steps: run.steps.map((step) => redactStep(run, step)),

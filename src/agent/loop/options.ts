@@ -3,8 +3,10 @@ import type { BrowserError } from '../../errors.js';
 import type { Permissions } from '../../guard/permissions.js';
 import { option } from '../../options.js';
 import type { CallOptions, Tab } from '../../page/tab.js';
-import type { Image, Model } from '../model/model.js';
+import type { z } from '../../zod.js';
+import type { Image, JsonSchema, Model } from '../model/model.js';
 import type { LiteralStep, RunSubscriber } from './events.js';
+import type { RowSink } from './findings.js';
 import type { Plan } from './plan.js';
 
 export const RUN_DEFAULTS = { maxSteps: 20, maxRetries: 3, timeoutSeconds: 120 } as const;
@@ -21,6 +23,15 @@ export interface Person {
 export interface Exchange {
   goal: string;
   answer: string;
+}
+
+/** A function of yours that the model may call. What it returns, or throws, is shown to the model as untrusted text. */
+export interface CustomTool<Input = never> {
+  name: string;
+  description: string;
+  /** A JSON Schema or a zod schema of an object. The arguments are checked against it first. */
+  parameters?: JsonSchema | z.ZodType;
+  execute(input: Input, call: { signal: AbortSignal }): unknown;
 }
 
 export interface AgentOptions extends Permissions {
@@ -44,6 +55,18 @@ export interface AgentOptions extends Permissions {
   plan?: Plan;
   sessionId?: string;
   earlier?: Exchange[];
+  /** What an earlier run did that this one goes on from, as untrusted text. */
+  resumes?: string;
+  /** What earlier runs found. */
+  found?: { notes?: string[]; rows?: unknown[] };
+  /** What the user knows of the site or the job. It is added to the system prompt. */
+  instructions?: string;
+  tools?: CustomTool[];
+  /** The data to give: fields and their types, a JSON Schema, or a zod schema. With `output`, of one row or all. */
+  schema?: unknown;
+  output?: RowSink;
+  /** Gives the text of a file that the run downloaded. */
+  readDownload?: (path: string) => Promise<string>;
   /** The most replies to ask of the model. A reply may hold several actions. */
   maxSteps?: number;
   /** The most fallbacks to try for a selector that matches nothing. */

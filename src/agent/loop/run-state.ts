@@ -46,6 +46,10 @@ export class RunState {
     this.redactor = this.tab.redactor;
   }
 
+  get leftMs(): number {
+    return this.deadline.leftMs;
+  }
+
   /** Ends the run with an error that no step can recover from. */
   fail(error: BrowserError): never {
     this.deadline.abort(error);

@@ -19,6 +19,8 @@ const EXPECT_TIMEOUT_MS = 5000;
 export interface StepRequest extends Pick<PendingStep, 'source' | 'action' | 'reason'> {
   /** Tokens for the page view or the changes in its result. */
   budget?: number;
+  /** Carries out a `tool` step, and says what came of it. */
+  work?(): Promise<string>;
 }
 
 /** The action with each resolved target replaced: by a ref to act on, or by a name that lasts. */
@@ -109,7 +111,11 @@ async function performOnPage(run: RunState, step: Step, action: Action, call: Gu
   Object.assign(step, { lines, effects: others });
 }
 
-async function execute(run: RunState, step: Step, budget: number | undefined): Promise<void> {
+async function execute(
+  run: RunState,
+  step: Step,
+  { budget, work }: Pick<StepRequest, 'budget' | 'work'>,
+): Promise<void> {
   const prompt = run.steps.findLast(({ effects }) => effects.dialog)?.effects.dialog?.message;
   // Checked before the target is looked for too, since a step that fails there is still recorded.
   await run.hidePassword(passwordSentBy(step.action, undefined, prompt));
@@ -120,6 +126,7 @@ async function execute(run: RunState, step: Step, budget: number | undefined): P
   await run.publish((subscriber) => subscriber.onAction?.(pending));
 
   if (action.action === 'done') step.message = action.answer;
+  else if (action.action === 'tool') step.message = (await work?.()) ?? '';
   else if (action.action === 'expect') step.message = await expectation(run, action);
   else if (action.action === 'handover') step.message = await handOver(run, action.reason);
   else if (action.action === 'screenshot') {
@@ -155,7 +162,7 @@ async function attachScreenshot(run: RunState, step: Step): Promise<void> {
 }
 
 /** Runs one action, once, and records it whatever comes of it. Throws only what ends the run. */
-export async function takeStep(run: RunState, { budget, ...request }: StepRequest): Promise<Step> {
+export async function takeStep(run: RunState, { budget, work, ...request }: StepRequest): Promise<Step> {
   run.signal.throwIfAborted();
   const step: Step = {
     ...request,
@@ -172,7 +179,7 @@ export async function takeStep(run: RunState, { budget, ...request }: StepReques
   };
   let failure: BrowserError | undefined;
   try {
-    await execute(run, step, budget);
+    await execute(run, step, { budget, work });
   } catch (error) {
     failure = run.signal.aborted ? withCause(error, run.signal.reason) : BrowserError.from(error);
     failure.reworded(run.options.reword ?? String);

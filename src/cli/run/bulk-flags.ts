@@ -49,9 +49,14 @@ export const manyFlags = {
 export type ManyFlags = Partial<Interfaces.InferredFlags<typeof manyFlags>>;
 
 /** Refuses flags that belong to the other mode. `fileFlag` is the one that asks for many rows. */
-export function checkMode(flags: Record<string, unknown>, fileFlag: string, onlyForOne: string[]): void {
+export function checkMode(
+  flags: Record<string, unknown>,
+  fileFlag: string,
+  onlyForOne: string[],
+  forBoth: string[] = [],
+): void {
   const many = flags[fileFlag] !== undefined;
-  const stray = (many ? onlyForOne : Object.keys(manyFlags)).find((name) => flags[name]);
+  const stray = (many ? onlyForOne : Object.keys(manyFlags)).find((name) => flags[name] && !forBoth.includes(name));
   if (stray)
     throw new BrowserError('INVALID_INPUT', `--${stray} ${many ? 'cannot be used with' : 'needs'} --${fileFlag}.`);
 }

@@ -9,6 +9,7 @@ import { permissionFlags } from '../permissions.js';
 /** The flags that also suit runs which nobody watches: many at once, a benchmark, a worker. */
 export const unattendedFlags = {
   ...modelFlags,
+  instructions: Flags.string({ description: 'What the model should know of the site or the job', helpValue: 'FILE' }),
   'max-steps': Flags.integer({
     description: 'The most replies to ask of the model',
     helpValue: 'N',

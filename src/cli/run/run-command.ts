@@ -4,6 +4,8 @@ import { BrowserError, type ExitCode, hasCode } from '../../errors.js';
 import { runResultOf } from '../../runs/runner/result.js';
 import type { Runner, RunnerSetup, RunRequest } from '../../runs/runner/runner.js';
 import { DEFAULT_PAGE_ENGINE, DEFAULT_RUN_ENGINE } from '../../system/settings.js';
+import { plainJson } from '../../system/terminal-text.js';
+import { counted } from '../../text.js';
 import type { Reply } from '../base-command.js';
 import { BrowserCommand } from '../browser-command.js';
 import type { Caller } from '../caller.js';
@@ -83,7 +85,20 @@ export abstract class RunCommand extends BrowserCommand {
 
   /** The end of a run: its answer or its error, what it took, and the exit code. Ctrl+C exits with 0. */
   protected replyFor(outcome: RunOutcome, { record = true }: RunFlags): Reply {
-    const { success, status, answer, error, sessionId, steps, usage, artifacts } = outcome;
+    const {
+      success,
+      status,
+      answer,
+      data,
+      rows,
+      partial,
+      doubts = [],
+      error,
+      sessionId,
+      steps,
+      usage,
+      artifacts,
+    } = outcome;
     const failure = error && BrowserError.fromJSON(error);
     const stoppedByUser = this.pressedCtrlC && failure?.code === 'CANCELLED';
     const { dim, green, red, yellow } = this.colors;
@@ -91,9 +106,12 @@ export abstract class RunCommand extends BrowserCommand {
     this.logStyled(`\n${title} ${dim(`· ${describeUsage(steps.length, usage)}`)}`);
     if (record) this.logStyled(dim(`Session ${sessionId}`));
     for (const [kind, path] of Object.entries(artifacts)) this.log(`The ${kind} is at ${path}`);
+    if (rows !== undefined) this.logStyled(dim(counted(rows, 'row')));
+    for (const doubt of doubts) this.warn(`Not borne out: ${doubt}`);
     if (failure && !stoppedByUser && !this.jsonEnabled()) reportError(this.caller, this.argv, failure);
+    const found = [partial && 'Partial result:', answer, data !== undefined && plainJson(data, 2)].filter(Boolean);
     return {
-      text: success && answer ? `\n${answer}` : undefined,
+      text: (success || partial) && found.length > 0 ? `\n${found.join('\n')}` : undefined,
       json: runResultOf(outcome),
       exitCode: stoppedByUser ? 0 : failure?.exitCode,
     };

@@ -5,22 +5,12 @@ import { AiCommand, aiFlags, onPage, scopeFlag } from '../../cli/ai-command.js';
 import { examplesOf, type Reply } from '../../cli/base-command.js';
 import { secondsFlag } from '../../cli/browser-command.js';
 import { withFlagNames } from '../../cli/flag-names.js';
-import { BrowserError, messageOf, refuseInput } from '../../errors.js';
+import { parseSchema } from '../../cli/schema.js';
+import { BrowserError, refuseInput } from '../../errors.js';
 import { toCsv } from '../../system/csv.js';
 import { readTextFile, writeOutputFile } from '../../system/files.js';
 import { plainJson } from '../../system/terminal-text.js';
 import { isRecord } from '../../text.js';
-
-function parseSchema(text: string, source: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch (error) {
-    const example = `'{"name": "string", "price": "number"}'`;
-    // Windows PowerShell and cmd take the quotes out of an argument.
-    const orFile = text.includes('"') ? '' : ' If your shell drops the quotes, use --schema-file.';
-    refuseInput(`${source} is not JSON (${messageOf(error)}). Write it like ${example}.${orFile}`);
-  }
-}
 
 /** A list is the rows, and so is a list that is a record's only field. */
 function csvOf(data: unknown): string {
@@ -114,8 +104,8 @@ export default class Extract extends AiCommand {
   }
 
   private async readSchema(text: string | undefined, file: string | undefined): Promise<unknown> {
-    if (file === undefined) return text === undefined ? undefined : parseSchema(text, 'The schema');
+    if (file === undefined) return text === undefined ? undefined : parseSchema(text, 'The schema', '--schema-file');
     if (text !== undefined) refuseInput('Give a schema or --schema-file, not both.');
-    return parseSchema(await readTextFile(file, this.caller.cwd), file);
+    return parseSchema(await readTextFile(file, this.caller.cwd), file, '--schema-file');
   }
 }

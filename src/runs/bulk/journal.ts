@@ -1,11 +1,10 @@
 import { createHash } from 'node:crypto';
-import { appendFileSync, existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { DatabaseSync } from 'node:sqlite';
+import { appendFileSync, existsSync, writeFileSync } from 'node:fs';
 import { BrowserError, messageOf, refuseInput } from '../../errors.js';
 import { option } from '../../options.js';
 import { prepareOutputPath } from '../../system/files.js';
 import { replaceFile } from '../../system/replace-file.js';
-import { parseJson } from '../../text.js';
+import { lockOutput, readIfThere, readJournal, toLine } from './journal-file.js';
 import { formatFor, formatResults } from './result-file.js';
 import { interruptedResult, type ResultStatus, type RowResult } from './results.js';
 import type { Task } from './tasks.js';
@@ -26,9 +25,6 @@ export interface JournalOptions {
   retry?: readonly ResultStatus[];
 }
 
-const readIfThere = (path: string): string => (existsSync(path) ? readFileSync(path, 'utf8') : '');
-const toLine = (value: object): string => `${JSON.stringify(value)}\n`;
-
 /** A row is known by its content, so that sorting the file or adding to it repeats nothing. */
 function keysOf(tasks: readonly Task[]): Map<Task, string> {
   const seen = new Map<string, number>();
@@ -41,34 +37,10 @@ function keysOf(tasks: readonly Task[]): Map<Task, string> {
   );
 }
 
-/** SQLite takes the operating system's lock, which a killed process loses at once and a suspended one keeps. */
-function takeLock(path: string, output: string): DatabaseSync {
-  const lock = new DatabaseSync(path);
-  try {
-    lock.exec('PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE');
-    return lock;
-  } catch (error) {
-    lock.close();
-    return refuseInput(`Another run is writing ${output} (${messageOf(error)}). Wait for it to end.`);
-  }
-}
-
 /** The last entry of each row, in the order of those entries. */
 function readEntries(path: string): Entry[] {
-  // Drop an unfinished last line: a crash cut it off, and a row starts only after its line is complete.
-  const [head, ...entries] = readIfThere(path)
-    .split('\n')
-    .slice(0, -1)
-    .map(
-      (line, index) =>
-        (parseJson(line) ??
-          refuseInput(
-            `${path} is damaged at line ${index + 1}, so there is no telling which rows have run.`,
-          )) as Entry & { format?: number },
-    );
-  if (head && head.format !== FORMAT) refuseInput(`${path} is not a journal that this release can read.`);
   const last = new Map<string, Entry>();
-  for (const entry of entries) {
+  for (const entry of readJournal<Entry>(path, { format: FORMAT })) {
     last.delete(entry.key);
     last.set(entry.key, entry);
   }
@@ -84,7 +56,7 @@ export class Journal {
   readonly earlier = new Map<Task, RowResult>();
   private readonly keys: Map<Task, string>;
   private readonly path: string;
-  private lock?: DatabaseSync;
+  private unlock?: () => void;
 
   /** `output` is an absolute path. */
   constructor(
@@ -96,7 +68,7 @@ export class Journal {
     this.path = `${output}.journal`;
     prepareOutputPath(output, '.');
     this.onDisk(() => {
-      this.lock = takeLock(`${this.path}.lock`, output);
+      this.unlock = lockOutput(output);
       try {
         this.recover(options);
         this.rewrite();
@@ -117,8 +89,7 @@ export class Journal {
   }
 
   close(): void {
-    this.lock?.close();
-    rmSync(`${this.path}.lock`, { force: true });
+    this.unlock?.();
   }
 
   private keyOf(task: Task): string {

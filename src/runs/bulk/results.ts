@@ -43,7 +43,9 @@ export function resultOf({ row, id }: RowName, outcome: RunOutcome): RowResult {
     ...error,
     url,
     session_id: sessionId,
-    steps: steps.filter(({ source, action }) => source !== 'start' && action.action !== 'done').length,
+    steps: steps.filter(
+      ({ source, action }) => source !== 'start' && action.action !== 'done' && action.action !== 'tool',
+    ).length,
     input_tokens: usage.inputTokens,
     output_tokens: usage.outputTokens,
     duration_ms: Math.round(usage.totalMs),

@@ -1,7 +1,8 @@
 // The reverse of filling: finds the variables' values in what a model did, and puts their placeholders there.
+
+import { mapStep, type Place, type Variables } from '../../agent/literal/fill.js';
 import type { LiteralStep } from '../../agent/loop/events.js';
 import { escapeRegExp } from '../../guard/redactor.js';
-import { mapStep, type Place, type Variables } from './variables.js';
 
 /** A shorter value counts only as a whole text: the 1 of a quantity is in too many other things. */
 const MIN_INNER_LENGTH = 3;

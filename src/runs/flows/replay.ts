@@ -1,3 +1,4 @@
+import { mapStep } from '../../agent/literal/fill.js';
 import type { LiteralStep, RunOutcome } from '../../agent/loop/events.js';
 import type { AgentOptions } from '../../agent/loop/options.js';
 import { type ErrorData, refuseInput } from '../../errors.js';
@@ -5,7 +6,7 @@ import { resolveUrl } from '../../guard/urls.js';
 import { option } from '../../options.js';
 import type { Flow } from './flow.js';
 import { positionRisk } from './transcribe.js';
-import { flowSteps, mapStep, type Variables } from './variables.js';
+import { flowSteps, type Variables } from './variables.js';
 
 export type ReplayOptions = Pick<AgentOptions, 'goal' | 'steps' | 'startUrl' | 'defaultUrl' | 'model' | 'maxRetries'>;
 

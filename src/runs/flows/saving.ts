@@ -2,6 +2,7 @@
 
 import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
+import { fillStep } from '../../agent/literal/fill.js';
 import { parseLiteralGoal } from '../../agent/literal/parse.js';
 import type { RunOutcome } from '../../agent/loop/events.js';
 import { BrowserError, refuseInput } from '../../errors.js';
@@ -11,7 +12,7 @@ import { decodeText, prepareOutputPath, readTextFile, writeOutputFile } from '..
 import type { RunRequest } from '../runner/runner.js';
 import { type Flow, isFlow, isSecretName, parseFlow } from './flow.js';
 import { FlowRecorder, failedStepIndex } from './recorder.js';
-import { checkAllUsed, fillGoal, fillStep, readVariables, type Variables } from './variables.js';
+import { checkAllUsed, fillGoal, readVariables, type Variables } from './variables.js';
 
 /** A run, and what has to be done after it. */
 export interface FlowRun {

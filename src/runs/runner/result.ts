@@ -5,6 +5,14 @@ export interface RunResult {
   success: boolean;
   status: RunOutcome['status'];
   answer: string;
+  /** With a schema and no output file: what was found. */
+  data?: unknown;
+  /** How many rows the data or the output file has. */
+  rows?: number;
+  /** The run did not complete, and `answer`, `data` or the rows are what it had found by then. */
+  partial?: boolean;
+  /** What in the answer the run could not bear out. */
+  doubts?: string[];
   error?: string;
   code?: string;
   interruption?: string;
@@ -22,6 +30,10 @@ export function runResultOf({
   success,
   status,
   answer,
+  data,
+  rows,
+  partial,
+  doubts,
   error,
   sessionId,
   url,
@@ -33,6 +45,10 @@ export function runResultOf({
     success,
     status,
     answer,
+    data,
+    rows,
+    partial,
+    doubts,
     ...error,
     session_id: sessionId,
     url,

@@ -12,8 +12,10 @@ import { findEngine, resolveEngine } from '../../host/engines.js';
 import { type CallerContext, callHook, findIgnoredOptions, type RunPlan } from '../../host/hooks.js';
 import type { StorageState } from '../../page/storage-state.js';
 import type { Tab } from '../../page/tab.js';
+import { readTextFile } from '../../system/files.js';
 import { makePrivateFolder, readSettings } from '../../system/settings.js';
 import { openStore } from '../store/open.js';
+import type { StoredJob } from '../store/records.js';
 import { filesNamedIn } from './named-files.js';
 import { runSession } from './session.js';
 import { DEFAULT_START_URL, type RunSettings, withoutDefaults } from './settings.js';
@@ -21,6 +23,8 @@ import { DEFAULT_START_URL, type RunSettings, withoutDefaults } from './settings
 /** One run. Each option that is present, even as `undefined`, replaces what the runner's settings say. */
 export interface RunRequest extends Partial<Omit<AgentOptions, 'tab' | 'screenshots' | 'saveScreenshot'>> {
   goal: string;
+  /** Kept in the history, for a run that continues this one. */
+  job?: StoredJob;
   /** Shows the user a line beside the run's progress. */
   notify?(text: string): void;
 }
@@ -62,6 +66,7 @@ export class Runner {
     private readonly plan: RunPlan & { options: RunSettings },
     /** The engine that drives the browser: for a delegating engine, the one that it chose. */
     readonly engine: ConnectingEngine,
+    private readonly instructions?: string,
   ) {
     this.permissions = setup.permissions;
     this.reword = setup.reword ?? String;
@@ -79,7 +84,8 @@ export class Runner {
     const options = withoutDefaults(setup.settings, ignored.names);
     const extensions = options.extension ? [resolve(caller.cwd, options.extension)] : browser.extensions;
     const resolved = await resolveEngine({ ...browser, extensions }, { signal: caller.signal, notify: warn });
-    return new Runner(setup, { ...asked, options, browser: resolved.request }, resolved.engine);
+    const instructions = options.instructions && (await readTextFile(options.instructions, caller.cwd));
+    return new Runner(setup, { ...asked, options, browser: resolved.request }, resolved.engine, instructions);
   }
 
   get modelName(): string | undefined {
@@ -202,6 +208,7 @@ export class Runner {
     return {
       ...this.permissions,
       model: this.model,
+      instructions: this.instructions,
       startUrl: settings.url,
       defaultUrl: DEFAULT_START_URL,
       maxSteps: settings.maxSteps,

@@ -5,7 +5,9 @@ import type { AgentOptions } from '../../agent/loop/options.js';
 import type { Image } from '../../agent/model/model.js';
 import { writeNewFile } from '../../browser/chrome/downloads.js';
 import { BrowserError, messageOf } from '../../errors.js';
+import { readTextFile } from '../../system/files.js';
 import { withStore } from '../store/open.js';
+import type { StoredJob } from '../store/records.js';
 import type { SessionStore } from '../store/store.js';
 
 export interface SessionOptions extends Omit<AgentOptions, 'screenshots' | 'saveScreenshot'> {
@@ -13,15 +15,16 @@ export interface SessionOptions extends Omit<AgentOptions, 'screenshots' | 'save
   home: string;
   /** The engine's name, for the history. */
   engine: string;
+  job?: StoredJob;
   /** False keeps the session out of the history. */
   record?: boolean;
   /** An absolute folder that gets a screenshot after each step. */
   screenshotsDir?: string;
 }
 
-function recordingTo(store: SessionStore, sessionId: string, engine: string): RunSubscriber {
+function recordingTo(store: SessionStore, sessionId: string, engine: string, job?: StoredJob): RunSubscriber {
   return {
-    onStart: (run) => store.start(run, engine),
+    onStart: (run) => store.start(run, engine, job),
     onStep: (step) => store.addStep(sessionId, step),
     onPassword: (redact) => store.scrub(sessionId, redact),
     onEnd: (outcome) => store.finish(outcome),
@@ -44,6 +47,7 @@ async function saveStepImage(folder: string, { base64, format }: Image, stepNumb
 export function runSession({
   home,
   engine,
+  job,
   record = true,
   screenshotsDir,
   ...options
@@ -57,7 +61,8 @@ export function runSession({
       sessionId,
       screenshots: screenshotsDir !== undefined,
       saveScreenshot: (image, stepNumber) => saveStepImage(folder, image, stepNumber),
+      readDownload: (path) => readTextFile(path, '.'),
       subscribers: [first, ...subscribers, { onEnd }],
     });
-  return record ? withStore(home, (store) => runWith(recordingTo(store, sessionId, engine))) : runWith();
+  return record ? withStore(home, (store) => runWith(recordingTo(store, sessionId, engine, job))) : runWith();
 }

@@ -8,6 +8,8 @@ export type RunSettings = {
   url?: string;
   model?: string;
   effort?: Effort;
+  /** A file of instructions for the model. */
+  instructions?: string;
   maxSteps?: number;
   maxRetries?: number;
   /** In seconds. */

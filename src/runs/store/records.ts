@@ -5,6 +5,17 @@ import type { Owner } from '../../system/owner.js';
 
 export const SESSION_STATUSES = ['running', ...FINAL_STATUSES] as const;
 
+/** The settings that a run which continues this one takes over. Paths are absolute. */
+export interface StoredJob {
+  /** The session that this one continued. */
+  continues?: string;
+  schema?: object;
+  output?: string;
+  instructions?: string;
+  allowedDomains?: string[];
+  sites?: string[];
+}
+
 /** Rows as they are in the file. Times are Unix seconds. Rows by the Python tool have other fields in their JSON. */
 export interface StoredSession {
   session_id: string;
@@ -17,6 +28,8 @@ export interface StoredSession {
   metadata: {
     model?: string;
     answer?: string;
+    data?: object;
+    job?: StoredJob;
     usage?: RunUsage;
     artifacts?: Artifacts;
     /** The process that runs it. */
@@ -31,7 +44,7 @@ export interface StoredStep {
   session_id: string;
   step_number: number;
   observation: { url?: string };
-  action: { action?: string };
+  action: { action?: string; name?: string; subject?: string };
   thought: string | null;
   action_result: Partial<Pick<Step, 'description' | 'source' | 'message' | 'durationMs'>> & {
     success?: boolean;

@@ -6,7 +6,7 @@ import { isRunning, thisOwner } from '../../system/owner.js';
 import { clip, mapStrings } from '../../text.js';
 import { Database } from './database.js';
 import { DRIVER_NAME } from './driver.js';
-import type { StoredSession, StoredStep } from './records.js';
+import type { StoredJob, StoredSession, StoredStep } from './records.js';
 import { Sessions, Steps } from './schema.js';
 
 const MAX_STORED_RESULT_LENGTH = 10_000;
@@ -42,8 +42,12 @@ export class SessionStore {
     return this.database.release();
   }
 
-  async start({ sessionId, goal, model, startedAt }: Omit<RunStart, 'tab' | 'literal'>, engine: string): Promise<void> {
-    const metadata = { model, owner: thisOwner() };
+  async start(
+    { sessionId, goal, model, startedAt }: Omit<RunStart, 'tab' | 'literal'>,
+    engine: string,
+    job?: StoredJob,
+  ): Promise<void> {
+    const metadata = { model, job, owner: thisOwner() };
     const row = { session_id: sessionId, goal, status: 'running', started_at: startedAt / 1000, engine, metadata };
     await this.database.write(({ manager }) => manager.insert(Sessions, { ...row, total_retries: 0 }));
   }
@@ -73,8 +77,12 @@ export class SessionStore {
     });
   }
 
-  finish({ sessionId, status, error, answer, usage, artifacts }: RunOutcome): Promise<void> {
-    return this.end(sessionId, { status, error: error?.error ?? null, ended_at: now() }, { answer, usage, artifacts });
+  finish({ sessionId, status, error, answer, data, usage, artifacts }: RunOutcome): Promise<void> {
+    return this.end(
+      sessionId,
+      { status, error: error?.error ?? null, ended_at: now() },
+      { answer, data: data as object, usage, artifacts },
+    );
   }
 
   /** Ends a session whose run can no longer do so itself. One that has ended stays as it is. */
