@@ -2,11 +2,13 @@
 export interface NamedTarget {
   role?: string;
   name: string;
-  /** Text in its row or card. */
+  /** A cell, title or label of its row or card; or several, in order, joined by `PIECE_SEPARATOR`. */
   context?: string;
   /** Which of several that are alike in all else, from 1. */
   position?: number;
 }
+
+export const PIECE_SEPARATOR = ' | ';
 
 export type Target =
   | { kind: 'ref'; ref: string }

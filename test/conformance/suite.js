@@ -8,6 +8,7 @@ import { dialogsAndTabs } from './cases/dialogs-and-tabs.js';
 import { dropdowns } from './cases/dropdowns.js';
 import { editors } from './cases/editors.js';
 import { files } from './cases/files.js';
+import { identity } from './cases/identity.js';
 import { inspecting } from './cases/inspecting.js';
 import { lifecycle } from './cases/lifecycle.js';
 import { pointing } from './cases/pointing.js';
@@ -25,6 +26,7 @@ import { userOf } from './user.js';
 const AREAS = {
   snapshots,
   refs,
+  identity,
   clicking,
   pointing,
   typing,

@@ -2,7 +2,7 @@
 import { refuseInput } from '../../errors.js';
 import { PLACEHOLDER, placeholdersIn } from '../../guard/redactor.js';
 import { targetsOf } from '../../guard/traits.js';
-import { formatTarget, parseTarget } from '../../page/target.js';
+import { formatTarget, PIECE_SEPARATOR, parseTarget } from '../../page/target.js';
 import { mapStrings } from '../../text.js';
 import type { LiteralStep } from '../loop/events.js';
 
@@ -10,6 +10,15 @@ export type Variables = Record<string, string>;
 
 /** Where a text stands in a step, which decides how a value is spelled there. A `label` is a field's name. */
 export type Place = 'text' | 'label' | 'name' | 'url' | 'selector' | 'script';
+
+/** Once a row's name is a variable, its other cells belong to one value of it only, and are left out. */
+function mapContext(context: string, change: (text: string, place: Place) => string): string {
+  const pieces = context.split(PIECE_SEPARATOR);
+  const changed = pieces.map((piece) => change(piece, 'name'));
+  const isVaried = (piece: string, index: number): boolean => piece.includes('{{') && !pieces[index]?.includes('{{');
+  const name = pieces.findIndex((piece) => /\p{L}|\d{3}/u.test(piece));
+  return (isVaried(changed[name] ?? '', name) ? changed.filter(isVaried) : changed).join(PIECE_SEPARATOR);
+}
 
 function mapTarget(target: string, isField: boolean, change: (text: string, place: Place) => string): string {
   const parsed = parseTarget(target);
@@ -19,7 +28,7 @@ function mapTarget(target: string, isField: boolean, change: (text: string, plac
   return formatTarget({
     ...parsed,
     name: change(name, isField ? 'label' : 'name'),
-    context: context && change(context, 'name'),
+    context: context && mapContext(context, change),
   });
 }
 

@@ -30,6 +30,7 @@ import { firstStale, follow, search, suggest } from './dom/locate.js';
 import { forget } from './dom/memo.js';
 import { elementOf, register } from './dom/registry.js';
 import { noteFrame, noteListeners, noteShadowRoot, takeSuspectedHosts } from './dom/revealed.js';
+import { listenForUse } from './identity/identity.js';
 import { PAGE_SCRIPT_GLOBAL } from './protocol.js';
 import { describe, domTree } from './read/describe.js';
 import * as picture from './read/picture.js';
@@ -78,4 +79,5 @@ if (!(PAGE_SCRIPT_GLOBAL in globalThis)) {
   listenForSigns();
   listenForClicks();
   watchFocus();
+  listenForUse();
 }

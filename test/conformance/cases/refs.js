@@ -6,19 +6,19 @@ const SHAPES = {
   list: (names) =>
     `<ul>${names.map((name) => `<li data-row><b>${name}</b> <small>2 min ago</small> ${remove}`).join('')}</ul>`,
   table: (names) =>
-    `<table>${names.map((name, n) => `<tr data-row><td>${n + 1}<td>Member<td><b>${name}</b><td><small>3 likes</small><td>${remove}`).join('')}</table>`,
+    `<table>${names.map((name, n) => `<tr data-row><td>${n + 1}<td>Member<td><b>${name}</b><td><small>vor 3 Tagen</small><td>${remove}`).join('')}</table>`,
   cards: (names) =>
     names
       .map(
         (name) =>
-          `<div class=tile data-row><div><b>${name}</b><small>Updated 10:41</small></div><div>${remove}</div></div>`,
+          `<div class=tile data-row><div><b>${name}</b><small>Updated <time>10:41</time></small></div><div>${remove}</div></div>`,
       )
       .join(''),
 };
 
 async function forEachShape(t, names, steps) {
   for (const shape of Object.values(SHAPES)) {
-    await t.open(`<div id=w>${shape(names)}</div>`);
+    await t.open(`<html lang=de><div id=w>${shape(names)}</div>`);
     await steps((next) => t.js(`w.innerHTML = ${JSON.stringify(shape(next))}`));
   }
 }
@@ -60,7 +60,8 @@ export const refs = {
   async 'a ref outlasts harmless change in its row'(t) {
     await forEachShape(t, ['Alice', 'Bob'], async () => {
       await t.js(
-        `const small = document.querySelector('small'); small.textContent = small.textContent.replace(/\\d/, 7); small.after('New!')`,
+        `const small = document.querySelector('small'); small.innerHTML = small.innerHTML.replace(/\\d/, 7);
+        small.insertAdjacentHTML('afterend', '<span role=status>Saved</span><button>Undo</button>')`,
       );
       await t.click(t.ref('Delete'));
       t.happened('Alice');
@@ -93,16 +94,6 @@ export const refs = {
     await t.open(`<div id=w><p>Alice</p>${button('Delete')}</div>`);
     await t.js(`w.innerHTML = w.innerHTML.replace('Alice', 'Bob')`);
     await stale(t, t.ref('Delete'));
-  },
-  async 'a row goes by its name and not by a state that comes before it'(t) {
-    await t.open(
-      `<ul><li data-row><i>online</i> <u class=badge>New</u> <b>Alice</b> ${remove}<li data-row><i>away</i> <b>Bob</b> ${remove}</ul>`,
-    );
-    await t.js(`document.querySelector('i').textContent = 'busy'; document.querySelector('u').remove()`);
-    await t.click(t.ref('Delete'));
-    await t.js(`document.querySelector('b').textContent = 'Carol'`);
-    await stale(t, t.ref('Delete'));
-    t.happened('Alice');
   },
   async 'a ref does not pass to an identical twin'(t) {
     await t.open(button('Go', 'id=a') + button('Go'));
@@ -157,7 +148,7 @@ export const refs = {
   async 'a durable target finds the same row after everything else has changed, and no other'(t) {
     await forEachShape(t, ['Alice', 'Bob'], async (render) => {
       const { target, selector } = (await t.perform('inspect', { target: t.ref('Delete', 1) })).data;
-      assert.equal(target, 'button "Delete" in "Bob"');
+      assert.match(target, /^button "Delete" in "(Member \| )?Bob( \| Updated)?"$/);
       await t.click(selector);
       await render(['Carol', 'Bobby', 'Bob', 'Alice']);
       await t.click(target);

@@ -1,11 +1,11 @@
 // Finds the elements of one frame that a target could mean.
 import type { NamedTarget, Target } from '../../target.js';
 import { isShown } from '../act/surface.js';
+import { inContext } from '../identity/context.js';
 import { simplify } from '../protocol.js';
 import { isOnTop, openModal } from './modal.js';
 import { nameOf, otherNamesOf } from './names.js';
 import { controlRole, isFieldRole, isLabelOperated, isToggleRole, roleOf } from './roles.js';
-import { hasPiece, rowsAround } from './rows.js';
 import { checkedState } from './states.js';
 import { allElements, holds, lineage, queryAll } from './tree.js';
 import { isRendered, isSeen, oneLine } from './visibility.js';
@@ -122,22 +122,6 @@ function byText(text: string): Matches {
     );
   const exact = (): Element[] => withText(text).filter((element) => oneLine(textOf(element)) === oneLine(text));
   return best([exact, () => withText(text), named, containing]);
-}
-
-function inContext(candidates: Element[], context: string): Element[] {
-  const holders = new Map<Element, number>();
-  for (const around of candidates.flatMap(lineage)) holders.set(around, (holders.get(around) ?? 0) + 1);
-  const areasOf = (candidate: Element): Element[] => {
-    const rows = [...rowsAround(candidate)];
-    const listed = rows.findIndex((context) => context.listed);
-    // Beyond its own list row lies the text of other rows.
-    const own = rows.slice(0, listed < 0 ? undefined : listed + 1).map(({ row }) => row);
-    const alone = lineage(candidate).filter(
-      (around) => holders.get(around) === 1 && around !== document.body && around !== document.documentElement,
-    );
-    return own.length > 0 && candidates.length === 1 ? own : [...own.slice(0, 1), ...alone];
-  };
-  return candidates.filter((candidate) => areasOf(candidate).some((area) => hasPiece(area, context)));
 }
 
 export function byName({ role, name, context }: NamedTarget, purpose: Purpose = 'click'): Matches {

@@ -2,7 +2,7 @@ import { shorten } from '../../../text.js';
 import type { Target } from '../../target.js';
 import { scriptsOnTheirWay } from '../act/hydration.js';
 import { isShown } from '../act/surface.js';
-import { whereabouts } from '../read/whereabouts.js';
+import { labelOf } from '../identity/context.js';
 import { matchesOf, nearMisses, type Purpose } from './find.js';
 import { nameOf } from './names.js';
 import { documentId, register, resolve } from './registry.js';
@@ -37,7 +37,7 @@ export function present(element: Element, knownId?: number): Found {
     id,
     role,
     name: shorten(name, 60),
-    context: whereabouts(element, role, name),
+    context: role === 'option' || role === 'dialog' ? undefined : labelOf(element, name),
     shown: isShown(element),
     awaitsScripts: scriptsOnTheirWay().length > 0,
   };

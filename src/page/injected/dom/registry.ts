@@ -1,9 +1,11 @@
 // Gives elements ids that keep their meaning: this element, with this name, in this row.
+import { shorten } from '../../../text.js';
+import { PIECE_SEPARATOR } from '../../target.js';
+import { fingerprintOf, type Identity, identityOf, lastingText, standsInFor, stillStandsFor } from '../identity/identity.js';
 import { changeCount } from './changes.js';
 import { memo } from './memo.js';
 import { nameOf } from './names.js';
 import { controlRole, roleOf } from './roles.js';
-import { contextOf, isInRow, nearbyWords } from './rows.js';
 import { allElements } from './tree.js';
 import { isRendered } from './visibility.js';
 
@@ -18,10 +20,8 @@ interface Entry {
   tag: string;
   role: string;
   name: string;
-  keys: string[];
-  rowLabel: string | undefined;
-  /** Without a row, these must be the same for a re-rendered element to be this one. They may change around the element itself. */
-  nearby: string;
+  identity: Identity;
+  signature: string;
   /** Another element looks the same in every way, so a look-alike cannot be trusted to be this one. */
   hasTwin: boolean;
   /** The DOM's version when its row was last looked at. */
@@ -36,19 +36,18 @@ let pruneAt = PRUNE_AT;
 
 const domVersion = memo(changeCount);
 
-const signatureOf = ({
-  tag,
-  role,
-  name,
-  keys,
-  nearby,
-}: Pick<Entry, 'tag' | 'role' | 'name' | 'keys' | 'nearby'>): string => [tag, role, name, nearby, ...keys].join('\n');
-
 /** A container's text is not its identity: it is named for display only. */
 const isNamedByItself = (role: string): boolean => role !== 'element' && role !== 'scrollable';
 
+/** How many ids there are for each control and row, ages aside. */
+const lookAlikes = memo(() => Map.groupBy(byId.values(), likenessOf));
+const likenessOf = ({ role, name, identity }: Entry): string => `${role} ${name} ${lastingText(identity)}`;
+const wasUnique = (entry: Entry) => (): boolean => (lookAlikes(undefined).get(likenessOf(entry))?.length ?? 1) === 1;
+
 function fits(element: Element, entry: Entry, name = nameOf(element, entry.role)): boolean {
-  return (name === entry.name || !isNamedByItself(entry.role)) && isInRow(element, entry.name, entry.keys);
+  return (
+    (name === entry.name || !isNamedByItself(entry.role)) && stillStandsFor(element, entry.identity, wasUnique(entry))
+  );
 }
 
 function holderOf(entry: Entry): Element | undefined {
@@ -67,39 +66,42 @@ function prune(): void {
     const element = entry.element.deref();
     if (element?.isConnected && byElement.get(element) === entry) continue;
     byId.delete(id);
-    bySignature.delete(signatureOf(entry));
+    bySignature.delete(entry.signature);
   }
   pruneAt = byId.size * 2 + PRUNE_AT;
 }
 
+/** Takes the element as it is now for what the id means, once the two are known to be the same. */
+function refresh(entry: Entry, element: Element): number {
+  const now = identityOf(element);
+  // The last row of a list no longer looks like a row, and is one still.
+  if (now.text !== undefined || entry.identity.text === undefined) entry.identity = now;
+  entry.checkedAt = domVersion(undefined);
+  return bind(entry, element);
+}
+
 export function register(element: Element, role = roleOf(element), name = nameOf(element, role)): number {
   const known = byElement.get(element);
-  const isUnchanged = known?.checkedAt === domVersion(undefined) && known.role === role && known.name === name;
-  if (
-    known?.element.deref() === element &&
-    (isUnchanged || fits(element, known, known.role === role ? name : undefined))
-  ) {
-    known.checkedAt = domVersion(undefined);
-    return known.id;
+  if (known?.element.deref() === element) {
+    const isUnchanged = known.checkedAt === domVersion(undefined) && known.role === role && known.name === name;
+    // A field's value changes without a change to the DOM.
+    if (isUnchanged && known.identity.details.length === 0) return known.id;
+    if (fits(element, known, known.role === role ? name : undefined)) return refresh(known, element);
   }
-  const context = contextOf(element, name);
-  const traits = {
-    tag: element.localName,
-    role,
-    name,
-    keys: context?.keys ?? [],
-    nearby: context ? '' : nearbyWords(element, name),
-  };
-  const signature = signatureOf(traits);
+  const identity = identityOf(element);
+  const signature = [element.localName, role, name, fingerprintOf(identity)].join('\n');
   const alike = bySignature.get(signature);
-  if (alike && !alike.hasTwin && !holderOf(alike)) return bind(alike, element);
+  if (alike && !alike.hasTwin && !holderOf(alike)) return refresh(alike, element);
   if (alike) alike.hasTwin = true;
   if (byId.size >= pruneAt) prune();
   const entry = {
-    ...traits,
     id: nextId++,
     element: new WeakRef(element),
-    rowLabel: context?.label,
+    tag: element.localName,
+    role,
+    name,
+    identity,
+    signature,
     hasTwin: Boolean(alike),
     checkedAt: domVersion(undefined),
   };
@@ -120,14 +122,10 @@ function successorOf(entry: Entry): Element | undefined {
   if (entry.hasTwin) return undefined;
   const successors = allElements().filter((element) => {
     if (element.localName !== entry.tag || (controlRole(element) ?? entry.role) !== entry.role) return false;
-    if (nameOf(element, entry.role) !== entry.name || !fits(element, entry) || !isRendered(element)) return false;
-    if (entry.nearby && nearbyWords(element, entry.name) !== entry.nearby) return false;
-    // One that has a ref of its own, and still means it, is another thing. So is one in a row, if this was in none.
+    if (nameOf(element, entry.role) !== entry.name || !isRendered(element)) return false;
+    // One that has a ref of its own, and still means it, is another thing.
     const own = byElement.get(element);
-    return (
-      !(own && own !== entry && fits(element, own)) &&
-      (entry.keys.length > 0 || !contextOf(element, entry.name)?.listed)
-    );
+    return standsInFor(element, entry.identity, wasUnique(entry)) && !(own && own !== entry && fits(element, own));
   });
   return successors.length === 1 ? successors[0] : undefined;
 }
@@ -142,10 +140,13 @@ export function resolve(id: number): Element | string {
     return element;
   }
   const quote = JSON.stringify;
-  const was = `${entry.role} ${quote(entry.name)}${entry.rowLabel ? ` in ${quote(entry.rowLabel)}` : ''}`;
+  const was = `${entry.role} ${quote(entry.name)}${placeIn(entry.identity)}`;
   const changed = entry.element.deref();
   if (!changed?.isConnected) return `${was} is no longer on the page`;
-  const name = nameOf(changed, entry.role);
-  const row = contextOf(changed, name)?.label;
-  return `it was ${was}, and is now ${quote(name)}${row ? ` in ${quote(row)}` : ''}`;
+  return `it was ${was}, and is now ${quote(nameOf(changed, entry.role))}${placeIn(identityOf(changed))}`;
+}
+
+function placeIn({ text, details, subjects }: Identity): string {
+  const pieces = text ? text.split('\n') : [...details.map(({ words }) => words), ...(subjects[0]?.pieces ?? [])];
+  return pieces.length > 0 ? ` in ${JSON.stringify(shorten(pieces.join(PIECE_SEPARATOR), 100))}` : '';
 }

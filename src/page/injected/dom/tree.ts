@@ -5,7 +5,7 @@ export type Root = Document | ShadowRoot;
 
 type Part = Element | string;
 
-function visitNode(node: Node, visit: (part: Part) => void): void {
+export function visitNode(node: Node, visit: (part: Part) => void): void {
   if (node instanceof Element) visit(node);
   else if (node instanceof Text) visit(node.data);
 }

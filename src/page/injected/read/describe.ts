@@ -8,7 +8,8 @@ import { hintOf, nameOf, spokenText } from '../dom/names.js';
 import { elementOf } from '../dom/registry.js';
 import { shadowOf } from '../dom/revealed.js';
 import { isDisabled, isFieldRole, roleOf } from '../dom/roles.js';
-import { contextOf } from '../dom/rows.js';
+import { contextOf, labelOf } from '../identity/context.js';
+import { rowOf } from '../identity/rows.js';
 import { isPassword } from '../dom/states.js';
 import { rootOf } from '../dom/tree.js';
 import { oneLine } from '../dom/visibility.js';
@@ -38,15 +39,15 @@ const selectorOf = memo((element: Element): string => {
 }) as (element: Element) => string;
 
 function durableTarget(element: Element, role: string, name: string, verify: boolean): NamedTarget {
-  const row = contextOf(element, name);
+  const context = contextOf(element, name);
   const plain: NamedTarget = {
     role: role === 'element' ? undefined : role,
-    name: name || (row ? '' : hintOf(element)),
+    name: name || (context ? '' : hintOf(element)),
   };
-  const inRow = { ...plain, context: row?.label };
+  const inRow = { ...plain, context };
   if (!verify) return inRow;
   // In a list, the row is part of the meaning even while it is the only one.
-  for (const target of row?.listed ? [inRow] : [plain, inRow]) {
+  for (const target of rowOf(element) ? [inRow] : [plain, inRow]) {
     const { elements } = byName(target);
     if (elements.length === 1 && elements[0] === element) return target;
   }
@@ -69,7 +70,7 @@ export function describe(ids: number[]): Omit<ElementInfo, 'ref'>[] {
     return {
       role,
       name,
-      context: contextOf(element, name)?.label,
+      context: labelOf(element, name),
       target: formatTarget(durableTarget(element, role, name, ids.length <= MAX_VERIFIED_TARGETS)),
       selector: selectorOf(element),
       tag: element.localName,
