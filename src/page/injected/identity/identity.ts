@@ -16,6 +16,8 @@ export interface Identity {
   details: { words: string; control?: WeakRef<Element> }[];
   subjects: { box: WeakRef<Element>; pieces: string[] }[];
   nearby: string;
+  /** How long its row's list is. A count over the list changes with it. */
+  listLength: number;
   /** Counts the uses of the page's controls up to the time when this was taken. */
   uses: number;
 }
@@ -73,7 +75,8 @@ export const identityOf = memo((element: Element): Identity => {
   const row = rowOf(element);
   const subjects = subjectsOf(element, row).map(({ box, pieces }) => ({ box: new WeakRef(box), pieces }));
   const own = row ? rowIdentity(row) : { text: undefined, isNumbered: false, details: [] };
-  return { ...own, subjects, nearby: row ? '' : nearbyWords(element), uses };
+  const listLength = row?.box.parentNode?.childElementCount ?? 0;
+  return { ...own, subjects, nearby: row ? '' : nearbyWords(element), listLength, uses };
 });
 
 /** Equal for elements that nothing tells apart. */
@@ -138,13 +141,13 @@ function isSameSubject(was: string[], now: string[], isLenient: boolean): boolea
 /** Whether the element that got the ref still stands for the same. It may have been moved to another group. */
 export function stillStandsFor(element: Element, was: Identity, wasUnique: () => boolean): boolean {
   if (!hasSameRow(was, element, wasUnique)) return false;
-  const { subjects } = identityOf(element);
+  const { subjects, listLength } = identityOf(element);
   return was.subjects.every(({ box: weak, pieces }) => {
     const box = weak.deref();
     if (!box || !holds(box, element)) return true;
     const now = subjects.find((subject) => subject.box.deref() === box)?.pieces ?? wholeTextIn(box).pieces;
     // A count that follows a click on the box's own controls is that click's effect.
-    return isSameSubject(pieces, now, was.text !== undefined || wasUsedSince(box, was.uses));
+    return isSameSubject(pieces, now, listLength !== was.listLength || wasUsedSince(box, was.uses));
   });
 }
 
@@ -154,7 +157,7 @@ export function standsInFor(element: Element, was: Identity, wasUnique: () => bo
   // The only row of a list was no row until a second one came, and its subject was then its text.
   if (was.text === undefined && now.text !== undefined) return now.text === was.subjects[0]?.pieces.join('\n');
   const titles = now.subjects.flatMap(({ pieces }) => pieces);
-  const isLenient = was.text !== undefined || uses > was.uses;
+  const isLenient = now.listLength !== was.listLength || uses > was.uses;
   return (
     hasSameRow(was, element, wasUnique) &&
     was.subjects.every(({ pieces }) => isSameSubject(pieces, titles, isLenient)) &&
