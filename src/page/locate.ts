@@ -13,6 +13,7 @@ import { parseTarget, readsAsWords, type Target } from './target.js';
 import type { Turn } from './turn.js';
 
 const FRAME_PATIENCE_MS = 1000;
+const SEEKING_MS = 15_000;
 
 export interface Located extends ElementAddress {
   role: string;
@@ -109,6 +110,23 @@ export async function find(turn: Turn, text: string, purpose?: Purpose): Promise
   );
 }
 
+/** Scrolls through virtual lists until one draws the target. `cut` means that time ran out before their end. */
+async function seek(turn: Turn, text: string, purpose?: Purpose): Promise<'found' | 'absent' | 'cut'> {
+  const target = parseTarget(text);
+  if (target.kind !== 'named' && target.kind !== 'text') return 'absent';
+  const giveUpAt = performance.now() + Math.min(SEEKING_MS, turn.deadline.leftMs / 2);
+  for (const [frameId, hasLists] of await askFrames(turn, (id) => turn.call(id, 'beginSweep'))) {
+    while (hasLists && (await turn.call(frameId, 'sweepOn'))) {
+      const matches = await turn.call(frameId, 'search', target, purpose);
+      if (matches !== 'invalid' && matches.count > 0) return 'found';
+      if (performance.now() < giveUpAt) continue;
+      await turn.call(frameId, 'abandonSweep');
+      return 'cut';
+    }
+  }
+  return 'absent';
+}
+
 async function withSuggestions(
   turn: Turn,
   error: BrowserError,
@@ -129,6 +147,11 @@ async function withSuggestions(
   );
 }
 
+function namesRow(text: string): boolean {
+  const target = parseTarget(text);
+  return target.kind === 'named' && target.context !== undefined;
+}
+
 /** Tries until the target is there and `prepare` accepts it, or patience runs out. Nothing here sends input. */
 export async function whenReady<Ready>(
   turn: Turn,
@@ -137,6 +160,7 @@ export async function whenReady<Ready>(
   prepare: (element: Located) => Promise<Ready>,
 ): Promise<Ready> {
   const giveUpAt = performance.now() + Math.min(turn.patienceMs, turn.deadline.leftMs - 300);
+  let sought: Awaited<ReturnType<typeof seek>> | undefined;
   for (let round = 0; ; round++) {
     try {
       return await prepare(await find(turn, text, purpose));
@@ -146,7 +170,18 @@ export async function whenReady<Ready>(
       // What was added since the last look may be in a closed root, or known by its listeners alone.
       if (isMissing && round % 8 === 0) await capture(turn, { extent: 'same' });
       if (isMissing && round === 0) continue;
-      if (performance.now() >= giveUpAt) throw isMissing ? await withSuggestions(turn, error, text, purpose) : error;
+      const isLate = performance.now() >= giveUpAt;
+      // A target that names its row is sought at once. Any other is more likely still to come.
+      if (isMissing && !sought && turn.patienceMs > 0 && (isLate || namesRow(text))) {
+        sought = await seek(turn, text, purpose);
+        if (sought === 'found') continue;
+      }
+      if (isMissing && sought === 'cut')
+        throw new BrowserError(
+          'NO_MATCH',
+          `${error.message} A list was too long to look through. Filter it, or scroll nearer.`,
+        );
+      if (isLate) throw isMissing ? await withSuggestions(turn, error, text, purpose) : error;
     }
     await turn.acrossNavigation(() => turn.call(turn.page.mainFrame, 'nextChange'));
   }

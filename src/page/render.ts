@@ -2,7 +2,7 @@
 
 import { counted, shorten } from '../text.js';
 import type { Capture, Line } from './capture.js';
-import { CLOSE, CONTINUES, ELEMENTS, FIELD, OPEN } from './injected/protocol.js';
+import { CLOSE, CONTINUES, ELEMENTS, FIELD, OPEN, PARTLY_DRAWN } from './injected/protocol.js';
 import type { Refs } from './refs.js';
 import type { ShownElement } from './results.js';
 
@@ -42,7 +42,9 @@ export function formatElement(
 export function plainText(text: string, { ticks = false } = {}): string {
   return mapElements(text, ({ role, name, states }) => {
     const value = /(?:^| )=("(?:[^"\\]|\\.)*")/.exec(states)?.[1];
-    if (value) return ` ${name && `${name}: `}${JSON.parse(value).replace(/\s+/g, ' ')} `;
+    const rest = states.endsWith(PARTLY_DRAWN) && ticks ? ` (${PARTLY_DRAWN})` : '';
+    if (value) return ` ${name && `${name}: `}${JSON.parse(value).replace(/\s+/g, ' ')}${rest} `;
+    if (rest) return ` ${name}${rest} `;
     const tick = ticks && /(^| )checked\b/.test(states) ? '(checked) ' : '';
     return name.endsWith(CONTINUES) ? tick : role === 'link' ? name : ` ${name} ${tick}`;
   })

@@ -13,6 +13,7 @@ import { inspecting } from './cases/inspecting.js';
 import { lifecycle } from './cases/lifecycle.js';
 import { pointing } from './cases/pointing.js';
 import { prompts } from './cases/prompts.js';
+import { reading } from './cases/reading.js';
 import { refs } from './cases/refs.js';
 import { results } from './cases/results.js';
 import { settling } from './cases/settling.js';
@@ -25,6 +26,7 @@ import { userOf } from './user.js';
 
 const AREAS = {
   snapshots,
+  reading,
   refs,
   identity,
   clicking,

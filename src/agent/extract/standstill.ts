@@ -1,7 +1,8 @@
 // A virtual list of identical rows reads the same wherever it is scrolled to. It gives itself away in that the page
 // moves and no lines gather above the screen.
+import { PARTLY_DRAWN } from '../../page/injected/protocol.js';
 import type { ViewLine } from '../../page/results.js';
-import { keyOf } from '../../page/view-lines.js';
+import { elementsOf, keyOf } from '../../page/view-lines.js';
 import type { RunState } from '../loop/run-state.js';
 import { readText } from '../questions/page-text.js';
 import type { Change } from './transcript.js';
@@ -39,6 +40,12 @@ export class StandstillWatch {
     screen: number,
   ): Promise<boolean> {
     const rowLength = identicalRowLength(lines) ?? 0;
+    if (
+      rowLength > 0 &&
+      elementsOf(lines).some(({ more, states }) => more && states.endsWith(PARTLY_DRAWN)) &&
+      change.came + change.went === 0
+    )
+      return true;
     const above = rowLength > 0 ? (await readText(this.run, { budget: 1 })).linesAbove : undefined;
     const { since } = this;
     // A row more or less is only the window's edge.

@@ -30,6 +30,10 @@ export default class Screenshot extends actionCommand('screenshot', {
     const screenshot = output
       ? await writeOutputFile(String(output), this.caller.cwd, Buffer.from(data.base64, 'base64'))
       : await saveScreenshot(this.caller, data);
-    return { text: `Screenshot saved to: ${screenshot}`, json: { screenshot } };
+    const { missing } = data;
+    return {
+      text: `Screenshot saved to: ${screenshot}${missing ? `\n${missing}` : ''}`,
+      json: { screenshot, missing },
+    };
   }
 }

@@ -1,9 +1,10 @@
 import { BrowserError } from '../../errors.js';
+import { counted } from '../../text.js';
 import { z } from '../../zod.js';
 import { capture } from '../capture.js';
 import { DEVICE_NAMES, DEVICES, type Emulation } from '../devices.js';
 import { type Box, unsupported } from '../driver.js';
-import { aimAt, whenReady } from '../locate.js';
+import { aimAt, located, whenReady } from '../locate.js';
 import { elementsIn } from '../render.js';
 import type { Point } from '../results.js';
 import type { Turn } from '../turn.js';
@@ -51,6 +52,19 @@ async function showLabels(turn: Turn): Promise<string[]> {
   return [...byFrame.keys()];
 }
 
+/** Makes the page load all of itself, and says what a picture of it will lack even so. */
+async function revealPage(turn: Turn): Promise<string[]> {
+  const { mainFrame } = turn.page;
+  const { loading, panes, isPartlyDrawn } = await turn.acrossNavigation(() => turn.call(mainFrame, 'revealPage'));
+  const refs = panes.map((pane) => turn.pages.refs.of(located(turn, mainFrame, pane)));
+  return [
+    loading > 0 && `${counted(loading, 'picture')} had not loaded.`,
+    refs.length > 0 &&
+      `It shows only the part in view of what scrolls in ${refs.join(', ')}. Scroll there for the rest.`,
+    isPartlyDrawn && 'The page draws only the rows in view. Scroll for the rest.',
+  ].filter((note) => note !== false);
+}
+
 export const screenshot = defineAction({
   description: 'Take a screenshot',
   schema: z.strictObject({
@@ -67,6 +81,7 @@ export const screenshot = defineAction({
   write: () => 'take a screenshot',
 }).handle(async (turn, { target, fullPage, format = 'png', labels, maxSize = MAX_PIXELS }) => {
   const box = target === undefined ? undefined : await boxOfTarget(turn, target);
+  const gaps = fullPage && !box ? await revealPage(turn) : [];
   const { pageWidth, pageHeight, pixelRatio, ...screen } = await turn.acrossNavigation(() =>
     turn.call(turn.page.mainFrame, 'viewport'),
   );
@@ -84,8 +99,8 @@ export const screenshot = defineAction({
     );
     const size = `${Math.round(clip.width * scale)} by ${Math.round(clip.height * scale)}`;
     return {
-      message: `Took a screenshot, ${size} pixels${scale < 1 ? ' (scaled down)' : ''}.`,
-      data: { base64, format },
+      message: [`Took a screenshot, ${size} pixels${scale < 1 ? ' (scaled down)' : ''}.`, ...gaps].join(' '),
+      data: { base64, format, ...(gaps.length > 0 && { missing: gaps.join(' ') }) },
     };
   } finally {
     for (const frameId of labelled) turn.driver.call(frameId, 'hideLabels').catch(() => {});

@@ -1,4 +1,5 @@
 // The page layer's script inside each frame.
+
 import { aim, aimThrough, liftPoint } from './act/aim.js';
 import { dragReport, dropPoint, rest, watchDrag } from './act/drag.js';
 import { beginChoice } from './act/dropdown-session.js';
@@ -25,6 +26,7 @@ import { listenForClicks, takeVerdict } from './act/press-check.js';
 import { movedSince, roomLeft, scroll, tryWheel, undoWheel } from './act/scroll.js';
 import * as settling from './act/settle.js';
 import { listenForSigns, signs } from './act/signs.js';
+import * as sweep from './act/sweep.js';
 import * as toggles from './act/toggles.js';
 import { firstStale, follow, search, suggest } from './dom/locate.js';
 import { forget } from './dom/memo.js';
@@ -50,6 +52,7 @@ const script = {
   ...files,
   ...{ watchDrag, dropPoint, rest, dragReport },
   ...picture,
+  ...sweep,
   ...settling,
   ...{ aim, aimThrough, liftPoint, takeVerdict, signs },
   ...{ follow, firstStale, search, suggest, describe, domTree, read },

@@ -45,7 +45,10 @@ export const CONTINUES = '\x07';
 export const FRAME = '\x04';
 
 /** Leads an item of a list. A dot after the number would also begin a date such as "3. März". */
-export const LIST_MARK = /^(?:-|-?\d+\)) /;
+export const LIST_MARK = /^(?:-|(?:-?\d+|[a-z]|[ivxlcdm]+)\)) /i;
+
+/** The state of a list or an editor that has only the part in view on the page. */
+export const PARTLY_DRAWN = 'partly drawn';
 
 /** A line's first character: above, on or below the screen, or out of reach behind a modal. */
 export type Place = 'a' | 's' | 'b' | 'm';

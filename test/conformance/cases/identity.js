@@ -97,7 +97,8 @@ export const identity = {
       await t.look();
       const { target } = (await t.perform('inspect', { target: t.ref('Go') })).data;
       await draw(t, layout(rows.toReversed()), name.length % 2 === 0);
-      for (const way of [t.ref('Go'), target]) assert.equal(await outcome(t, way), 'Open/Ana/1 seat', `${name}: ${way}`);
+      for (const way of [t.ref('Go'), target])
+        assert.equal(await outcome(t, way), 'Open/Ana/1 seat', `${name}: ${way}`);
     }
   },
   async 'an age may grow in any language, while the rest tells the row from the others'(t) {

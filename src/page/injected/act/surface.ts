@@ -2,6 +2,7 @@
 
 import { shorten } from '../../../text.js';
 import type { Point } from '../../results.js';
+import { imageOf, spotsOnArea } from '../dom/image-maps.js';
 import { labelsOf, nameOf } from '../dom/names.js';
 import { controlRole, isLabelOperated } from '../dom/roles.js';
 import { elementAt, focusedElement, holds, lineage, parentOf, referencedBy } from '../dom/tree.js';
@@ -23,7 +24,7 @@ export interface Reach extends Point {
 
 export function isShown(element: Element): boolean {
   if (element.role === 'option' && element.parentElement && rowsDrawnFor(element.parentElement)) return false;
-  return isRendered(element) || (isLabelOperated(element) && labelsOf(element).some(isRendered));
+  return isRendered(imageOf(element) ?? element) || (isLabelOperated(element) && labelsOf(element).some(isRendered));
 }
 
 /** The element, and then what a person clicks when the element itself is hidden or overlaid by its own styling. */
@@ -102,8 +103,22 @@ function reachNow(element: Element, surfaces: Element[]): Reach | undefined {
   return onInnerControl;
 }
 
+function reachArea(area: HTMLAreaElement, image: Element): Reach | undefined {
+  const look = (): Point | undefined => spotsOnArea(area, image).find(({ x, y }) => elementAt(x, y) === area);
+  if (!look()) {
+    image.scrollIntoView({ block: 'nearest', inline: 'nearest', behavior: 'instant' });
+    const [middle] = spotsOnArea(area, image);
+    if (middle && !look())
+      scrollBy({ left: middle.x - innerWidth / 2, top: middle.y - innerHeight / 2, behavior: 'instant' });
+  }
+  const spot = look();
+  return spot && { ...spot, surface: area };
+}
+
 /** Scrolls as needed. A sticky bar may cover the middle of the screen, or either end. */
 export function reach(element: Element): Reach | undefined {
+  const image = imageOf(element);
+  if (image) return reachArea(element as HTMLAreaElement, image);
   const surfaces = surfacesOf(element);
   let found = reachNow(element, surfaces);
   for (const block of ALIGNMENTS) {

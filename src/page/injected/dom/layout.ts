@@ -2,16 +2,19 @@
 
 import { shorten } from '../../../text.js';
 import { isPane, roomToScroll } from '../act/scroll.js';
-import { FRAME } from '../protocol.js';
+import { FRAME, PARTLY_DRAWN } from '../protocol.js';
+import { holdsClearSections, isDrawnByOthers, isEditorChrome, isFormCopy } from '../widgets/hidden-inputs.js';
 import { isOnTop } from './modal.js';
 import { labelsOf } from './names.js';
 import { frameIdOf, shadowOf } from './revealed.js';
 import { isLabelOperated } from './roles.js';
 import { forEachPart } from './tree.js';
+import { isPartlyDrawn } from './virtual.js';
 import { hasInk, isRendered, isTuckedAway, oneLine } from './visibility.js';
 
 export const PHRASING = new Set(['span', 'code', 'em', 'strong', 'b', 'i', 'small', 'sup', 'sub']);
 
+const ESCAPE_DEPTH = 5;
 const FAINTEST_OPACITY = 0.05;
 /** A flex or grid box no taller than this reads as one line. */
 const ONE_ROW_HEIGHT = 64;
@@ -20,41 +23,70 @@ const LAYOUT_ROW_HEIGHT = 240;
 
 export const isPage = ({ localName }: Element): boolean => localName === 'body' || localName === 'html';
 
-export function isHidden(element: Element, style: CSSStyleDeclaration, box: DOMRect | undefined): boolean {
-  if (isPage(element)) return false;
-  if (Number(style.opacity) < FAINTEST_OPACITY) {
-    // A transparent input lies over, or in, its styled stand-in. Content that fades in when scrolled to is there to read.
-    const isOverlaidInput =
-      isLabelOperated(element) || element.matches('select, input[role=combobox], input[type=range]');
-    const fadesIn =
-      box && box.top > innerHeight && style.transitionDuration !== '0s' && !/fixed|absolute/.test(style.position);
-    if (isOverlaidInput) return !isRendered(element) || (element.role !== 'combobox' && (box?.right ?? 0) < 0);
-    if (!fadesIn) return true;
-  }
-  if (!box) return false;
-  if (isTuckedAway(style, box))
-    return !(
-      element.matches('input[role=combobox]') ||
-      (isLabelOperated(element) && labelsOf(element).length === 0 && box.right > 0)
-    );
-  return box.height <= 1 && style.contentVisibility === 'hidden';
+/** A drawer that has been slid out of the box that clips it, or off the side of the screen. */
+function isShutDrawer(element: Element, style: CSSStyleDeclaration, box: DOMRect): boolean {
+  const { position } = style;
+  if ((position !== 'absolute' && position !== 'fixed') || box.width === 0) return false;
+  const frame = (element as HTMLElement).offsetParent;
+  const { clientWidth } = document.documentElement;
+  if (position === 'fixed') return !frame && (box.left >= clientWidth || box.top >= innerHeight);
+  if (!frame || (style.transform === 'none' && style.translate === 'none')) return false;
+  const edges = isPage(frame) ? { left: 0, right: clientWidth } : frame.getBoundingClientRect();
+  return (
+    (box.left >= edges.right - 1 || box.right <= edges.left + 1) &&
+    /hidden|clip/.test(getComputedStyle(frame).overflowX)
+  );
 }
 
-/** A box that is squeezed shut does not clip its fixed children, such as a toast. */
+/** Whether it is clear for now, in the flow of the page below the screen, as what fades in on scrolling is. */
+export const awaitsScroll = (style: CSSStyleDeclaration, box: DOMRect | undefined): boolean =>
+  box !== undefined && box.top > innerHeight && style.opacity === '0' && !/fixed|absolute/.test(style.position);
+
+function isClear(element: Element, style: CSSStyleDeclaration, box: DOMRect | undefined): boolean {
+  // A transparent input lies over, or in, its styled stand-in.
+  if (isLabelOperated(element) || element.matches('select, input[role=combobox], input[type=range]'))
+    return isFormCopy(element) || !isRendered(element) || (element.role !== 'combobox' && (box?.right ?? 0) < 0);
+  return !(awaitsScroll(style, box) && style.transitionDuration !== '0s') && !holdsClearSections(element);
+}
+
+export function isHidden(element: Element, style: CSSStyleDeclaration, box: DOMRect | undefined): boolean {
+  if (isPage(element)) return false;
+  const isFaded = Number(style.opacity) < FAINTEST_OPACITY;
+  if (isFaded && isClear(element, style, box)) return isFormCopy(element) || !isDrawnByOthers(element);
+  if (!box || (isFaded && element.matches('input, select'))) return false;
+  if (isTuckedAway(style, box)) {
+    const isUnlabelled = isLabelOperated(element) && labelsOf(element).length === 0 && box.right > 0;
+    return (
+      isFormCopy(element) || !(isUnlabelled || element.matches('input[role=combobox]') || isDrawnByOthers(element))
+    );
+  }
+  if (box.height <= 1 && style.contentVisibility === 'hidden') return true;
+  return isShutDrawer(element, style, box) || isEditorChrome(element);
+}
+
+/** A box that is squeezed shut does not clip what is fixed inside it, such as a toast. */
 export function escapeesOf(element: Element, style: CSSStyleDeclaration, box: DOMRect): Element[] {
   if ((box.height > 1 && box.width > 1) || style.opacity !== '1') return [];
-  return [...element.children].filter((child) => getComputedStyle(child).position === 'fixed' && isOnTop(child));
+  const search = (parent: Element, depth: number): Element[] =>
+    [...parent.children].flatMap((child) => {
+      if (child.localName === 'textarea' && isDrawnByOthers(child)) return child;
+      const { position, display, opacity } = getComputedStyle(child);
+      if (display === 'none' || opacity === '0') return [];
+      if ((position === 'fixed' || position === 'absolute') && isOnTop(child)) return child;
+      return depth < ESCAPE_DEPTH ? search(child, depth + 1) : [];
+    });
+  return search(element, 1);
 }
 
 export function readsAsOneLine(element: Element, display: string, style: CSSStyleDeclaration, box: DOMRect): boolean {
-  if (display === 'table-row') return box.height < LAYOUT_ROW_HEIGHT;
+  if (display === 'table-row' || (element.role === 'row' && box.height > 0)) return box.height < LAYOUT_ROW_HEIGHT;
   if (display === 'block' || box.height > ONE_ROW_HEIGHT || box.height === 0) return false;
   if (display === 'list-item') return !element.querySelector('li, pre, br, h1, h2, h3, h4, h5, h6');
   const isRow =
     display.endsWith('grid') ||
     display === 'inline-block' ||
     (display.endsWith('flex') && style.flexDirection.startsWith('row'));
-  return isRow && !element.querySelector('h1, h2, h3, h4, h5, h6');
+  return isRow && !element.querySelector('pre, h1, h2, h3, h4, h5, h6');
 }
 
 /** Which ways a pane can still be scrolled, if it is one. */
@@ -62,7 +94,8 @@ export function moreInPane(element: Element, style: CSSStyleDeclaration): string
   const { overflowY } = style;
   if (overflowY === 'visible' || element === document.documentElement || !isPane(element, 'y', overflowY)) return '';
   const { before, after } = roomToScroll(element, 'y');
-  return [before > 8 && 'above', after > 8 && 'below'].filter(Boolean).join(' and ');
+  const ways = [before > 8 && 'above', after > 8 && 'below'].filter(Boolean).join(' and ');
+  return ways && isPartlyDrawn(element) ? `${ways}, ${PARTLY_DRAWN}` : ways;
 }
 
 /** The line that stands for an iframe or an embedded object. */

@@ -1,9 +1,11 @@
 import { shorten } from '../../../text.js';
+import { generatedWords } from '../read/generated.js';
 import { shiftMark } from '../read/notation.js';
+import { hintOf } from '../widgets/clues.js';
 import { memo } from './memo.js';
 import { isFieldRole } from './roles.js';
 import { forEachPart, type Root, referencedBy, rootOf } from './tree.js';
-import { oneLine, singleSpaced } from './visibility.js';
+import { hasInk, oneLine, singleSpaced } from './visibility.js';
 
 export const MAX_NAME_LENGTH = 120;
 const WORDLESS_TAGS = new Set(['script', 'style', 'template', 'noscript', 'select', 'textarea', 'input', 'desc']);
@@ -21,10 +23,18 @@ export function labelsOf(element: Element): HTMLLabelElement[] {
   return 'labels' in element ? (labelIndex(rootOf(element)).get(element) ?? []) : [];
 }
 
+interface SpeechOptions {
+  /** Include what is hidden from screen readers. */
+  decorations?: boolean;
+  /** Leave out what is there for screen readers only. */
+  seenOnly?: boolean;
+  except?: Element;
+}
+
 /** The words in an element, as a screen reader would say them. */
 export function spokenText(
   element: Element,
-  { decorations = false, except }: { decorations?: boolean; except?: Element } = {},
+  { decorations = false, seenOnly = false, except }: SpeechOptions = {},
 ): string {
   let text = '';
   let hasPicture = false;
@@ -37,17 +47,24 @@ export function spokenText(
       return;
     }
     if (!decorations && node.getAttribute('aria-hidden') === 'true') return;
-    const { display, visibility } = getComputedStyle(node);
-    if (display === 'none' || visibility !== 'visible') return;
+    const style = getComputedStyle(node);
+    const { display } = style;
+    if (display === 'none' || style.visibility !== 'visible' || (seenOnly && style.opacity === '0')) return;
     const label = node.getAttribute('aria-label') || (node.localName === 'img' && node.getAttribute('alt'));
     const gap = label || node.localName === 'br' || (display !== 'inline' && display !== 'contents') ? ' ' : '';
     text += gap || shiftMark(node, node.localName, text);
     hasPicture ||= Boolean(label);
     if (label) text += label;
-    else forEachPart(node, visit);
+    else visitParts(node, style);
     text += gap;
   };
-  forEachPart(element, visit);
+  const visitParts = (parent: Element, style?: CSSStyleDeclaration): void =>
+    forEachPart(parent, (part) => {
+      const isUnseen =
+        seenOnly && typeof part === 'string' && part.trim() && !hasInk(style ?? getComputedStyle(parent));
+      if (!isUnseen) visit(part);
+    });
+  visitParts(element);
   // An icon often has the name of the word beside it, or of its other half.
   return hasPicture ? oneLine(text).replace(/^(.+) (\1)$/i, '$2') : oneLine(text);
 }
@@ -59,6 +76,9 @@ export function branchOf(item: Element): Element | undefined {
 
 /** The content of these is not their name. */
 const isContainer = (role: string): boolean => isFieldRole(role) || role === 'scrollable' || role === 'dialog';
+
+/** Text that is hidden from sight names a real control for screen readers. In anything else it is only hidden. */
+const isRoleless = (role: string): boolean => ['clickable', 'draggable', 'element'].includes(role);
 
 function titleOf(element: Element): string | undefined {
   const title = element.getAttribute('title') ?? undefined;
@@ -75,16 +95,12 @@ function ownText(element: Element, role: string): string {
   if (element.localName === 'img' || element.localName === 'area') return element.getAttribute('alt') ?? '';
   const heading = role === 'dialog' && element.querySelector('h1, h2, h3, h4, h5, h6, [role=heading]');
   if (heading) return spokenText(heading);
-  return isContainer(role) ? '' : spokenText(element, { except: role === 'treeitem' ? branchOf(element) : undefined });
+  const except = role === 'treeitem' ? branchOf(element) : undefined;
+  return isContainer(role) ? '' : spokenText(element, { except, seenOnly: isRoleless(role) });
 }
 
-/** Words that a style sheet supplies. A glyph, such as a tick that is always drawn, would mislead. */
-function generatedText(element: Element): string {
-  const contents = ['::before', '::after'].map(
-    (pseudo) => /^"(.*)"$/.exec(getComputedStyle(element, pseudo).content)?.[1],
-  );
-  return contents.filter((content) => /\p{L}{2}/u.test(content ?? '')).join(' ');
-}
+const generatedText = (element: Element): string =>
+  `${generatedWords(element, '::before')} ${generatedWords(element, '::after')}`;
 
 /** The sources of a name, in the order of the accessible-name rules. */
 const SOURCES: ((element: Element, role: string) => string | null | undefined)[] = [
@@ -104,7 +120,7 @@ const SOURCES: ((element: Element, role: string) => string | null | undefined)[]
   ownText,
   titleOf,
   (element) => element.getAttribute('placeholder') ?? element.getAttribute('aria-placeholder'),
-  (element, role) => (isContainer(role) ? '' : spokenText(element, { decorations: true })),
+  (element, role) => (isContainer(role) ? '' : spokenText(element, { decorations: true, seenOnly: isRoleless(role) })),
   generatedText,
 ];
 
@@ -132,25 +148,4 @@ function captionOf(field: Element): string {
     if (text && (level < 2 || around.querySelector('label'))) return text;
   }
   return '';
-}
-
-const ICON_CLASS =
-  /(?:^|\s)(?:fa|bi|mdi|ti|ri|icon|glyphicon|lucide|octicon)-(?!solid|regular|brands|fw|lg|\dx)([a-z][a-z-]*)/;
-const WORD = /^[a-z][a-z_[\]-]{1,24}$/i;
-
-function pictureNameOf(element: Element): string {
-  const source = (element.localName === 'img' ? element : element.querySelector('img'))?.getAttribute('src') ?? '';
-  return source.startsWith('data:') ? '' : (/([^/]*)\.\w+$/.exec(source.split(/[?#]/)[0] ?? '')?.[1] ?? '');
-}
-
-/** For a control with no name, the best clue in its markup. */
-export function hintOf(element: Element, iconOnly = false): string {
-  const icon = [element, ...element.querySelectorAll(':scope > *, :scope > * > *')]
-    .map((each) => ICON_CLASS.exec(each.getAttribute('class') ?? '')?.[1])
-    .find(Boolean);
-  if (icon || iconOnly) return icon ?? '';
-  const attributes = ['name', 'id', 'data-testid'].map((attribute) => element.getAttribute(attribute) ?? '');
-  const classes = 'labels' in element && element.localName !== 'button' ? [] : [...element.classList].reverse();
-  const picture = pictureNameOf(element).replace(/[^a-z]+$/i, '');
-  return [...attributes, picture, ...classes].find((clue) => WORD.test(clue)) ?? '';
 }

@@ -1,8 +1,17 @@
 // Gives elements ids that keep their meaning: this element, with this name, in this row.
+
 import { shorten } from '../../../text.js';
 import { PIECE_SEPARATOR } from '../../target.js';
-import { fingerprintOf, type Identity, identityOf, lastingText, standsInFor, stillStandsFor } from '../identity/identity.js';
+import {
+  fingerprintOf,
+  type Identity,
+  identityOf,
+  lastingText,
+  standsInFor,
+  stillStandsFor,
+} from '../identity/identity.js';
 import { changeCount } from './changes.js';
+import { imageOf } from './image-maps.js';
 import { memo } from './memo.js';
 import { nameOf } from './names.js';
 import { controlRole, roleOf } from './roles.js';
@@ -122,7 +131,7 @@ function successorOf(entry: Entry): Element | undefined {
   if (entry.hasTwin) return undefined;
   const successors = allElements().filter((element) => {
     if (element.localName !== entry.tag || (controlRole(element) ?? entry.role) !== entry.role) return false;
-    if (nameOf(element, entry.role) !== entry.name || !isRendered(element)) return false;
+    if (nameOf(element, entry.role) !== entry.name || !isRendered(imageOf(element) ?? element)) return false;
     // One that has a ref of its own, and still means it, is another thing.
     const own = byElement.get(element);
     return standsInFor(element, entry.identity, wasUnique(entry)) && !(own && own !== entry && fits(element, own));

@@ -1,6 +1,8 @@
 import { isDrawnOption } from '../widgets/drawn-options.js';
-import { listensTo } from './revealed.js';
+import { hasRovingFocus, hearsPresses, isDelegatedItem } from './delegation.js';
 import { lineage, parentOf } from './tree.js';
+
+export { hearsPresses, NATIVE_CONTROLS } from './delegation.js';
 
 const TOGGLES = ['checkbox', 'radio', 'switch', 'menuitemcheckbox', 'menuitemradio'];
 const FIELDS = ['textbox', 'searchbox', 'combobox', 'spinbutton', 'slider'];
@@ -27,10 +29,7 @@ const INPUT_ROLES: Record<string, string> = {
 
 /** It is the control, and the input inside it only carries the value. */
 const TOGGLE_WRAPPER = '[aria-checked]:is([role=checkbox], [role=radio], [role=switch])';
-export const NATIVE_CONTROLS = 'a[href], button, input, select, textarea';
 export const DIALOG = 'dialog, [role=dialog], [role=alertdialog]';
-
-const PRESS_EVENTS = ['click', 'dblclick', 'mousedown', 'mouseup', 'pointerdown', 'pointerup', 'contextmenu'];
 
 export const isToggleRole = (role: string): boolean => TOGGLES.includes(role);
 
@@ -75,12 +74,6 @@ export function controlRole(element: Element): string | undefined {
   }
 }
 
-export function hearsPresses(element: Element): boolean {
-  if (!listensTo(element, PRESS_EVENTS)) return element.hasAttribute('onclick');
-  // A framework's root listens to everything, on behalf of what is inside it.
-  return !PRESS_EVENTS.every((type) => listensTo(element, [type]));
-}
-
 export function isDraggable(element: Element): boolean {
   return element.getAttribute('draggable') === 'true';
 }
@@ -90,6 +83,10 @@ export function beginsHandCursor(element: Element): boolean {
   const parent = parentOf(element);
   return getComputedStyle(element).cursor === 'pointer' && (!parent || getComputedStyle(parent).cursor !== 'pointer');
 }
+
+/** A link that a script follows has no address. */
+export const isBareLink = (element: Element): boolean =>
+  element.localName === 'a' && getComputedStyle(element).cursor === 'pointer';
 
 /** Every element has a role here: those that are not controls go by what can be done with them. */
 export function roleOf(element: Element): string {
@@ -101,7 +98,10 @@ export function roleOf(element: Element): string {
   const declared = element.getAttribute('role');
   if (declared === 'listbox') return 'listbox';
   if (element.localName === 'dialog' || declared?.endsWith('dialog') || element.ariaModal === 'true') return 'dialog';
-  return hearsPresses(element) || beginsHandCursor(element) ? 'clickable' : 'element';
+  const isClickable = [hearsPresses, beginsHandCursor, isBareLink, isDelegatedItem, hasRovingFocus].some((is) =>
+    is(element),
+  );
+  return isClickable ? 'clickable' : 'element';
 }
 
 export function headingLevel(element: Element): number {

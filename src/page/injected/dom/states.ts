@@ -1,11 +1,16 @@
 import { shorten } from '../../../text.js';
+import { PARTLY_DRAWN } from '../protocol.js';
+import { chosenIn, promptIn } from '../widgets/chosen.js';
+import { hintOf, stateInClass, swatchOf } from '../widgets/clues.js';
 import { dropdownOf } from '../widgets/dropdown.js';
+import { catcherSurface } from '../widgets/editors.js';
 import { untilChanged } from './changes.js';
+import { drawsOnlySomeLines, editorText } from './editor-text.js';
 import { memo } from './memo.js';
-import { hintOf, nameOf, spokenText } from './names.js';
+import { nameOf, spokenText } from './names.js';
 import { controlRole, isDisabled, isFieldRole, isToggleRole } from './roles.js';
 import { focusedElement, referencedBy } from './tree.js';
-import { oneLine, printable, renderedText } from './visibility.js';
+import { oneLine, printable } from './visibility.js';
 
 const LISTED_OPTIONS = 12;
 const SHOWN_VALUE_LENGTH = 200;
@@ -27,8 +32,8 @@ export function fieldValue(element: Element): string {
   if (element instanceof HTMLInputElement && element.files)
     return [...element.files].map(({ name }) => name).join(', ');
   if (element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement) return element.value;
-  if (element instanceof HTMLElement && element.isContentEditable) return renderedText(element).replace(/\n+$/, '');
-  return element.getAttribute('aria-valuetext') ?? element.getAttribute('aria-valuenow') ?? spokenText(element);
+  if (element instanceof HTMLElement && element.isContentEditable) return editorText(element);
+  return element.ariaValueText ?? element.ariaValueNow ?? chosenIn(element) ?? spokenText(element);
 }
 
 export function checkedState(element: Element): boolean | 'mixed' | undefined {
@@ -78,15 +83,29 @@ function highlightState(element: Element): string | false {
   return element === now.owner && `highlighted ${JSON.stringify(nameOf(now.item, 'option'))}`;
 }
 
+function cluesOf(element: Element, role: string, name: string): string {
+  const isNameless = role !== 'dialog' && name.length < 4 && !/\p{L}/u.test(name);
+  const hasOwnState = element.matches('[aria-pressed], [aria-selected], [aria-expanded], [aria-current], :disabled');
+  return [
+    isNameless && hintOf(element, name !== ''),
+    name === '' && !isFieldRole(role) && swatchOf(element),
+    (role === 'clickable' || role === 'button') && !hasOwnState && stateInClass(element),
+  ]
+    .filter(Boolean)
+    .join(' ');
+}
+
 /** What follows the name in a snapshot. `whole` lifts the limits on values and options. */
 export function statesOf(element: Element, role: string, name: string, whole: boolean): string {
   const aria = (state: string): string | null => element.getAttribute(`aria-${state}`);
   const states: (string | false | null | undefined)[] = [];
-  const hint = role !== 'dialog' && name.length < 4 && !/\p{L}/u.test(name) && hintOf(element, name !== '');
-  if (hint) states.push(`(${hint})`);
-  if (isFieldRole(role) || role === 'file') {
+  const clues = cluesOf(element, role, name);
+  if (clues) states.push(`(${clues})`);
+  // Such a field holds at most a few characters around the caret. The editor's lines are drawn beside it.
+  if (role === 'textbox' && catcherSurface(element)) states.push(`editor, ${PARTLY_DRAWN}`);
+  else if (isFieldRole(role) || role === 'file') {
     const shown = printable(shownValue(element));
-    const isPrompt = element.localName === 'button' && element.hasAttribute('data-placeholder');
+    const isPrompt = role === 'combobox' && !element.matches('input, select') && promptIn(element) !== '';
     const value = isPrompt ? '' : shown;
     const dropdown = dropdownOf(element);
     const placeholder = oneLine(
@@ -98,6 +117,7 @@ export function statesOf(element: Element, role: string, name: string, whole: bo
       states.push(`=${JSON.stringify(whole ? value : shorten(value, SHOWN_VALUE_LENGTH))}`);
     else if (placeholder && placeholder !== name) states.push(`hint ${JSON.stringify(shorten(placeholder, 60))}`);
     states.push(
+      (element as HTMLElement).isContentEditable && drawsOnlySomeLines(element) && PARTLY_DRAWN,
       // A dropdown that takes no typing can still be chosen from.
       !dropdown && isReadOnly(element) && 'readonly',
       (element.hasAttribute('required') || aria('required') === 'true') && 'required',

@@ -12,7 +12,10 @@ interface Phrase {
   seconds: number;
 }
 
-const literally = (text: string): string => RegExp.escape(text).replace(/\\x20|\\xa0|\\u202f/g, ' ?').replaceAll('\\.', '\\.?');
+const literally = (text: string): string =>
+  RegExp.escape(text)
+    .replace(/\\x20|\\xa0|\\u202f/g, ' ?')
+    .replaceAll('\\.', '\\.?');
 
 function phrasesIn(language: string): [source: string, seconds: number][] {
   return (['long', 'short', 'narrow'] as const).flatMap((style) => {

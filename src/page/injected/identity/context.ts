@@ -27,7 +27,8 @@ export function contextOf(element: Element, name: string): string | undefined {
   const isAnonymous = (row: Row): boolean =>
     row.others().some(({ pieces }) => lastingText({ ...identity, text: pieces.join('\n') }) === lastingText(identity));
   const row = rowOf(element);
-  const text = row && takeAges(identity.text ?? '').ages.length > 0 && isAnonymous(row) ? identity.text : lastingText(identity);
+  const text =
+    row && takeAges(identity.text ?? '').ages.length > 0 && isAnonymous(row) ? identity.text : lastingText(identity);
   const data = identity.details.flatMap(({ words, control }) => (control && control.deref() !== element ? words : []));
   const own = [...(text ?? '').replaceAll(AGE, '').split('\n'), ...data].map((piece) => piece.trim());
   const isTelling = (piece: string): boolean => /[\p{L}\p{N}]/u.test(piece) && !isPartOf(name, piece);
@@ -65,7 +66,11 @@ export function inContext(candidates: Element[], context: string): Element[] {
     const isOwn = (around: Element): boolean =>
       holders.get(around)?.length === 1 && around !== document.body && around !== document.documentElement;
     const hasOtherRows = row && (row.neighbours().length > 0 || candidates.length === 1);
-    const own = hasOtherRows ? [] : lineage(candidate).filter(isOwn).slice(0, candidates.length === 1 ? 3 : undefined);
+    const own = hasOtherRows
+      ? []
+      : lineage(candidate)
+          .filter(isOwn)
+          .slice(0, candidates.length === 1 ? 3 : undefined);
     return [...titles, ...own.map(wholeTextIn)].some((text) => hasPieces(text, context));
   });
 }

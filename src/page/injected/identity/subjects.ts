@@ -39,7 +39,8 @@ const titleOf = memo((heading: Element): string[] => textIn(heading, { limit: MA
 
 const questionOf = memo((dialog: Element): string[] => {
   const until = (next: Element, { pieces }: { pieces: string[] }): boolean =>
-    next.matches(`${ENTRY_FIELDS}, label, ${LISTED}`) || (pieces.length > TITLE_PIECES && next.matches(NATIVE_CONTROLS));
+    next.matches(`${ENTRY_FIELDS}, label, ${LISTED}`) ||
+    (pieces.length > TITLE_PIECES && next.matches(NATIVE_CONTROLS));
   return textIn(dialog, { limit: MAX_PIECES, until }).pieces;
 });
 
@@ -96,7 +97,9 @@ export function subjectsOf(element: Element, row: Row | undefined): Subject[] {
 /** The first words near an element. They may change around the element itself, but its stand-in must have them too. */
 export function nearbyWords(element: Element): string {
   const own = textOfNodes([element]).pieces;
-  for (const box of boxesAround(element).drop(1).take(NEARBY_LEVELS - 1)) {
+  for (const box of boxesAround(element)
+    .drop(1)
+    .take(NEARBY_LEVELS - 1)) {
     const words = firstPieces(box).find((piece) => !own.includes(piece));
     if (words) return words;
   }

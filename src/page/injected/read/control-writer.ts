@@ -1,5 +1,7 @@
 // Writes each control once, with its ref, and keeps the words that name it from being read out again.
+
 import { shorten } from '../../../text.js';
+import { areasOn } from '../dom/image-maps.js';
 import { branchOf, MAX_NAME_LENGTH, nameOf } from '../dom/names.js';
 import { register } from '../dom/registry.js';
 import {
@@ -15,6 +17,7 @@ import { referencedBy } from '../dom/tree.js';
 import { isRendered, isSeen, oneLine } from '../dom/visibility.js';
 import { CLOSE, CONTINUES, ELEMENTS, FIELD, OPEN, type Place } from '../protocol.js';
 import { dropdownOf, dropdownWrappedBy } from '../widgets/dropdown.js';
+import { isDrawnByOthers } from '../widgets/hidden-inputs.js';
 import { Lines } from './lines.js';
 import { isOrnament } from './ornaments.js';
 import type { ReadOptions } from './read.js';
@@ -116,7 +119,7 @@ export class ControlWriter {
       this.writeComposite(element, role, name, inner);
       return;
     }
-    // Its words are its value.
+    // A combobox's text is printed as its value: don't repeat it as page text.
     if (role === 'combobox' && element.textContent.length < MAX_NAME_LENGTH) this.noteSaid(element);
     const isClickable = role === 'clickable' || (role === 'heading' && !this.options.headings);
     const {
@@ -137,11 +140,12 @@ export class ControlWriter {
     const isIdle = isClickable && (delegates || (!name && !text && isOrnament(element)));
     if (isIdle || (!text && !isRendered(element))) {
       lines.append(content);
-    } else if (!isOutlined && (holdsControls || text.length > MAX_NAME_LENGTH)) {
-      this.mark(element, role, inner.place, {
-        name,
-        shown: name && shorten(name, LEAD_IN_LENGTH).replace(/…?$/, CONTINUES),
-      });
+    } else if (!isOutlined && (holdsControls || content.hasKeptSpaces || text.length > MAX_NAME_LENGTH)) {
+      // A row's cells follow on the same line, so its start would only be said twice.
+      const isRow = element.localName === 'tr' && content.done.length <= 1;
+      const shown = isRow ? '' : name && shorten(name, LEAD_IN_LENGTH).replace(/…?$/, CONTINUES);
+      const states = isRow ? `row ${statesOf(element, role, name, false)}`.trim() : undefined;
+      this.mark(element, role, inner.place, { name, shown, states });
       lines.append(content);
     } else {
       const isRow = element.localName === 'tr';
@@ -170,7 +174,9 @@ export class ControlWriter {
     const name = isName && !control.hasAttribute('aria-labelledby') ? nameOf(control, role) : '…';
     this.walk.visitChildren(label, {
       ...inner,
-      muted: !name.endsWith('…') && (standsIn || isSeen(control) || dropdownOf(control) !== undefined),
+      muted:
+        !name.endsWith('…') &&
+        (standsIn || isSeen(control) || isDrawnByOthers(control) || dropdownOf(control) !== undefined),
       inControl: true,
     });
   }
@@ -183,6 +189,7 @@ export class ControlWriter {
     }
     const alt = oneLine(image.getAttribute('alt') ?? '');
     if (alt) this.walk.lines.write(` ![${shorten(alt, MAX_NAME_LENGTH)}] `, place);
+    for (const area of areasOn(image)) if (!this.written.has(area)) this.mark(area, 'link', place);
   }
 }
 

@@ -4,15 +4,16 @@ import { formatTarget, type NamedTarget } from '../../target.js';
 import { isShown } from '../act/surface.js';
 import { byName } from '../dom/find.js';
 import { memo } from '../dom/memo.js';
-import { hintOf, nameOf, spokenText } from '../dom/names.js';
+import { nameOf, spokenText } from '../dom/names.js';
 import { elementOf } from '../dom/registry.js';
 import { shadowOf } from '../dom/revealed.js';
 import { isDisabled, isFieldRole, roleOf } from '../dom/roles.js';
-import { contextOf, labelOf } from '../identity/context.js';
-import { rowOf } from '../identity/rows.js';
 import { isPassword } from '../dom/states.js';
 import { rootOf } from '../dom/tree.js';
 import { oneLine } from '../dom/visibility.js';
+import { contextOf, labelOf } from '../identity/context.js';
+import { rowOf } from '../identity/rows.js';
+import { hintOf } from '../widgets/clues.js';
 
 /** Finding a target that is unique searches the page, which is too slow for each of thousands. */
 const MAX_VERIFIED_TARGETS = 20;

@@ -19,11 +19,22 @@ const numbersIn = memo((list: HTMLOListElement): Map<Element, number> => {
   );
 });
 
+const NUMERALS = { m: 1000, cm: 900, d: 500, cd: 400, c: 100, xc: 90, l: 50, xl: 40, x: 10, ix: 9, v: 5, iv: 4, i: 1 };
+
+function roman(number: number): string {
+  const [numeral, value] = Object.entries(NUMERALS).find(([, each]) => each <= number) ?? [];
+  return numeral && value ? numeral + roman(number - value) : '';
+}
+
 export function listMark(item: Element, { listStyleType }: CSSStyleDeclaration): string {
   if (listStyleType === 'none') return '';
-  const list = listStyleType === 'decimal' ? item.parentElement : null;
+  const list = /^decimal|-(alpha|latin|roman)$/.test(listStyleType) ? item.parentElement : null;
   const number = list instanceof HTMLOListElement ? numbersIn(list).get(item) : undefined;
-  return number === undefined ? '- ' : `${number}) `;
+  if (number === undefined) return '- ';
+  let mark = String(number);
+  if (listStyleType.endsWith('roman') && number > 0 && number < 4000) mark = roman(number);
+  else if (/alpha|latin/.test(listStyleType) && number > 0 && number <= 26) mark = String.fromCharCode(96 + number);
+  return `${listStyleType.startsWith('upper') ? mark.toUpperCase() : mark}) `;
 }
 
 export function gaugeText(gauge: HTMLProgressElement | HTMLMeterElement): string {

@@ -2,6 +2,7 @@
 
 import { observe } from '../dom/changes.js';
 import {
+  awaitsScroll,
   escapeesOf,
   frameLine,
   isHidden,
@@ -14,13 +15,16 @@ import { isOnTop, openModal } from '../dom/modal.js';
 import { shadowOf, suspectHost } from '../dom/revealed.js';
 import { controlRole, headingLevel, roleOf } from '../dom/roles.js';
 import { sortedHeaders, sortState } from '../dom/states.js';
-import { forEachPart, holds } from '../dom/tree.js';
+import { forEachPart, holds, rootOf } from '../dom/tree.js';
 import { hasInk, isCamouflaged, printable } from '../dom/visibility.js';
 import type { Place } from '../protocol.js';
 import { dropdownWrappedBy } from '../widgets/dropdown.js';
+import { aroundCell, isAriaCell } from './cells.js';
 import { ControlWriter } from './control-writer.js';
-import { CELL_END, Lines } from './lines.js';
+import { GeneratedText, generatedWords } from './generated.js';
+import { LINE_BREAK, Lines } from './lines.js';
 import { gaugeText, listMark, shiftMark } from './notation.js';
+import { partsToRead, visualOrder } from './order.js';
 import type { ReadOptions } from './read.js';
 import {
   backdropOf,
@@ -37,7 +41,22 @@ export const MAX_PAGE_CHARACTERS = 10_000_000;
 /** Marks the line of the heading whose section is wanted. */
 export const SECTION = '\x05';
 
-const UNRENDERED = new Set(['script', 'style', 'template', 'noscript', 'head', 'defs', 'title', 'desc', 'datalist']);
+const UNREVEALED = '(More may appear here once it is scrolled to.)';
+/** Spacing that reads differently where the page keeps it. */
+const SPACING = /[\n\t]|[ \xa0]{2}/;
+
+const UNRENDERED = new Set([
+  'script',
+  'style',
+  'template',
+  'noscript',
+  'head',
+  'defs',
+  'title',
+  'desc',
+  'datalist',
+  'area',
+]);
 const EMBEDDING = new Set(['iframe', 'frame', 'embed', 'object']);
 const SHADOW_HOSTS = new Set(['div', 'span', 'p', 'section', 'article', 'aside', 'header', 'footer', 'main', 'nav']);
 
@@ -48,6 +67,7 @@ export class Reader {
   private readonly sortedHeaders = sortedHeaders(undefined);
   private readonly screenHeight = innerHeight;
   private readonly pageColor = document.body && getComputedStyle(document.body).color;
+  private readonly generated = new GeneratedText();
   private readonly modal = openModal();
 
   constructor(
@@ -61,6 +81,7 @@ export class Reader {
 
   start(element: Element): void {
     const place = this.modal && !holds(this.modal, element) ? 'm' : 's';
+    for (const root of new Set([document, rootOf(element)])) this.generated.include(root);
     this.visit(element, outermost(place, getComputedStyle(element)));
     this.lines.end();
   }
@@ -88,8 +109,12 @@ export class Reader {
     const box = isBoxless ? undefined : element.getBoundingClientRect();
     if (isHidden(element, style, box)) {
       for (const child of box ? escapeesOf(element, style, box) : []) this.visit(child, outer);
+      if (awaitsScroll(style, box) && !outer.inline && element.textContent.trim()) this.noteUnrevealed(outer);
       return;
     }
+    const parts =
+      box && element.ariaRowIndex && element.role === 'row' && !outer.inline ? partsToRead(element) : undefined;
+    if (parts?.length === 0) return;
 
     const inner = within(outer, style);
     inner.hand = style.cursor === 'pointer';
@@ -97,10 +122,11 @@ export class Reader {
     if (box) inner.place = this.placeOf(element, style, box, outer.place);
     if (element.hasAttribute('inert')) inner.place = 'm';
     if (box && !outer.inline && readsAsOneLine(element, display, style, box)) inner.inline = true;
-    const isCell = display === 'table-cell' && outer.inline;
+    const cell = outer.inline && (display === 'table-cell' || isAriaCell(element)) ? aroundCell(element) : undefined;
 
     if (isBlock) this.breakLine(outer);
     else if (box && !role) this.lines.write(' ', outer.place);
+    if (cell) this.lines.write(cell[0], inner.place);
     const level = isBlock ? headingLevel(element) : 0;
     if (element === this.section) this.lines.write(SECTION, inner.place);
     if (level && !outer.inline) this.lines.prefix = `${'#'.repeat(level)} `;
@@ -122,36 +148,64 @@ export class Reader {
     else if (tag === 'img') this.controls.writeImage(element, inner);
     else if (tag === 'pre' && !outer.inline && !element.querySelector('a, button, [role]'))
       this.writePreformatted(element, inner);
-    else this.visitChildren(element, inner, box, tag);
+    else this.visitChildren(element, inner, box, tag, display);
+    for (const part of parts?.slice(1) ?? []) this.visit(part, inner);
 
     if (this.controls.count === count && this.sortedHeaders.includes(element))
       this.lines.write(` (${sortState(element)})`, inner.place);
-    if (isCell) this.lines.write(` ${CELL_END} `, inner.place);
+    if (cell) this.lines.write(cell[1], inner.place);
     else if (isBlock) this.breakLine(outer);
     else if (box && !role) this.lines.write(' ', outer.place);
     if (isBlock && !outer.inline) this.lines.prefix = '';
   }
 
-  visitChildren(element: Element, inner: Surroundings, box?: DOMRect, tag = element.localName): void {
+  visitChildren(element: Element, inner: Surroundings, box?: DOMRect, tag = element.localName, display = ''): void {
     const shadow = shadowOf(element);
-    if (shadow) observe(shadow);
-    else if (tag.includes('-') || (box && SHADOW_HOSTS.has(tag) && !element.hasChildNodes() && box.height > 8))
+    if (shadow) {
+      observe(shadow);
+      this.generated.include(shadow);
+    } else if (tag.includes('-') || (box && SHADOW_HOSTS.has(tag) && !element.hasChildNodes() && box.height > 8))
       suspectHost(element);
     const isShut = tag === 'details' && !element.hasAttribute('open');
     let showsText: boolean | undefined;
+    let collapse: string | undefined;
+    const keepsSpaces = (text: string): boolean => {
+      if (inner.inline || !SPACING.test(text)) return false;
+      // Monaco indents its lines with no-break spaces.
+      if (text.includes('\xa0\xa0')) return /nowrap|pre/.test(inner.style.whiteSpace);
+      collapse ??= inner.style.whiteSpaceCollapse;
+      return collapse !== 'collapse';
+    };
     const visitPart = (part: Element | string): void => {
       if (typeof part !== 'string') {
         if (!isShut || part.localName === 'summary') this.visit(part, inner);
       } else if (part.trim() === '') {
-        if (part) this.lines.write(' ', inner.place);
+        if (part && keepsSpaces(part)) this.lines.writeExactly(part, inner.place);
+        else if (part) this.lines.write(' ', inner.place);
       } else {
         showsText ??= !inner.muted && !isShut && !this.controls.said.has(element) && this.isInked(element, inner);
         if (!showsText) return;
         this.characters += part.length;
-        this.lines.write(printable(part.slice(0, MAX_PAGE_CHARACTERS)), inner.place);
+        const text = printable(part.slice(0, MAX_PAGE_CHARACTERS));
+        if (keepsSpaces(text)) this.lines.writeExactly(text, inner.place);
+        else this.lines.write(text, inner.place);
       }
     };
-    forEachPart(element, visitPart, shadow ?? null);
+    const hasGenerated = !inner.muted && this.generated.mayBeOn(element) && !this.controls.said.has(element);
+    if (hasGenerated) this.writeGenerated(element, '::before', inner);
+    const ordered = box && !shadow && visualOrder(element, inner.style, display);
+    if (ordered) ordered.forEach(visitPart);
+    else forEachPart(element, visitPart, shadow ?? null);
+    if (hasGenerated) this.writeGenerated(element, '::after', inner);
+  }
+
+  private writeGenerated(element: Element, pseudo: '::before' | '::after', { place, indented }: Surroundings): void {
+    const words = !indented && generatedWords(element, pseudo);
+    if (words) this.lines.write(` ${words} `, place);
+  }
+
+  private noteUnrevealed({ place }: Surroundings): void {
+    if (!this.lines.done.at(-1)?.endsWith(UNREVEALED)) this.lines.add(UNREVEALED, place === 'm' ? place : 'b');
   }
 
   /** Asked only of elements that have something to show, since styles are slow to read. */
@@ -182,7 +236,6 @@ export class Reader {
   private writePreformatted(pre: Element, inner: Surroundings): void {
     const text = this.isInked(pre, inner) ? printable(preformattedText(pre)) : '';
     this.characters += text.length;
-    for (const line of text.slice(0, MAX_PAGE_CHARACTERS).split(/[\n\r\v\f\u2028\u2029]/))
-      this.lines.add(line, inner.place);
+    for (const line of text.slice(0, MAX_PAGE_CHARACTERS).split(LINE_BREAK)) this.lines.add(line, inner.place);
   }
 }

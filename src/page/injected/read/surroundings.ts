@@ -1,11 +1,12 @@
 // What an element inherits while the page is read, and what that says about it.
+import { hasRovingFocus, isDelegatedItem, itemsIn } from '../dom/delegation.js';
 import { isPage, PHRASING } from '../dom/layout.js';
 import { hasListeners } from '../dom/revealed.js';
 import { hearsPresses, isDraggable, NATIVE_CONTROLS } from '../dom/roles.js';
 import { CLEAR, isRendered, WHITE } from '../dom/visibility.js';
 import type { Place } from '../protocol.js';
 
-const HAS_BEHAVIOUR = '[role], [contenteditable], [inert], [draggable], [onclick]';
+const HAS_BEHAVIOUR = '[role], [contenteditable], [inert], [draggable], [onclick], [tabindex]';
 const MORE_THAN_WORDS = `:not(${[...PHRASING]}), ${HAS_BEHAVIOUR}`;
 
 /** What an element passes down to its content. */
@@ -23,16 +24,18 @@ export interface Surroundings {
   /** Inside a label whose words are already a control's name. */
   muted: boolean;
   inControl: boolean;
+  /** Inside a list whose listener serves its items. */
+  delegates: boolean;
 }
 
 export function outermost(place: Place, style: CSSStyleDeclaration): Surroundings {
-  const flags = { indented: false, hand: false, inline: false, muted: false, inControl: false };
+  const flags = { indented: false, hand: false, inline: false, muted: false, inControl: false, delegates: false };
   return { place, style, outer: undefined, backdrop: undefined, ...flags };
 }
 
 export function within(outer: Surroundings, style: CSSStyleDeclaration): Surroundings {
-  const { place, indented, hand, inline, muted, inControl } = outer;
-  return { place, style, outer, backdrop: undefined, indented, hand, inline, muted, inControl };
+  const { place, indented, hand, inline, muted, inControl, delegates } = outer;
+  return { place, style, outer, backdrop: undefined, indented, hand, inline, muted, inControl, delegates };
 }
 
 /** A link that runs on in text above or below the screen is there too, so its box has nothing to add. */
@@ -68,9 +71,20 @@ export function isAllName(link: Element, name: string, { hand }: Surroundings): 
 
 export function looksClickable(element: Element, inner: Surroundings, outer: Surroundings): boolean {
   if (isPage(element)) return false;
-  if (inner.hand && !outer.hand && !outer.inControl) return true;
-  if (isDraggable(element)) return true;
+  if (isDraggable(element) || (outer.delegates && isDelegatedItem(element))) return true;
+  const hears = hearsPresses(element);
+  if (
+    hears &&
+    !outer.inControl &&
+    itemsIn(element).length > 0 &&
+    (!inner.hand || element.matches('ul, ol, table, tbody'))
+  ) {
+    inner.delegates = true;
+    return false;
+  }
+  if (!outer.inControl && (inner.hand ? !outer.hand || element.localName === 'a' : hasRovingFocus(element)))
+    return true;
   // A listener on a container mostly serves the controls inside it.
-  if (!hearsPresses(element) || (!inner.hand && element.querySelector(NATIVE_CONTROLS))) return false;
+  if (!hears || (!inner.hand && element.querySelector(NATIVE_CONTROLS))) return false;
   return !(outer.inControl && outer.hand && inner.hand) || element.hasAttribute('onclick');
 }

@@ -1,8 +1,10 @@
 // A custom dropdown is often an empty input in a box, with what was chosen drawn beside it or over it.
+
 import { untilChanged } from '../dom/changes.js';
 import { memo } from '../dom/memo.js';
 import { holds, lineage, referencedBy } from '../dom/tree.js';
 import { CLEAR, isRendered, oneLine } from '../dom/visibility.js';
+import { isFaint } from './colours.js';
 
 const MAX_LEVELS = 8;
 const MAX_BOX_HEIGHT = 200;
@@ -82,11 +84,7 @@ function isInTag(caption: Element, input: Element): boolean {
 function isPlaceholder(caption: Element, input: HTMLInputElement): boolean {
   if (referencedBy(input, 'aria-describedby').some((description) => holds(description, caption))) return true;
   if (input.disabled || caption.matches('[title], [title] > *')) return false;
-  const [red = 0, green = 0, blue = 0, alpha = 1] =
-    getComputedStyle(caption)
-      .color.match(/[\d.]+/g)
-      ?.map(Number) ?? [];
-  return alpha <= 0.5 || [red, green, blue].every((channel) => channel >= 115 && channel <= 195);
+  return isFaint(caption);
 }
 
 export const dropdownOf = memo((input: Element): Dropdown | undefined => {

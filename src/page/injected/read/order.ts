@@ -1,0 +1,45 @@
+// The order in which a person reads an element's children, where CSS makes it differ from the markup's.
+import { partsOfRow } from '../dom/grids.js';
+
+/** Row by row, and in each from where the script begins. */
+function byPlace(children: Element[], direction: string): Element[] {
+  const sign = direction === 'rtl' ? -1 : 1;
+  return children
+    .map((child) => ({ child, box: child.getBoundingClientRect() }))
+    .sort((a, b) => Math.round((a.box.top - b.box.top) / 8) || sign * (a.box.left - b.box.left))
+    .map(({ child }) => child);
+}
+
+/** Virtual lists and grids place each row and cell by a style of its own, and reuse them in any order. */
+function isPlacedByScript(child: Element): boolean {
+  const style = child.hasAttribute('style') && (child as HTMLElement).style;
+  return Boolean(
+    style && (style.top || style.left || style.transform) && getComputedStyle(child).position === 'absolute',
+  );
+}
+
+/** Absent when it is the markup's order. */
+export function visualOrder(element: Element, style: CSSStyleDeclaration, display: string): Element[] | undefined {
+  const first = element.firstElementChild;
+  if (!first?.nextElementSibling) return undefined;
+  const isFlex = display.endsWith('flex');
+  let ordered: Element[];
+  if (isFlex || display.endsWith('grid')) {
+    const children = [...element.children];
+    const orders = new Map(children.map((child) => [child, Number(getComputedStyle(child).order)]));
+    ordered = children.toSorted((a, b) => (orders.get(a) ?? 0) - (orders.get(b) ?? 0));
+    if (isFlex && style.flexDirection.endsWith('reverse')) ordered.reverse();
+    if ((!isFlex && style.gridTemplateAreas !== 'none') || children.every(isPlacedByScript))
+      ordered = byPlace(ordered, style.direction);
+  } else if (isPlacedByScript(first) && [...element.children].every(isPlacedByScript)) {
+    ordered = byPlace([...element.children], style.direction);
+  } else return undefined;
+  const hasOwnText = (): boolean => [...element.childNodes].some((node) => node instanceof Text && node.data.trim());
+  return ordered.every((child, index) => child === element.children[index]) || hasOwnText() ? undefined : ordered;
+}
+
+/** The parts of a row with pinned columns. Empty for all but the first, which stands for them. */
+export function partsToRead(row: Element): Element[] {
+  const parts = partsOfRow(row);
+  return parts[0] === row ? parts : [];
+}
