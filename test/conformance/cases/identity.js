@@ -16,6 +16,7 @@ const LAYOUTS = {
       `<div><div><span>${title}</span></div><div><span>${rest[0]}</span>${go([title, ...rest])}</div><div><span>${rest[1]}</span></div></div>`,
   ),
   toolbars: each((row) => `<article>${cells(row, 'p')}<ul><li><button>Share</button><li>${go(row)}</ul></article>`),
+  labelled: each((row) => `<div><input aria-label="Note on ${row.join(' ')}">${go(row)}</div>`),
   flat: (rows) =>
     `<div style="display:grid;grid-template-columns:repeat(4,auto)">${each((row) => cells(row, 'span') + go(row))(rows)}</div>`,
   fields: within('ul', (row) => `<li>${row.map((text) => `<input value="${text}">`).join('')}${go(row)}</li>`),

@@ -35,6 +35,7 @@ interface Entry {
   hasTwin: boolean;
   /** The DOM's version when its row was last looked at. */
   checkedAt: number;
+  madeAt: number;
 }
 
 const byId = new Map<number, Entry>();
@@ -113,6 +114,7 @@ export function register(element: Element, role = roleOf(element), name = nameOf
     signature,
     hasTwin: Boolean(alike),
     checkedAt: domVersion(undefined),
+    madeAt: domVersion(undefined),
   };
   byId.set(entry.id, entry);
   bySignature.set(signature, entry);
@@ -132,9 +134,12 @@ function successorOf(entry: Entry): Element | undefined {
   const successors = allElements().filter((element) => {
     if (element.localName !== entry.tag || (controlRole(element) ?? entry.role) !== entry.role) return false;
     if (nameOf(element, entry.role) !== entry.name || !isRendered(imageOf(element) ?? element)) return false;
-    // One that has a ref of its own, and still means it, is another thing.
+    // One that was on the page beside it, and still means what it did then, is another thing.
     const own = byElement.get(element);
-    return standsInFor(element, entry.identity, wasUnique(entry)) && !(own && own !== entry && fits(element, own));
+    return (
+      standsInFor(element, entry.identity, wasUnique(entry)) &&
+      !(own && own !== entry && own.madeAt <= entry.checkedAt && fits(element, own))
+    );
   });
   return successors.length === 1 ? successors[0] : undefined;
 }

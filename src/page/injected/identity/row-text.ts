@@ -11,12 +11,12 @@ const CONTROL_ROLES = /^(button|textbox|searchbox|combobox|spinbutton|slider|swi
 /** What opens from a row, and closes again. */
 const POPUP_ROLES = /^(tooltip|menu|listbox|dialog|alertdialog)$/;
 const PASSING_TAGS = new Set(['time', 'output', 'svg']);
-const PASSING_ROLES = /^(alert|status|timer|log|marquee|progressbar|treeitem)$/;
+const LIVE_ROLES = /^(alert|status|timer|log|marquee|progressbar)$/;
 
 export interface RowText {
   /** Each run of text, apart from the two kinds below. */
   pieces: string[];
-  /** What the page marks as passing, and addresses. They count only where the pieces cannot tell rows apart. */
+  /** Times, addresses and nested items. They count only where the pieces cannot tell rows apart. */
   passing: string[];
   controls: Element[];
 }
@@ -35,7 +35,8 @@ function kindOf(element: Element, tag: string): Kind {
   const role = element.getAttribute('role') ?? '';
   if (POPUP_ROLES.test(role) || element.hasAttribute('popover')) return 'none';
   if (CONTROL_ROLES.test(role) || element.hasAttribute('contenteditable')) return 'control';
-  return PASSING_ROLES.test(role) || (element.ariaLive ?? 'off') !== 'off' ? 'passing' : 'text';
+  if (LIVE_ROLES.test(role) || (element.ariaLive ?? 'off') !== 'off') return 'none';
+  return role === 'treeitem' ? 'passing' : 'text';
 }
 
 interface Reach {

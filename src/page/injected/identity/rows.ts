@@ -49,17 +49,17 @@ const neighboursOf = memo((element: Element): Element[] =>
 export const alikeNeighbours = (element: Element): Element[] =>
   neighboursOf(element).filter((other) => shapeOf(other) === shapeOf(element));
 
-const captionsIn = memo((box: Element): string[] =>
+export const captionsIn = memo((box: Element): string[] =>
   [...box.querySelectorAll(ENTRY_FIELDS)].flatMap((field) => {
     const isToggle = field.matches('[type=checkbox], [type=radio]');
     const label = labelsOf(field)[0] ?? box.querySelector('label');
-    return (!isToggle && (label?.textContent.trim() || field.getAttribute('placeholder'))) || [];
+    return (!isToggle && (label?.textContent.trim() || field.ariaLabel || field.getAttribute('placeholder'))) || [];
   }),
 );
 
 /** The groups of a form look alike, but each asks for something else. Their hints and errors are no identity. */
-function isPartOfForm(box: Element): boolean {
-  const own = captionsIn(box);
+export function isPartOfForm(box: Element): boolean {
+  const own = neighboursOf(box).length > 0 ? captionsIn(box) : [];
   const others = own.length > 0 ? neighboursOf(box).flatMap(captionsIn) : [];
   return others.length > 0 && !others.some((caption) => own.includes(caption));
 }
@@ -77,8 +77,9 @@ function hasTwinIn(other: Element, element: Element): boolean {
 function isRowOf(box: Element, element: Element): boolean {
   if (NEVER_ROWS.test(box.localName) || CELLS.test(box.role ?? '')) return false;
   const isListed = box.matches(LISTED);
-  if ((!isListed && neighboursOf(box).length === 0) || isPartOfForm(box)) return false;
+  if (!isListed && neighboursOf(box).length === 0) return false;
   const hasTwin = (): boolean => neighboursOf(box).some((other) => hasTwinIn(other, element));
+  if (isPartOfForm(box)) return isListed && !element.matches(ENTRY_FIELDS) && hasTwin();
   if (isListed) {
     const isShort = wholeTextIn(box).pieces.length <= FEW_PIECES || box.clientHeight < innerHeight * PAGE_SHARE;
     return isShort || hasTwin();

@@ -1,9 +1,11 @@
 // What an element is about beyond its own row: the heading, dialog, line or group that it is under.
+
 import { memo } from '../dom/memo.js';
 import { DIALOG, headingLevel, NATIVE_CONTROLS } from '../dom/roles.js';
+import { oneLine } from '../dom/visibility.js';
 import { isCalledCard } from '../widgets/cards.js';
 import { textIn, textOfNodes } from './row-text.js';
-import { alikeNeighbours, boxesAround, ENTRY_FIELDS, LISTED, type Row } from './rows.js';
+import { alikeNeighbours, boxesAround, captionsIn, ENTRY_FIELDS, isPartOfForm, LISTED, type Row } from './rows.js';
 
 const MAX_PIECES = 8;
 /** How many pieces of a group's or a header's text name it. */
@@ -82,6 +84,9 @@ export function subjectsOf(element: Element, row: Row | undefined): Subject[] {
     let pieces: string[] = [];
     if (branch && box.matches(DIALOG)) pieces = questionOf(box);
     else if (heading) pieces = titleOf(heading);
+    // Labels such as "Seats for Ana" make rows look like the groups of a form, and then say which row it is.
+    else if (branch && !row && !element.matches(ENTRY_FIELDS) && isPartOfForm(box))
+      pieces = captionsIn(box).map(oneLine);
     else if (branch && row && (box.matches(LISTED) || alikeNeighbours(box).length > 0))
       pieces = nameOfGroup(box, start).slice(0, box.matches(LISTED) ? undefined : 1);
     else if (branch && needsLine && subjects.length === 0 && level <= NEARBY_LEVELS)

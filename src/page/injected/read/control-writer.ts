@@ -18,7 +18,7 @@ import { isRendered, isSeen, oneLine } from '../dom/visibility.js';
 import { CLOSE, CONTINUES, ELEMENTS, FIELD, OPEN, type Place } from '../protocol.js';
 import { dropdownOf, dropdownWrappedBy } from '../widgets/dropdown.js';
 import { isDrawnByOthers } from '../widgets/hidden-inputs.js';
-import { Lines } from './lines.js';
+import { keepSpaces, Lines } from './lines.js';
 import { isOrnament } from './ornaments.js';
 import type { ReadOptions } from './read.js';
 import { isAllName, type Surroundings } from './surroundings.js';
@@ -56,7 +56,7 @@ export class ControlWriter {
       register(element, role, name),
       role,
       shown,
-      states ?? statesOf(element, role, name, this.options.extent === 'whole'),
+      keepSpaces(states ?? statesOf(element, role, name, this.options.extent === 'whole')),
     ];
     // A link is part of its sentence; any other control stands apart.
     const gap = role === 'link' ? '' : ' ';

@@ -5,12 +5,15 @@ export const LINE_BREAK = /[\n\r\v\f\u2028\u2029]/;
 export const CELL_END = '\x06';
 /** Stand for the spaces and tabs that a page keeps, while all others are collapsed. */
 const KEPT = { ' ': '\x0e', '\t': '\x0f' };
+const KEPT_RUNS = new RegExp(`[${Object.values(KEPT).join('')}]+`, 'g');
 const LAST_CELL_ENDS = new RegExp(`[ ${CELL_END}]+$`);
 
 function tidy(text: string): string {
   const spaced = singleSpaced(text).replaceAll(CLOSE + OPEN, `${CLOSE} ${OPEN}`);
   return (spaced.includes(CELL_END) ? spaced.replace(LAST_CELL_ENDS, '').replaceAll(CELL_END, '|') : spaced).trim();
 }
+
+export const keepSpaces = (text: string): string => text.replace(/ {2,}/g, (gap) => KEPT[' '].repeat(gap.length));
 
 const restore = (text: string): string => text.replaceAll(KEPT[' '], ' ').replaceAll(KEPT['\t'], '\t').trimEnd();
 
@@ -50,7 +53,7 @@ export class Lines {
 
   end(): void {
     if (!this.textPlace) return;
-    const text = this.hasKeptSpaces ? restore(tidy(this.text)) : tidy(this.text);
+    const text = restore(tidy(this.text));
     if (text) this.done.push(this.textPlace + this.prefix + text);
     this.prefix = '';
     this.text = '';
@@ -69,13 +72,13 @@ export class Lines {
     other.end();
     const [first] = other.done;
     if (first && other.done.length === 1 && first[1] !== FRAME && !other.hasKeptSpaces) {
-      this.write(` ${first.slice(1)} `, first[0] as Place);
+      this.write(` ${keepSpaces(first.slice(1))} `, first[0] as Place);
       return;
     }
     for (const line of other.done) this.add(line.slice(1), line[0] as Place);
   }
 
   toString(): string {
-    return tidy(`${this.done.map((line) => line.slice(1)).join(' ')} ${restore(this.text)}`);
+    return tidy(`${this.done.map((line) => line.slice(1)).join(' ')} ${this.text}`).replace(KEPT_RUNS, ' ');
   }
 }
