@@ -86,7 +86,7 @@ export function readsAsOneLine(element: Element, display: string, style: CSSStyl
     display.endsWith('grid') ||
     display === 'inline-block' ||
     (display.endsWith('flex') && style.flexDirection.startsWith('row'));
-  return isRow && !element.querySelector('pre, h1, h2, h3, h4, h5, h6');
+  return isRow && !element.querySelector('h1, h2, h3, h4, h5, h6');
 }
 
 /** Which ways a pane can still be scrolled, if it is one. */
