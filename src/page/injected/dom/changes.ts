@@ -7,9 +7,11 @@ const observed = new WeakSet<Root>();
 const listeners = new Set<(records: MutationRecord[]) => void>();
 let touched = new Set<Element>();
 let count = 0;
+let contentCount = 0;
 
 function note(records: MutationRecord[]): void {
   count += records.length;
+  if (records.some(({ attributeName }) => attributeName !== 'class' && attributeName !== 'style')) contentCount++;
   for (const { type, target, addedNodes } of records) {
     if (touched.size >= MAX_TOUCHED) break;
     for (const node of type === 'childList' ? addedNodes : [target]) {
@@ -39,6 +41,12 @@ export function observedRoots(): Root[] {
 export function changeCount(): number {
   note(observer.takeRecords());
   return count;
+}
+
+/** Goes up with every change but those to classes and styles. */
+export function contentVersion(): number {
+  changeCount();
+  return contentCount;
 }
 
 /** For what follows from the document's elements and attributes alone: remembers it until they change. */

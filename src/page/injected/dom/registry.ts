@@ -10,7 +10,7 @@ import {
   standsInFor,
   stillStandsFor,
 } from '../identity/identity.js';
-import { changeCount } from './changes.js';
+import { contentVersion } from './changes.js';
 import { imageOf } from './image-maps.js';
 import { memo } from './memo.js';
 import { nameOf } from './names.js';
@@ -44,7 +44,7 @@ const bySignature = new Map<string, Entry>();
 let nextId = 1;
 let pruneAt = PRUNE_AT;
 
-const domVersion = memo(changeCount);
+const domVersion = memo(contentVersion);
 
 /** A container's text is not its identity: it is named for display only. */
 const isNamedByItself = (role: string): boolean => role !== 'element' && role !== 'scrollable';

@@ -85,11 +85,13 @@ function highlightState(element: Element): string | false {
 
 function cluesOf(element: Element, role: string, name: string): string {
   const isNameless = role !== 'dialog' && name.length < 4 && !/\p{L}/u.test(name);
+  const state = (role === 'clickable' || role === 'button') && stateInClass(element);
+  if (!isNameless && !state) return '';
   const hasOwnState = element.matches('[aria-pressed], [aria-selected], [aria-expanded], [aria-current], :disabled');
   return [
     isNameless && hintOf(element, name !== ''),
     name === '' && !isFieldRole(role) && swatchOf(element),
-    (role === 'clickable' || role === 'button') && !hasOwnState && stateInClass(element),
+    !hasOwnState && state,
   ]
     .filter(Boolean)
     .join(' ');

@@ -82,7 +82,7 @@ function isHeaderRow(row: Element): boolean {
 }
 
 function labelOfRow(row: Row, name: string): string | undefined {
-  const visible = textOfNodes(row.nodes, { limit: LABEL_PIECES, visibleOnly: true }).pieces;
+  const visible = textOfNodes(row.nodes(), { limit: LABEL_PIECES, visibleOnly: true }).pieces;
   const badges = [...row.box.querySelectorAll('[class]')].filter(isCalledBadge).map((it) => it.textContent.trim());
   const shared = new Set([...badges, ...row.neighbours().flatMap(({ pieces }) => pieces)]);
   const telling = visible.filter((piece) => !shared.has(piece) && !piece.endsWith(':'));
@@ -98,7 +98,8 @@ const isAmongPeers = (element: Element, { box }: Row): boolean =>
 /** A few words for the row or card, to follow an element in a message. They prove nothing. */
 export function labelOf(element: Element, name: string): string | undefined {
   const row = rowOf(element);
-  if (row && (isHeaderRow(row.box) || (element.localName !== 'td' && isAmongPeers(element, row)))) return undefined;
+  if (row && (row.isProse || isHeaderRow(row.box) || (element.localName !== 'td' && isAmongPeers(element, row))))
+    return undefined;
   const isPage = (box: Element): boolean => !box.matches(DIALOG) && box.clientHeight > innerHeight * PAGE_SHARE;
   const [subject] = subjectsOf(element, row).filter(({ box }) => !isPage(box));
   const label = (row && labelOfRow(row, name)) ?? subject?.pieces[0];

@@ -40,7 +40,7 @@ export function listenForUse(): void {
 const wasUsedSince = (element: Element | undefined, time: number): boolean =>
   element !== undefined && (usedAt.get(element) ?? 0) > time;
 
-const joined = ({ pieces }: RowText): string => pieces.join('\n');
+const joined = memo(({ pieces }: RowText): string => pieces.join('\n'));
 
 function detailsOf(row: Row): Identity['details'] {
   const { pieces, passing, controls } = row.text;
@@ -65,6 +65,9 @@ function isNumbered({ box, text }: Row): boolean {
   return number !== undefined && Number(number) === positionsIn(box.parentNode as ParentNode).get(box);
 }
 
+const lengthOf = memo((list: ParentNode): number => list.childElementCount);
+const weakly = memo((box: Element) => new WeakRef(box));
+
 const rowIdentity = memo((row: Row) => ({
   text: joined(row.text),
   isNumbered: isNumbered(row),
@@ -73,9 +76,9 @@ const rowIdentity = memo((row: Row) => ({
 
 export const identityOf = memo((element: Element): Identity => {
   const row = rowOf(element);
-  const subjects = subjectsOf(element, row).map(({ box, pieces }) => ({ box: new WeakRef(box), pieces }));
+  const subjects = subjectsOf(element, row).map(({ box, pieces }) => ({ box: weakly(box), pieces }));
   const own = row ? rowIdentity(row) : { text: undefined, isNumbered: false, details: [] };
-  const listLength = row?.box.parentNode?.childElementCount ?? 0;
+  const listLength = row ? lengthOf(row.box.parentNode as ParentNode) : 0;
   return { ...own, subjects, nearby: row ? '' : nearbyWords(element), listLength, uses };
 });
 
@@ -121,7 +124,7 @@ function hasSameRow(was: Identity, element: Element, wasUnique: () => boolean): 
 /** The box around the element that holds just this text. Inside a row that the page marks, only that row counts. */
 function textAround(element: Element, wanted: string, row: Row | undefined): RowText | undefined {
   if (row?.box.matches(LISTED) || (row && repeats(row, element))) return undefined;
-  const texts = boxesAround(element).map(wholeTextIn);
+  const texts = boxesAround(element).values().map(wholeTextIn);
   const text = texts.find((each) => joined(each).length >= wanted.length);
   return text && joined(text) === wanted ? text : undefined;
 }
@@ -144,8 +147,9 @@ export function stillStandsFor(element: Element, was: Identity, wasUnique: () =>
   const { subjects, listLength } = identityOf(element);
   return was.subjects.every(({ box: weak, pieces }) => {
     const box = weak.deref();
-    if (!box || !holds(box, element)) return true;
-    const now = subjects.find((subject) => subject.box.deref() === box)?.pieces ?? wholeTextIn(box).pieces;
+    const same = subjects.find((subject) => subject.box.deref() === box);
+    if (!box || !(same || holds(box, element))) return true;
+    const now = same?.pieces ?? wholeTextIn(box).pieces;
     // A count that follows a click on the box's own controls is that click's effect.
     return isSameSubject(pieces, now, listLength !== was.listLength || wasUsedSince(box, was.uses));
   });

@@ -5,7 +5,18 @@ import { DIALOG, headingLevel, NATIVE_CONTROLS } from '../dom/roles.js';
 import { oneLine } from '../dom/visibility.js';
 import { isCalledCard } from '../widgets/cards.js';
 import { textIn, textOfNodes } from './row-text.js';
-import { alikeNeighbours, boxesAround, captionsIn, ENTRY_FIELDS, isPartOfForm, LISTED, type Row } from './rows.js';
+import {
+  alikeNeighbours,
+  boxesAround,
+  captionsIn,
+  ENTRY_FIELDS,
+  hasAddress,
+  isListed,
+  isPartOfForm,
+  LISTED,
+  ownTextOf,
+  type Row,
+} from './rows.js';
 
 const MAX_PIECES = 8;
 /** How many pieces of a group's or a header's text name it. */
@@ -64,35 +75,44 @@ function startOfLine(box: Element, branch: Element, element: Element): string[] 
 
 const isToggle = (field: Element): boolean => field.matches('[type=checkbox], [type=radio]');
 
+const startOfGroup = memo((group: Element): { pieces: string[]; passed: Set<Node | null> } => {
+  const passed = new Set<Node | null>([group]);
+  return { pieces: textIn(group, { limit: TITLE_PIECES, until: (next) => !passed.add(next) }).pieces, passed };
+});
+
 /** The start of a group's text, up to the list that is in it. */
-function nameOfGroup(group: Element, inner: Element): string[] {
-  const isItem = (next: Element): boolean => next.parentNode === inner.parentNode && next.localName === inner.localName;
-  return textIn(group, { limit: TITLE_PIECES, until: isItem }).pieces;
+function nameOfGroup(group: Element, { parentNode, localName }: Element): string[] {
+  const { pieces, passed } = startOfGroup(group);
+  const isItem = (next: Element): boolean => next.parentNode === parentNode && next.localName === localName;
+  return passed.has(parentNode) ? textIn(group, { limit: TITLE_PIECES, until: isItem }).pieces : pieces;
 }
+
+const isDialog = memo((box: Element): boolean => box.matches(DIALOG));
 
 /** The subjects around an element, nearest first. */
 export function subjectsOf(element: Element, row: Row | undefined): Subject[] {
   const subjects: Subject[] = [];
+  if (row?.isProse) return subjects;
   const start = row?.box ?? element;
   // A link's address says what it is about, and a field's label does.
-  const isSelfEvident = /^(?!#|javascript:)./.test(element.getAttribute('href') ?? '');
+  const isSelfEvident = hasAddress(element) && !element.getAttribute('href')?.startsWith('#');
   const needsLine = !row && !isSelfEvident && !element.matches(`${ENTRY_FIELDS}, p *`);
   let branch: Element | undefined;
   let hasHeading = isSelfEvident;
-  for (const [level, box] of [...boxesAround(start)].entries()) {
+  for (const [level, box] of boxesAround(start).entries()) {
     const heading = branch && !hasHeading ? headingsIn(box).get(branch) : undefined;
     let pieces: string[] = [];
-    if (branch && box.matches(DIALOG)) pieces = questionOf(box);
+    if (branch && isDialog(box)) pieces = questionOf(box);
     else if (heading) pieces = titleOf(heading);
     // Labels such as "Seats for Ana" make rows look like the groups of a form, and then say which row it is.
-    else if (branch && !row && !element.matches(ENTRY_FIELDS) && isPartOfForm(box))
+    else if (branch && !row && isPartOfForm(box) && !element.matches(ENTRY_FIELDS))
       pieces = captionsIn(box).map(oneLine);
-    else if (branch && row && (box.matches(LISTED) || alikeNeighbours(box).length > 0))
-      pieces = nameOfGroup(box, start).slice(0, box.matches(LISTED) ? undefined : 1);
+    else if (branch && row && (isListed(box) || alikeNeighbours(box).length > 0))
+      pieces = nameOfGroup(box, start).slice(0, isListed(box) ? undefined : 1);
     else if (branch && needsLine && subjects.length === 0 && level <= NEARBY_LEVELS)
       pieces = startOfLine(box, branch, element);
     if (pieces.length > 0) subjects.push({ box, pieces });
-    if (branch && box.matches(DIALOG)) break;
+    if (branch && isDialog(box)) break;
     hasHeading ||= heading !== undefined;
     branch = box;
   }
@@ -101,10 +121,8 @@ export function subjectsOf(element: Element, row: Row | undefined): Subject[] {
 
 /** The first words near an element. They may change around the element itself, but its stand-in must have them too. */
 export function nearbyWords(element: Element): string {
-  const own = textOfNodes([element]).pieces;
-  for (const box of boxesAround(element)
-    .drop(1)
-    .take(NEARBY_LEVELS - 1)) {
+  const own = ownTextOf(element).pieces;
+  for (const box of boxesAround(element).slice(1, NEARBY_LEVELS)) {
     const words = firstPieces(box).find((piece) => !own.includes(piece));
     if (words) return words;
   }

@@ -47,8 +47,9 @@ function durableTarget(element: Element, role: string, name: string, verify: boo
   };
   const inRow = { ...plain, context };
   if (!verify) return inRow;
+  const row = rowOf(element);
   // In a list, the row is part of the meaning even while it is the only one.
-  for (const target of rowOf(element) ? [inRow] : [plain, inRow]) {
+  for (const target of row && !row.isProse ? [inRow] : [plain, inRow]) {
     const { elements } = byName(target);
     if (elements.length === 1 && elements[0] === element) return target;
   }

@@ -2,6 +2,9 @@
 import type { Root } from '../dom/tree.js';
 import { hasInk, printable } from '../dom/visibility.js';
 
+/** Going through a longer sheet takes longer than asking the elements. */
+const MAX_SCANNED_RULES = 1000;
+const MAX_KINDS = 50_000;
 const PSEUDO = /::?(before|after)\b/g;
 /** A single letter or a sign is more often a glyph of an icon font, or a tick that is always drawn. */
 const WORDS = /\p{L}{2}|[\p{Nd}\p{Sc}\p{Ideographic}]/u;
@@ -29,10 +32,11 @@ function selectorsIn(rules: CSSRuleList, outer = ''): string[] {
 
 const scanned = new WeakMap<CSSStyleSheet, { length: number; selector: string }>();
 
-/** What may have such words by this sheet's rules. Absent if it is another origin's, and so cannot be read. */
+/** What may have such words by this sheet's rules. Absent if it is too long, or is another origin's and cannot be read. */
 function selectorOf(sheet: CSSStyleSheet): string | undefined {
   try {
     const { cssRules } = sheet;
+    if (cssRules.length > MAX_SCANNED_RULES) return undefined;
     if (scanned.get(sheet)?.length !== cssRules.length)
       scanned.set(sheet, { length: cssRules.length, selector: selectorsIn(cssRules).join() });
     return scanned.get(sheet)?.selector;
@@ -43,8 +47,10 @@ function selectorOf(sheet: CSSStyleSheet): string | undefined {
 
 export function generatedWords(element: Element, pseudo: '::before' | '::after'): string {
   const style = getComputedStyle(element, pseudo);
+  const { content } = style;
+  if (content === 'none' || content === '""') return '';
   // What follows a slash is for screen readers. Firefox leaves `attr()` as it was written.
-  const parts = style.content.matchAll(/url\(".*?"\)|"((?:[^"\\]|\\.)*)"|attr\(([\w-]+)\)|\/.*/g);
+  const parts = content.matchAll(/url\(".*?"\)|"((?:[^"\\]|\\.)*)"|attr\(([\w-]+)\)|\/.*/g);
   const words = [...parts]
     .map(
       ([, text, name]) => text?.replace(/\\a ?/g, ' ').replace(/\\(.)/g, '$1') ?? (name && element.getAttribute(name)),
@@ -54,24 +60,48 @@ export function generatedWords(element: Element, pseudo: '::before' | '::after')
   return WORDS.test(words) && isShown && hasInk(style) ? printable(words) : '';
 }
 
+/** Elements with the same tags and classes all the way up. The first of them answers for the others. */
+interface Kind {
+  hasWords?: boolean;
+  inner?: Map<string, Kind>;
+}
+
+let known = { top: {} as Kind, count: 0, sheets: 0 };
+
 export class GeneratedText {
   private readonly hosts = new Set<Element>();
-  /** With a sheet that cannot be read, the first element with each set of classes answers for the others. */
-  private byClass: Map<string, boolean> | undefined;
+  private readonly kinds = new Map<Element, Kind>();
+  private hasUnreadSheet = false;
+
+  constructor() {
+    const sheets = document.styleSheets.length;
+    if (known.sheets !== sheets || known.count > MAX_KINDS) known = { top: {}, count: 0, sheets };
+  }
 
   include(root: Root): void {
     const selectors = [...root.styleSheets, ...root.adoptedStyleSheets].map(selectorOf);
-    if (selectors.includes(undefined)) this.byClass ??= new Map();
-    const known = selectors.filter(Boolean).join();
-    if (known) for (const host of root.querySelectorAll(`:is(${known})`)) this.hosts.add(host);
+    this.hasUnreadSheet ||= selectors.includes(undefined);
+    const all = selectors.filter(Boolean).join();
+    if (all) for (const host of root.querySelectorAll(`:is(${all})`)) this.hosts.add(host);
   }
 
   mayBeOn(element: Element): boolean {
     if (this.hosts.has(element)) return true;
-    const classes = this.byClass && element.getAttribute('class');
-    if (!classes) return false;
-    if (!this.byClass?.has(classes))
-      this.byClass?.set(classes, Boolean(generatedWords(element, '::before') || generatedWords(element, '::after')));
-    return this.byClass?.get(classes) === true;
+    if (!this.hasUnreadSheet) return false;
+    const kind = this.kindOf(element);
+    kind.hasWords ??= Boolean(generatedWords(element, '::before') || generatedWords(element, '::after'));
+    return kind.hasWords;
+  }
+
+  private kindOf(element: Element): Kind {
+    const parent = element.parentElement;
+    const outer = parent ? (this.kinds.get(parent) ?? this.kindOf(parent)) : known.top;
+    const key = `${element.localName} ${element.getAttribute('class')}`;
+    outer.inner ??= new Map();
+    const kind = outer.inner.get(key) ?? {};
+    if (!outer.inner.has(key)) known.count++;
+    outer.inner.set(key, kind);
+    this.kinds.set(element, kind);
+    return kind;
   }
 }

@@ -25,7 +25,8 @@ export function visualOrder(element: Element, style: CSSStyleDeclaration, displa
   const isFlex = display.endsWith('flex');
   let ordered: Element[];
   if (isFlex || display.endsWith('grid')) {
-    const children = [...element.children];
+    const children: Element[] = [];
+    for (let child: Element | null = first; child; child = child.nextElementSibling) children.push(child);
     const orders = new Map(children.map((child) => [child, Number(getComputedStyle(child).order)]));
     ordered = children.toSorted((a, b) => (orders.get(a) ?? 0) - (orders.get(b) ?? 0));
     if (isFlex && style.flexDirection.endsWith('reverse')) ordered.reverse();

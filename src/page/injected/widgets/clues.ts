@@ -20,9 +20,9 @@ function tooltipOf(element: Element): string | undefined {
   const attributes = (element.role === 'combobox' ? [element] : [...nearParts(element), ...wrapper]).flatMap((each) => [
     ...each.attributes,
   ]);
-  const tips = attributes.filter(({ name, value }) => TOOLTIP_ATTRIBUTE.test(name) && !/^(true|false)$/.test(value));
+  const tips = attributes.filter((value) => !/^(true|false)$/.test(value));
   const described = element.matches('input, select, textarea') ? [] : referencedBy(element, 'aria-describedby');
-  return [...tips.map(({ value }) => value), ...described.map(({ textContent }) => textContent)]
+  return [...tips, ...described.map(({ textContent }) => textContent)]
     .map((text) => shorten(oneLine(text).replace(/[[\]()"]/g, ''), 40))
     .find((text) => /\p{L}/u.test(text));
 }
@@ -43,7 +43,7 @@ function pictureNameOf(element: Element): string {
 
 /** The clue that stays the same whatever state the control is in. */
 export function hintOf(element: Element, iconOnly = false): string {
-  const icon = tooltipOf(element) ?? nearParts(element).map(iconOf).find(Boolean);
+  const icon = tooltipOf(element) ?? nearParts(element).values().map(iconOf).find(Boolean);
   if (icon || iconOnly) return icon ?? '';
   const attributes = ['name', 'id', 'data-testid'].map((attribute) => element.getAttribute(attribute) ?? '');
   const isField = 'labels' in element && element.localName !== 'button';
