@@ -17,9 +17,10 @@ const nearParts = (element: Element): Element[] => [element, ...element.querySel
 
 function tooltipOf(element: Element): string | undefined {
   const wrapper = element.parentElement?.childElementCount === 1 ? [element.parentElement] : [];
-  const attributes = (element.role === 'combobox' ? [element] : [...nearParts(element), ...wrapper]).flatMap((each) => [
-    ...each.attributes,
-  ]);
+  const bearers = element.role === 'combobox' ? [element] : [...nearParts(element), ...wrapper];
+  const attributes = bearers.flatMap((each) =>
+    each.getAttributeNames().flatMap((name) => (TOOLTIP_ATTRIBUTE.test(name) && each.getAttribute(name)) || []),
+  );
   const tips = attributes.filter((value) => !/^(true|false)$/.test(value));
   const described = element.matches('input, select, textarea') ? [] : referencedBy(element, 'aria-describedby');
   return [...tips, ...described.map(({ textContent }) => textContent)]
