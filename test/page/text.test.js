@@ -24,9 +24,22 @@ describe('reading a field back', () => {
       ['06052027', '06.05.2027'],
       ['two  words ', 'two words'],
       ['', '(___) ___'],
+      ['2027-03-04', 'March 4, 2027'],
+      ['2027-03-14', '2027年3月14日'],
+      ['3/4/2027', '03/04/2027'],
+      ['14:30', '2:30 PM'],
+      ['1250', '१,२५०'],
+      ['-3.5', '−٣٫٥'],
     ]) {
       assert(holdsTyped(typed, shown), `${typed} as ${shown}`);
     }
+  });
+
+  it('reads an amount that could be two as its locale does', () => {
+    assert(holdsTyped('1.200', '1.200,00', { locale: 'de' }));
+    assert(!holdsTyped('1.200', '1,20', { locale: 'de' }));
+    assert(holdsTyped('1.200', '1.20', { locale: 'en' }));
+    assert(holdsTyped('2027-03-14', '14 марта 2027 г.', { locale: 'ru' }));
   });
 
   it('rejects another value', () => {
@@ -42,6 +55,11 @@ describe('reading a field back', () => {
       ['5550142', '555-014_'],
       ['1,234.50', '123450'],
       ['', 'old'],
+      ['03/04/2027', '04/03/2027'],
+      ['2027-03-14', '20/27/0314'],
+      ['2027-03-14', 'May 14, 2027'],
+      ['9:30', '9:30 PM'],
+      ['1,200', '1.20'],
     ]) {
       assert(!holdsTyped(typed, shown), `${typed} as ${shown}`);
     }

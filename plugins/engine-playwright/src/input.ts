@@ -28,6 +28,8 @@ export class PageInput {
   }
 
   releaseKey(key: string): Promise<void> {
+    // Firefox sends nothing for the release of a key that is not down.
+    if (this.isBidi) return this.page.keyboard.press('Shift');
     return this.page.keyboard.up(isOnKeyboard(key) ? key : 'Shift');
   }
 

@@ -3,7 +3,7 @@ import { z } from '../../zod.js';
 import { reachField, whenAlive } from '../fields/reach.js';
 import { ifStillThere } from '../fields/typist.js';
 import type { Toggle, ToggleState } from '../injected/act/toggles.js';
-import { type Located, located, search, whenReady } from '../locate.js';
+import { aimAt, type Located, located, search, whenReady } from '../locate.js';
 import { clickOn } from '../mouse.js';
 import { quote } from '../render.js';
 import type { Turn } from '../turn.js';
@@ -27,6 +27,12 @@ async function clickIfNeeded(turn: Turn, given: Located, wanted: boolean): Promi
   if (!wanted && toggle.role.endsWith('radio'))
     throw new BrowserError('NOT_APPLIED', `${toggle.label} cannot be unchecked. Check another in its group.`);
   const surface = toggle.shown ? toggle : toggle.id === given.id ? await reachField(turn, toggle) : given;
+  // The stars of a rating take the value that the pointer is over, which they learn a frame after it has come.
+  if (!before.isNative && toggle.role === 'radio') {
+    const point = await aimAt(turn, surface);
+    await turn.ask(() => turn.driver.hover(point));
+    await turn.call(surface.frameId, 'nextFrame');
+  }
   await clickOn(turn, surface, `Clicked ${toggle.label}. Whether it is ${wordFor(wanted)} depends on the answer.`);
   await turn.settle();
   return { toggle, before, isClicked: true };

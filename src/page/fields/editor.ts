@@ -31,9 +31,8 @@ export async function wholeValueOf(turn: Turn, element: Located): Promise<string
 
 /** Pasted text goes in as it is. Typed text would be indented, and have its brackets closed. */
 async function paste(typist: Typist, text: string): Promise<void> {
-  const { turn, element, id } = typist;
-  if (!(await typist.send(() => turn.driver.call(element.frameId, 'paste', id, text)))) await typist.insert(text);
-  await turn.settle();
+  if (!(await typist.paste(text))) await typist.insert(text);
+  await typist.turn.settle();
 }
 
 async function editCode(typist: Typist, before: string, text: string, edit?: Edit): Promise<Typed> {
@@ -119,7 +118,7 @@ export async function fillCatcher(typist: Typist, text: string, edit?: Edit): Pr
 /** In a block editor each line is a field of its own, and Enter makes the next. */
 async function fillBlocks(typist: Typist, text: string): Promise<Typed> {
   const blocks: number[] = [];
-  await typist.selectAll();
+  await copyAll(typist);
   for (const line of text.split('\n')) {
     if (blocks.length > 0) await typist.press('Enter');
     await typist.turn.settle();
@@ -157,11 +156,13 @@ export async function fillRich(typist: Typist, text: string, edit?: Edit): Promi
   if (whole !== undefined) return editCode(typist, whole, text, edit);
   if (edit) return editRich(typist, text, edit);
   const hasLines = (value: string): boolean => linesOf(value).length >= linesOf(text).length;
+  const block = text.includes('\n') ? await typist.call('blockKind', id) : undefined;
+  if (block === 'block') return fillBlocks(typist, text);
   // Backspace in an empty block would remove the block.
   if (text) await typist.insert(text);
   else if (field.held) await typist.press('Backspace');
   let state = await typist.settled();
-  if (state && !hasLines(state.value) && (await typist.call('isBlock', id))) return fillBlocks(typist, text);
+  if (state && !hasLines(state.value) && block === 'item') return fillBlocks(typist, text);
   if (state && text && !state.hasPassedFocus && !(typist.holds(text, state.value) && hasLines(state.value))) {
     // Typed text may have set off the editor's shortcuts, such as "- " for a list. Pasted text does not.
     await copyAll(typist);

@@ -6,6 +6,10 @@ export interface Refusal {
   code: ErrorCode;
 }
 
+export const cannot = (refused: string): Refusal => ({ refused, code: 'NOT_APPLIED' });
+/** Waiting may help with these. */
+export const notYet = (refused: string): Refusal => ({ refused, code: 'NOT_OPERABLE' });
+
 /** Where a phrase is in a field's text, if it is there exactly once. Editors swap spaces for no-break ones as they like. */
 export function placeOf(phrase: string, text: string): number | Refusal {
   const [sought, content] = [phrase, text].map((it) => it.replaceAll('\xa0', ' ')) as [string, string];

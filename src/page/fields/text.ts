@@ -56,12 +56,18 @@ async function put(typist: Typist, text: string, leave = false): Promise<Reading
   const isKeyed = mayBeKeyed && typist.field.hearsKeys && !typist.field.isMultiline;
   await (text === '' ? clear(typist) : isKeyed ? retype(typist, text) : typist.insert(text));
   await typist.turn.settle();
-  const state = await (leave ? leaveField(typist, text) : typist.read());
-  if (!state || state.isLeft || isTaken(typist, text, state) || isKeyed || !mayBeKeyed || state.hasPassedFocus)
-    return state;
+  let state = await (leave ? leaveField(typist, text) : typist.read());
+  const isRefused = (it: Reading): boolean =>
+    mayBeKeyed && it !== undefined && !it.isLeft && !it.hasPassedFocus && !isTaken(typist, text, it);
   // The page turned the inserted text down, so it wants keys.
-  await retype(typist, text);
-  return typist.settled();
+  if (isRefused(state) && !isKeyed) {
+    await retype(typist, text);
+    state = await typist.settled();
+  }
+  if (!isRefused(state)) return state;
+  // A date field that moves between its sections as it likes still takes a whole value that is pasted.
+  await typist.call('selectContent', typist.id);
+  return (await typist.paste(text)) ? typist.settled() : state;
 }
 
 /** Changes only the part that is selected. */
@@ -170,7 +176,8 @@ export async function fillText(typist: Typist, text: string, submit: boolean): P
     const result = await attempt(typist, text, forms.shift() as string, submit);
     if (!('beside' in result)) return { ...result, expected: whole };
     // Enter may have sent the form, so nothing follows it.
-    if (forms.length === 0 || submit || result.hasPassedFocus) return refuse(typist, result);
+    // Only a field with a calendar parses what it gets: a mask would keep a day in the wrong order too.
+    if (forms.length === 0 || submit || result.popup !== 'calendar') return refuse(typist, result);
     await typist.call('selectContent', typist.id);
   }
 }

@@ -93,6 +93,11 @@ export class Typist {
     );
   }
 
+  /** Says whether the page took the text. The user's clipboard plays no part. */
+  paste(text: string): Promise<boolean> {
+    return this.send(() => this.turn.driver.call(this.element.frameId, 'paste', this.id, text));
+  }
+
   /** Editors keep a selection of their own, which only the real chord updates. */
   async selectAll(): Promise<void> {
     await this.send(() => this.turn.driver.press([parseChord('ControlOrMeta+A', this.field.isMac)]));

@@ -20,6 +20,7 @@ import * as files from './act/files.js';
 import { scriptsLoaded } from './act/hydration.js';
 import * as nativeSelect from './act/native-select.js';
 import * as options from './act/options.js';
+import { setValue } from './act/pickers.js';
 import * as picks from './act/picks.js';
 import { presentPinned } from './act/pinned.js';
 import { listenForClicks, takeVerdict } from './act/press-check.js';
@@ -45,6 +46,7 @@ const script = {
   ...toggles,
   ...picks,
   beginChoice,
+  setValue,
   showsInItsPlace,
   ...{ afterKey, dropFocus, isListFocused, leaveField, readField, returnTo, presentPinned, scriptsLoaded },
   ...fields,

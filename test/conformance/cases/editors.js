@@ -67,6 +67,14 @@ export const editors = {
     await t.refused('INVALID_INPUT', /only one/, 'type', { target: '#a', text: 'x', append: true, replace: 'red' });
     assert.deepEqual(await t.js('[a.value, b.value, c.value]'), ['red\n  blue!\n', 'ada@new.example', 'pw']);
   },
+  async 'gives each line a block of its own in a block editor'(t) {
+    await t.open(`<main><div data-block-id><p contenteditable>Old</p></div></main><script>
+      onkeydown = (event) => { if (event.key !== 'Enter') return; event.preventDefault();
+        event.target.parentNode.insertAdjacentHTML('afterend', '<div data-block-id><p contenteditable></p></div>');
+        event.target.parentNode.nextSibling.firstChild.focus() }</script>`);
+    await t.type('p', 'Eins\nZwei');
+    assert.deepEqual(await t.js(`[...document.querySelectorAll('p')].map((it) => it.textContent)`), ['Eins', 'Zwei']);
+  },
   async 'does not press Enter in a composer that flattens lines'(t) {
     await t.open(`<div id=c contenteditable onkeydown="if (event.key === 'Enter') report('sent')"
       oninput="if (this.firstElementChild) this.textContent = this.textContent"></div>`);

@@ -2,7 +2,7 @@
 import { placeOf, type Refusal } from '../../fields/phrase.js';
 import { focusedElement } from '../dom/tree.js';
 import { renderedText } from '../dom/visibility.js';
-import { catcherSurface, looksLikeBlock, plainCopy } from '../widgets/editors.js';
+import { blockKindOf, catcherSurface, plainCopy } from '../widgets/editors.js';
 import { EDITABLE } from './field-state.js';
 import { current, pin } from './pinned.js';
 
@@ -137,9 +137,9 @@ export function isBlank(id: number): boolean {
   );
 }
 
-export function isBlock(id: number): boolean {
+export function blockKind(id: number): ReturnType<typeof blockKindOf> {
   const editor = current(id);
-  return editor !== undefined && looksLikeBlock(editor);
+  return editor && blockKindOf(editor);
 }
 
 export function focusedEditor(): number | undefined {

@@ -1,6 +1,6 @@
 // Tells what kind of field an element is, and gets it ready for text.
-import { daysIn, type Notation, timeIn } from '../../fields/dates.js';
-import type { Refusal } from '../../fields/phrase.js';
+import { daysIn, type Notation } from '../../fields/dates.js';
+import { cannot, notYet, type Refusal } from '../../fields/phrase.js';
 import { type Found, present } from '../dom/locate.js';
 import { spokenText } from '../dom/names.js';
 import { elementOf } from '../dom/registry.js';
@@ -15,18 +15,9 @@ import { drawnInPlaceOf } from '../widgets/stand-ins.js';
 import { type Edit, rangeIn } from './editing.js';
 import { noteCell, segmentsText } from './field-parts.js';
 import { EDITABLE, giveFocus, localeOf, noteNeighbours, numberOf, textBeside } from './field-state.js';
+import { FORMATS, pickerValue } from './pickers.js';
 import { current, pin } from './pinned.js';
 
-const FORMATS: Record<string, string> = {
-  date: '2027-05-06',
-  time: '14:30',
-  'datetime-local': '2027-05-06T14:30',
-  month: '2027-05',
-  week: '2027-W18',
-  color: '#ff8800',
-  range: '50',
-  number: '42 or 3.5',
-};
 const NO_FOCUS = 'does not keep the keyboard focus. Click it first, or close what takes the focus.';
 const KEY_EVENTS = ['keydown', 'keypress', 'keyup'];
 
@@ -53,10 +44,6 @@ export interface Field {
   /** A slider's limits. */
   range?: (number | null)[];
 }
-
-const cannot = (refused: string): Refusal => ({ refused, code: 'NOT_APPLIED' });
-/** Waiting may help with these. */
-const notYet = (refused: string): Refusal => ({ refused, code: 'NOT_OPERABLE' });
 
 function describe(kind: Field['kind'], field: Element, others: Element[] = []): Field {
   return {
@@ -108,25 +95,6 @@ export function standInFor(id: number): Found | undefined {
   const element = elementOf(id);
   const standIn = isDisabled(element) ? undefined : (catcherSurface(fieldFor(element)) ?? drawnInPlaceOf(element));
   return standIn && present(standIn);
-}
-
-/** The value that one of the browser's own pickers makes of a text, which may be in the page's notation. */
-function pickerValue(input: HTMLInputElement, text: string): string | Refusal {
-  const probe = input.cloneNode() as HTMLInputElement;
-  const locale = localeOf(input);
-  const days = daysIn(text, { locale });
-  const time = timeIn(text, locale)
-    ?.map((part) => `${part}`.padStart(2, '0'))
-    .join(':')
-    .replace(/:00$/, '');
-  // 03/04/2027 could be either of two days.
-  const parts = [days.length === 1 && days[0], time].filter(Boolean);
-  probe.value = text;
-  if (probe.value === '') probe.value = parts.join('T');
-  if (input.type === 'range' && (text === '' || Number(probe.value) !== Number(text)))
-    return cannot(`takes a number from ${input.min || 0} to ${input.max || 100} in steps of ${input.step || 1}.`);
-  const isValid = input.type === 'color' ? probe.value === text.toLowerCase() : probe.value !== '' || text === '';
-  return isValid ? probe.value : cannot(`takes a ${input.type} such as ${FORMATS[input.type]}.`);
 }
 
 function prepareText(field: HTMLInputElement | HTMLTextAreaElement, text: string, edit?: Edit): Field | Refusal {
@@ -242,19 +210,6 @@ export function selectContent(id: number): void {
   const field = current(id);
   if (field) giveFocus(field);
   if (field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement) field.select();
-}
-
-export function announceChange(element: Element): void {
-  element.dispatchEvent(new Event('input', { bubbles: true, composed: true }));
-  element.dispatchEvent(new Event('change', { bubbles: true }));
-}
-
-export function setValue(id: number, value: string): void {
-  const input = current(id);
-  if (!input) return;
-  // React shadows `value` on the element, and ignores a change that it saw being made.
-  Reflect.set(HTMLInputElement.prototype, 'value', value, input);
-  announceChange(input);
 }
 
 export function focusedFrame(): string | undefined {

@@ -3,7 +3,7 @@ import { elementOf } from '../dom/registry.js';
 import { oneLine } from '../dom/visibility.js';
 import { simplify } from '../protocol.js';
 import { dropdownDrawnFor } from '../widgets/stand-ins.js';
-import { announceChange } from './fields.js';
+import { announceChange } from './pickers.js';
 import { pin } from './pinned.js';
 
 function nativeSelectFor(element: Element): HTMLSelectElement | undefined {

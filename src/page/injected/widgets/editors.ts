@@ -49,9 +49,11 @@ export function plainCopy(data: DataTransfer): string | undefined {
     : undefined;
 }
 
-/** A line of an outliner or of a block editor such as Editor.js. In a chat's composer, Enter would send the text. */
-export function looksLikeBlock(editor: Element): boolean {
-  return (
-    editor.parentElement?.localName === 'li' || editor.closest('[data-block-id], [data-block], .ce-block') !== null
-  );
+/**
+ * Where Enter starts a new line; in a chat's composer it would send the text. A `block` of Editor.js, Notion or
+ * WordPress loses line breaks when it is saved. An `item` of a list may be a line of an outliner.
+ */
+export function blockKindOf(editor: Element): 'block' | 'item' | undefined {
+  if (editor.closest('.ce-block, [data-block-id], [data-block]')) return 'block';
+  return editor.parentElement?.localName === 'li' ? 'item' : undefined;
 }
