@@ -7,6 +7,11 @@ import { placeOf } from './phrase.js';
 import { charactersOf, MAX_KEYED_LENGTH, type Typed, Typist } from './typist.js';
 
 const withoutSpace = (text: string): string => text.replace(/[\s\u200b\ufeff]/g, '');
+const oneSpaced = (text: string): string =>
+  text
+    .replace(/[\u200b\ufeff]/g, '')
+    .replace(/\s+/g, ' ')
+    .trim();
 const linesOf = (text: string): string[] => text.split('\n').filter((line) => line.trim());
 
 /** Selects everything and asks the editor to copy it. Absent unless it is an editor of plain text, and answers. */
@@ -144,7 +149,9 @@ async function editRich(typist: Typist, text: string, edit: Edit): Promise<Typed
   else if (edit.replace) await typist.press('Backspace');
   const state = await typist.settled();
   if (!state) return {};
-  if (withoutSpace(await typist.call('editorText', id)) === withoutSpace(plan.expected))
+  // A lost space counts, except around a line break, which becomes a new paragraph and no character.
+  const tidy = text.includes('\n') ? withoutSpace : oneSpaced;
+  if (tidy(await typist.call('editorText', id)) === tidy(plan.expected))
     return { value: state.value, expected: state.value };
   throw typist.refusal(state.value, state.value, state.value === typist.field.held ? '' : 'Press Control+Z to undo.');
 }

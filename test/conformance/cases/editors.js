@@ -67,6 +67,12 @@ export const editors = {
     await t.refused('INVALID_INPUT', /only one/, 'type', { target: '#a', text: 'x', append: true, replace: 'red' });
     assert.deepEqual(await t.js('[a.value, b.value, c.value]'), ['red\n  blue!\n', 'ada@new.example', 'pw']);
   },
+  async 'fails when an edit costs a space'(t) {
+    await t.open(
+      `<p id=p contenteditable oninput="this.textContent = this.textContent.replace(/\\s+c/, 'c')">a b c</p>`,
+    );
+    await t.refused('NOT_APPLIED', /holds "a xc"/, 'type', { target: '#p', text: 'x', replace: 'b' });
+  },
   async 'gives each line a block of its own in a block editor'(t) {
     await t.open(`<main><div data-block-id><p contenteditable>Old</p></div></main><script>
       onkeydown = (event) => { if (event.key !== 'Enter') return; event.preventDefault();

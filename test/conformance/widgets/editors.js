@@ -3,6 +3,7 @@ import { Terminal } from '@xterm/xterm';
 import '@xterm/xterm/css/xterm.css';
 import { basicSetup, EditorView } from 'codemirror';
 import Quill from 'quill';
+import 'quill/dist/quill.core.css';
 import { LONG_FILE } from './long-file.js';
 
 const root = document.querySelector('#root');

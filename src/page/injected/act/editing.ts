@@ -73,7 +73,8 @@ export function selectInEditor(id: number, edit: Edit, text: string): { expected
     const last = nodes.findLast(({ data }) => data.trim());
     // After the last child is not inside the last paragraph, and some editors would start a new one there.
     if (last && editor.lastElementChild?.textContent !== '') selection.collapse(last, last.length);
-    return { expected: content + text };
+    // The line breaks of the markup that follow the last words are not a part of the text.
+    return { expected: content.replace(/\n\s*$/, '') + text };
   }
   const root = editor.getRootNode();
   const [range] =
