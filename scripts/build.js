@@ -14,6 +14,7 @@ function bundlePageScripts() {
   const path = 'src/page/scripts.generated.ts';
   const source = `export const PAGE_SCRIPT: string = ${bundle('src/page/injected/index.ts')};
 export const ACTIVITY_HOOK: string = ${bundle('src/page/injected/activity-hook.ts')};
+export const STORAGE_SCRIPT: string = ${bundle('src/page/injected/storage/index.ts')};
 `;
   if (!existsSync(path) || readFileSync(path, 'utf8') !== source) writeFileSync(path, source);
 }

@@ -46,6 +46,7 @@ ${bin} hover e4
 ${bin} press Escape
 ${bin} scroll down              # or: scroll down e9, for the list that holds e9
 ${bin} drag e6 e7
+${bin} drag e6 --by 120,0
 ${bin} upload e8 cv.pdf
 ${bin} dialog accept            # or dismiss, when a confirm or prompt is open
 ${bin} wait --text "Ready"      # only for what takes more than 5 s

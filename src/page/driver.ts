@@ -4,7 +4,7 @@ import type { Emulation } from './devices.js';
 import type { PageScript } from './injected/index.js';
 import type { RequestRules } from './request-rules.js';
 import type { ConsoleEntry, DialogInfo, PageInfo, Point } from './results.js';
-import type { Cookie, StorageState } from './storage-state.js';
+import type { Cookie } from './storage-state.js';
 import type { ScreenFrame } from './tab.js';
 
 export type Unsubscribe = () => void;
@@ -104,6 +104,9 @@ export interface PageDriver {
   /** Runs the user's code in the main frame's main world, whatever the page's policy. Throws `SCRIPT_ERROR`. */
   evaluate(code: string): Promise<unknown>;
 
+  /** Runs the source in each new document, before the page's own scripts, until the returned function is called. */
+  addStartScript(source: string): Promise<() => Promise<unknown>>;
+
   /** These resolve once the navigation has committed or ended; `navigate` throws `NAVIGATION_FAILED`. */
   navigate(url: string): Promise<void>;
   reload(): Promise<void>;
@@ -170,9 +173,8 @@ export interface ContextDriver {
   cookies(): Promise<Cookie[]>;
   setCookies(cookies: Cookie[]): Promise<void>;
   deleteCookies(cookies: Cookie[]): Promise<void>;
-  /** The local storage of these origins, whether or not a page is open on them. */
-  readStorage(origins: string[]): Promise<StorageState['origins']>;
-  writeStorage(origins: StorageState['origins']): Promise<void>;
+  /** Evaluates each expression, a promise of a string, in a blank page of its origin, without asking the site for one. */
+  evaluateAt(visits: { origin: string; expression: string }[]): Promise<string[]>;
   /** Closes the pages that were opened for it, and lets go of the others. */
   close(): Promise<void>;
 }

@@ -11,6 +11,7 @@ import { files } from './cases/files.js';
 import { identity } from './cases/identity.js';
 import { inspecting } from './cases/inspecting.js';
 import { lifecycle } from './cases/lifecycle.js';
+import { logins } from './cases/logins.js';
 import { pointing } from './cases/pointing.js';
 import { prompts } from './cases/prompts.js';
 import { reading } from './cases/reading.js';
@@ -40,6 +41,7 @@ const AREAS = {
   settling,
   results,
   prompts,
+  logins,
   'dialogs and tabs': dialogsAndTabs,
   files,
   inspecting,

@@ -3,7 +3,7 @@ import { BrowserError, type ContextDriver, type PageDriver, unlessAborted } from
 import type { BrowserKind } from './locate.js';
 import { PlaywrightPage } from './page.js';
 import type { KnownPage, Pages } from './pages.js';
-import type { Cookie, PageInfo, StoredOrigins } from './types.js';
+import type { Cookie, PageInfo } from './types.js';
 
 /** A page that is stuck, or shows a dialog, does not tell its title. */
 const TITLE_TIMEOUT_MS = 300;
@@ -59,42 +59,22 @@ export class PlaywrightContext implements ContextDriver {
     for (const { name, domain, path } of cookies) await this.pages.context.clearCookies({ name, domain, path });
   }
 
-  async readStorage(origins: string[]): Promise<StoredOrigins> {
-    const found: StoredOrigins = [];
-    await this.visit(origins, async (page, origin) => {
-      const localStorage = await page.localStorage.items();
-      if (localStorage.length > 0) found.push({ origin, localStorage });
-    });
-    return found;
-  }
-
-  writeStorage(origins: StoredOrigins): Promise<void> {
-    return this.visit(
-      origins.map(({ origin }) => origin),
-      async (page, origin) => {
-        const items = origins.filter((each) => each.origin === origin).flatMap((each) => each.localStorage);
-        for (const { name, value } of items) await page.localStorage.setItem(name, value);
-      },
-    );
-  }
-
   async close(): Promise<void> {
     if (this.options.release) return this.options.release();
     if (!this.options.isShared) await Promise.allSettled(this.usable().map(({ page }) => page.close()));
   }
 
   /** Storage can be reached only from a page of its origin, so this shows an empty one without asking the site. */
-  private async visit(origins: string[], use: (page: Page, origin: string) => Promise<void>): Promise<void> {
-    if (origins.length === 0) return;
+  async evaluateAt(visits: Parameters<ContextDriver['evaluateAt']>[0]): Promise<string[]> {
     const known = await this.pages.open();
     known.hidden = true;
     const { page } = known;
     try {
       await page.route('**/*', (route) => route.fulfill({ contentType: 'text/html', body: '' }));
-      for (const origin of origins) {
+      return await Array.fromAsync(visits, async ({ origin, expression }) => {
         await page.goto(origin);
-        await use(page, origin);
-      }
+        return page.evaluate<string>(expression);
+      });
     } finally {
       await page.close();
     }

@@ -107,6 +107,11 @@ export class PlaywrightPage implements PageDriver {
     return this.inFrame(this.id, (frame) => evaluateUserCode(frame, code));
   }
 
+  async addStartScript(source: string): Promise<() => Promise<unknown>> {
+    const script = await this.whileOpen(this.page.addInitScript(source));
+    return () => script.dispose();
+  }
+
   navigate(url: string): Promise<void> {
     return this.whileOpen(navigate(this.page, this.events, url));
   }

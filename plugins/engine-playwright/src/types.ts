@@ -4,7 +4,6 @@ import type { Browser, BrowserRequest, ContextDriver, PageDriver, PageEvent } fr
 export type Env = BrowserRequest['env'];
 export type TabRequest = Parameters<Browser['openTab']>[0];
 export type Cookie = Parameters<ContextDriver['setCookies']>[0][number];
-export type StoredOrigins = Parameters<ContextDriver['writeStorage']>[0];
 export type PageInfo = Awaited<ReturnType<ContextDriver['list']>>[number];
 export type FrameInfo = ReturnType<PageDriver['frames']>[number];
 export type Point = Parameters<PageDriver['hover']>[0];

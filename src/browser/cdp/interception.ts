@@ -1,7 +1,9 @@
 // The one user of the protocol's Fetch domain: it applies a tab's request rules to one session.
+import type { Protocol } from 'devtools-protocol';
 import type { PageEvent } from '../../page/driver.js';
 import type { RequestRules } from '../../page/request-rules.js';
 import { socketGuard } from '../../page/socket-guard.js';
+import type { Documents } from './documents.js';
 import type { Session } from './session.js';
 
 /** Chrome asks again for as long as a login is refused, so each request gets it once. */
@@ -17,9 +19,22 @@ function answerLogins(session: Session, rules: RequestRules): void {
   });
 }
 
-/** Its commands go out at once, so that they come before a waiting target runs on. With no rules it sends none. */
-export function intercept(session: Session, rules: RequestRules, emit?: (event: PageEvent) => void): Promise<unknown> {
-  session.on('Fetch.requestPaused', ({ requestId, request: { url, headers: own } }) => {
+/** Its commands go out at once, so that they come before a waiting target runs on. */
+export function intercept(
+  session: Session,
+  rules: RequestRules,
+  emit?: (event: PageEvent) => void,
+  documents?: Documents,
+): Promise<unknown> {
+  session.on('Fetch.requestPaused', (paused) => {
+    if (paused.responseStatusCode !== undefined || paused.responseErrorReason) {
+      void documents?.inspect(session, paused);
+      return;
+    }
+    const {
+      requestId,
+      request: { url, headers: own },
+    } = paused;
     const { block, respond, headers: added = {} } = rules.decide(url);
     if (block) {
       emit?.({ type: 'blocked', url });
@@ -42,7 +57,10 @@ export function intercept(session: Session, rules: RequestRules, emit?: (event: 
   });
   let judgesCertificates = false;
   const apply = (): Promise<unknown> => {
-    const patterns = rules.all.flatMap(({ pattern }) => (pattern ? { urlPattern: pattern } : []));
+    const patterns: Protocol.Fetch.RequestPattern[] = rules.all.flatMap(({ pattern }) =>
+      pattern ? { urlPattern: pattern } : [],
+    );
+    if (documents) patterns.push({ resourceType: 'Document', requestStage: 'Response' });
     const handleAuthRequests = rules.all.some(({ logIn }) => logIn);
     const startsJudging = !judgesCertificates && rules.all.some(({ trustedHost }) => trustedHost);
     judgesCertificates ||= startsJudging;
@@ -61,7 +79,7 @@ export function intercept(session: Session, rules: RequestRules, emit?: (event: 
   session.onEnd = (): boolean => rules.appliers.delete(apply);
   const source = rules.allowedDomains && socketGuard(rules.allowedDomains);
   return Promise.all([
-    rules.all.length > 0 && apply(),
+    (rules.all.length > 0 || documents) && apply(),
     source && session.send('Page.addScriptToEvaluateOnNewDocument', { source, runImmediately: true }),
   ]);
 }

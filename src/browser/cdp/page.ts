@@ -16,6 +16,7 @@ import type { RequestRules } from '../../page/request-rules.js';
 import type { Point } from '../../page/results.js';
 import { ACTIVITY_HOOK, PAGE_SCRIPT } from '../../page/scripts.generated.js';
 import { navigationFailure } from '../../page/watch.js';
+import { Documents } from './documents.js';
 import { Frames, WORLD } from './frames.js';
 import { Input } from './input.js';
 import { fenceWorker, intercept } from './interception.js';
@@ -56,6 +57,7 @@ export class CdpPage implements PageDriver {
   private readonly pixels: Pixels;
   private promptDefault: string | undefined;
   private isClosed = false;
+  private readonly documents = new Documents((event) => this.emit(event));
 
   private constructor(private readonly options: CdpPageOptions) {
     this.id = options.id;
@@ -116,13 +118,22 @@ export class CdpPage implements PageDriver {
     return evaluate(this.session, code);
   }
 
+  async addStartScript(source: string): Promise<() => Promise<unknown>> {
+    const { identifier } = await this.session.send('Page.addScriptToEvaluateOnNewDocument', { source });
+    return () => this.session.send('Page.removeScriptToEvaluateOnNewDocument', { identifier });
+  }
+
   async navigate(url: string): Promise<void> {
     const download = this.events.next(({ type }) => ['download', 'committed', 'closed'].includes(type) || undefined);
     let certificateFault: string | undefined;
     const stop = this.on((event) => {
       if (event.type === 'blocked') certificateFault = event.certificateFault;
     });
-    const { errorText, isDownload } = await this.session.send('Page.navigate', { url }).finally(stop);
+    const stopDriving = this.documents.drive();
+    const { errorText, isDownload } = await this.session
+      .send('Page.navigate', { url })
+      .finally(stop)
+      .finally(stopDriving);
     // Chrome calls a navigation aborted when it is we who refuse the certificate.
     if (errorText && certificateFault) throw navigationFailure(url, certificateFault);
     const isShown = !errorText || /HTTP_RESPONSE_CODE_FAILURE|ERR_ABORTED/.test(errorText);
@@ -174,6 +185,8 @@ export class CdpPage implements PageDriver {
     const stops = sessions.map((session) =>
       session.on('Page.fileChooserOpened', (event) => report(event).catch(() => {})),
     );
+    // The chooser is intercepted for as long as an action sends input.
+    stops.push(this.documents.drive());
     intercept(true);
     return () => {
       for (const stop of stops) stop();
@@ -236,8 +249,9 @@ export class CdpPage implements PageDriver {
     const { saveFile } = this.options;
     if (!saveFile) return;
     const name = pdfNameOf(url);
+    const kept = this.documents.takePdf();
     const save = async (folder: string | undefined): Promise<string> =>
-      saveFile(await readPdf(await this.scriptIn(this.tree.main.id)), name, folder);
+      saveFile(kept ?? (await readPdf(await this.scriptIn(this.tree.main.id))), name, folder);
     this.emit({ type: 'download', name, save });
   }
 
@@ -257,7 +271,12 @@ export class CdpPage implements PageDriver {
       session.send('Page.enable', {}),
       session.send('Page.getFrameTree').then(({ frameTree }) => this.tree.addTree(session, frameTree)),
       session.send('Network.enable', { maxTotalBufferSize: BODY_BUFFER_BYTES }),
-      intercept(session, this.options.requests, (event) => this.emit(event)),
+      intercept(
+        session,
+        this.options.requests,
+        (event) => this.emit(event),
+        session === this.session ? this.documents : undefined,
+      ),
       session.send('Runtime.enable'),
       session.send('Page.addScriptToEvaluateOnNewDocument', {
         source: PAGE_SCRIPT,

@@ -1,31 +1,28 @@
-// Cookies and local storage, in the shapes of Playwright's storageState.
+// Cookies and storage, in the shapes of Playwright's storageState.
 
 import type { Protocol } from 'devtools-protocol';
+import type { ContextDriver } from '../../page/driver.js';
 import { RequestRules } from '../../page/request-rules.js';
-import type { Cookie, StorageState } from '../../page/storage-state.js';
+import type { Cookie } from '../../page/storage-state.js';
 import { intercept } from './interception.js';
 import type { Session } from './session.js';
 
-type Origins = StorageState['origins'];
+type Visits = Parameters<ContextDriver['evaluateAt']>[0];
 
 /** Storage is reached only from a page of its origin. A spare page visits each, and is served a blank without the network. */
-async function visitEach(
-  spare: Session,
-  origins: string[],
-  expressionFor: (index: number) => string,
-): Promise<unknown[]> {
+async function visitEach(spare: Session, visits: Visits): Promise<string[]> {
   const rules = new RequestRules();
   await rules.set('blank', {
     pattern: '*',
     decide: () => ({ respond: { status: 200, contentType: 'text/html', base64: '' } }),
   });
   await Promise.all([spare.send('Network.enable', {}), intercept(spare, rules)]);
-  const values: unknown[] = [];
-  for (const [index, url] of origins.entries()) {
+  const values: string[] = [];
+  for (const { origin: url, expression } of visits) {
     await spare.send('Page.navigate', { url });
     const { result, exceptionDetails } = await spare.send('Runtime.evaluate', {
-      expression: expressionFor(index),
-      returnByValue: true,
+      expression,
+      awaitPromise: true,
     });
     if (exceptionDetails)
       throw new Error(
@@ -44,25 +41,25 @@ export abstract class CdpStorage {
 
   async cookies(): Promise<Cookie[]> {
     return (await this.allCookies()).cookies.map(
-      ({ name, value, domain, path, expires, httpOnly, secure, sameSite = 'Lax' }) => ({
-        name,
-        value,
-        domain,
-        path,
-        expires,
-        httpOnly,
-        secure,
-        sameSite,
+      ({ name, value, domain, path, expires, httpOnly, secure, sameSite = 'Lax', partitionKey }) => ({
+        ...{ name, value, domain, path, expires, httpOnly, secure, sameSite },
+        ...(partitionKey && {
+          partitionKey: partitionKey.topLevelSite,
+          _crHasCrossSiteAncestor: partitionKey.hasCrossSiteAncestor,
+        }),
       }),
     );
   }
 
   async setCookies(cookies: Cookie[]): Promise<void> {
     await this.putCookies(
-      cookies.map(({ expires = -1, path = '/', ...cookie }) => ({
+      cookies.map(({ expires = -1, path = '/', partitionKey, _crHasCrossSiteAncestor = true, ...cookie }) => ({
         ...cookie,
         path,
         expires: expires < 0 ? undefined : expires,
+        partitionKey: partitionKey
+          ? { topLevelSite: partitionKey, hasCrossSiteAncestor: _crHasCrossSiteAncestor }
+          : undefined,
       })),
     );
   }
@@ -72,17 +69,7 @@ export abstract class CdpStorage {
     return this.setCookies(cookies.map((cookie) => ({ ...cookie, value: '', expires: 1 })));
   }
 
-  async readStorage(origins: string[]): Promise<Origins> {
-    if (origins.length === 0) return [];
-    const read = (): string => 'Object.entries(localStorage).map(([name, value]) => ({ name, value }))';
-    const values = await this.withSparePage((spare) => visitEach(spare, origins, read));
-    return origins.map((origin, index) => ({ origin, localStorage: values[index] as Origins[number]['localStorage'] }));
-  }
-
-  async writeStorage(states: Origins): Promise<void> {
-    const origins = states.map(({ origin }) => origin);
-    const write = (index: number): string =>
-      `for (const { name, value } of ${JSON.stringify(states[index]?.localStorage)}) localStorage.setItem(name, value)`;
-    if (origins.length > 0) await this.withSparePage((spare) => visitEach(spare, origins, write));
+  evaluateAt(visits: Visits): Promise<string[]> {
+    return this.withSparePage((spare) => visitEach(spare, visits));
   }
 }

@@ -2,6 +2,7 @@ import { BrowserError } from '../../errors.js';
 import { option } from '../../options.js';
 import { counted } from '../../text.js';
 import { z } from '../../zod.js';
+import { readSites, writeSites } from '../site-storage.js';
 import { type Cookie, cookieSchema, type StorageState, storageStateSchema } from '../storage-state.js';
 import { defineAction, flag, nothing } from './define.js';
 
@@ -53,19 +54,22 @@ export const cookies = defineAction({
   return { message: changes.filter(Boolean).join(' ') || list || 'No cookies.', data };
 });
 
+function describeState({ cookies, origins }: StorageState): string {
+  return `${counted(cookies.length, 'cookie')} and the storage of ${counted(origins.length, 'site')}`;
+}
+
 export const saveState = defineAction({
   description: "Get the login state in Playwright's storageState format",
   schema: nothing,
   unqueued: true,
-}).handle<StorageState>(async ({ pages, deadline }) => {
-  const [cookies, origins] = await deadline.run(() =>
-    Promise.all([pages.context.cookies(), pages.context.readStorage([...pages.origins])]),
-  );
-  const data = { cookies, origins: origins.filter(({ localStorage }) => localStorage.length > 0) };
-  return {
-    message: `${counted(cookies.length, 'cookie')} and the local storage of ${counted(data.origins.length, 'site')}`,
-    data,
-  };
+}).handle<StorageState>(async (turn) => {
+  const [cookies, { sites, gaps }] = await Promise.all([
+    turn.deadline.run(() => turn.pages.context.cookies()),
+    readSites(turn),
+  ]);
+  for (const gap of gaps) turn.page.notices.add(`The login may be incomplete. ${gap}`);
+  const data = { cookies, origins: sites };
+  return { message: describeState(data), data };
 });
 
 export const loadState = defineAction({
@@ -73,10 +77,10 @@ export const loadState = defineAction({
   schema: z.strictObject({ state: storageStateSchema }),
   secret: ['state'],
   unqueued: true,
-}).handle(async ({ pages, deadline }, { state: { cookies, origins } }) => {
-  await deadline.run(() => Promise.all([pages.context.setCookies(cookies), pages.context.writeStorage(origins)]));
-  for (const { origin } of origins) pages.origins.add(origin);
-  return {
-    message: `Loaded ${counted(cookies.length, 'cookie')} and the local storage of ${counted(origins.length, 'site')}.`,
-  };
+}).handle(async (turn, { state }) => {
+  await Promise.all([
+    turn.deadline.run(() => turn.pages.context.setCookies(state.cookies)),
+    writeSites(turn, state.origins),
+  ]);
+  return { message: `Loaded ${describeState(state)}.` };
 });

@@ -38,8 +38,10 @@ import { PAGE_SCRIPT_GLOBAL } from './protocol.js';
 import { describe, domTree } from './read/describe.js';
 import * as picture from './read/picture.js';
 import { read } from './read/read.js';
+import * as session from './storage/session.js';
 
 const script = {
+  ...session,
   ...editing,
   ...fieldParts,
   ...nativeSelect,

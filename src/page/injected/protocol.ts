@@ -1,6 +1,7 @@
 // What the page layer, its script in the page and the activity hook must agree on.
 
 export const PAGE_SCRIPT_GLOBAL = '__praisonai';
+export const STORAGE_SCRIPT_GLOBAL = '__praisonaiStorage';
 
 /** The script asks the hook through the first event, and the hook answers through the second. */
 export const ACTIVITY_REQUEST = 'praisonai:activity';

@@ -99,6 +99,16 @@ export const files = {
     const { downloads } = (await t.perform('click', { target: 'a' })).effects;
     assert.equal(readFileSync(downloads[0], 'utf8'), PDF);
   },
+  async 'saves the PDF that a form gets, and sends the form once'(t) {
+    const methods = [];
+    const url = t.serve(({ request, response }) => {
+      methods.push(request.method);
+      response.writeHead(200, { 'content-type': 'application/pdf' }).end(request.method === 'POST' ? PDF : '');
+    });
+    await t.open(`<form method=post action="${url}"><button>Ticket</button></form>`);
+    const { downloads } = (await t.perform('click', { target: 'button' })).effects;
+    assert.deepEqual([readFileSync(downloads[0], 'utf8'), methods], [PDF, ['POST']]);
+  },
   async 'prints a PDF'(t) {
     await t.open('<h1>Invoice</h1>');
     assert.match(atob((await t.perform('pdf')).data.base64), /^%PDF/);

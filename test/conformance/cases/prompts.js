@@ -17,6 +17,13 @@ export const prompts = {
       t.happened('Stay', 'Stay');
     }
   },
+  async 'keeps the page usable after a redirect to another application'(t) {
+    const url = t.serve(({ response }) => void response.writeHead(302, { location: 'meet://room/3' }).end());
+    await t.open(`<a href="${url}">Join</a>${button('Stay')}`);
+    assert.match(await t.click('a'), /asked to open "meet:\/\/room\/3"/);
+    await t.click('button');
+    t.happened('Stay');
+  },
   async 'reports a passkey prompt, and dismisses it for the next action'(t) {
     t.site.route(
       '/enrol',

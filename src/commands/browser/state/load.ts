@@ -4,7 +4,7 @@ import { readLoginState } from '../../../cli/login-state.js';
 import { PageCommand } from '../../../cli/page-command.js';
 
 export default class LoadState extends PageCommand {
-  static override description = "Load cookies and local storage from a file in Playwright's storageState format";
+  static override description = "Load cookies and sites' storage from a file in Playwright's storageState format";
   static override examples = examplesOf('login.json', 'work.json --profile copy');
   static override args = { file: Args.string({ description: 'The file to read', required: true }) };
 

@@ -6,15 +6,16 @@ import type { ActionResult } from '../../../page/results.js';
 import { writeOutputFile } from '../../../system/files.js';
 
 export default class SaveState extends actionCommand('saveState', {
-  description: "Save cookies and local storage in Playwright's storageState format",
+  description: "Save cookies and sites' storage in Playwright's storageState format",
   args: { file: Args.string({ description: 'The file to write; only you can read it', required: true }) },
   examples: ['login.json', 'work.json --profile work'],
 }) {
   protected override async reply(result: ActionResult<'saveState'>, given: Given): Promise<Reply> {
     const data = requireData(result);
+    const { notices } = result.effects;
     const content = `${JSON.stringify(data, null, 2)}\n`;
     const file = await writeOutputFile(String(given.file), this.caller.cwd, content, { secret: true });
-    const json = { file, cookies: data.cookies.length, origins: data.origins.length };
-    return { text: `Saved ${result.message} to ${file}`, json };
+    const json = { file, cookies: data.cookies.length, origins: data.origins.length, notices };
+    return { text: [`Saved ${result.message} to ${file}`, ...(notices ?? [])].join('\n'), json };
   }
 }
