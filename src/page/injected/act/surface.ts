@@ -104,7 +104,9 @@ function reachNow(element: Element, surfaces: Element[]): Reach | undefined {
 }
 
 function reachArea(area: HTMLAreaElement, image: Element): Reach | undefined {
-  const look = (): Point | undefined => spotsOnArea(area, image).find(({ x, y }) => elementAt(x, y) === area);
+  // Firefox's hit test gives the image, where Chrome's gives the area.
+  const isOpen = ({ x, y }: Point): boolean => [area, image].some((each) => each === elementAt(x, y));
+  const look = (): Point | undefined => spotsOnArea(area, image).find(isOpen);
   if (!look()) {
     image.scrollIntoView({ block: 'nearest', inline: 'nearest', behavior: 'instant' });
     const [middle] = spotsOnArea(area, image);

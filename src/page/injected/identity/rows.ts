@@ -216,6 +216,8 @@ export const rowOf = memo((element: Element): Row | undefined => {
   const sentence = sentenceOf(element);
   if (sentence) return sentence;
   for (const box of boxesAround(element)) {
+    // A column's header is no record: the marks of sorting beside it say nothing about which one it is.
+    if (box.role === 'columnheader') return undefined;
     if (unmarked && !isListed(box)) continue;
     // The parts of a row may look alike too. One that the page marks wins, unless it is a whole list's container.
     if (unmarked && textIn(box, { limit: FEW_PIECES * 2 }).pieces.length === FEW_PIECES * 2) break;
