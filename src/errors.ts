@@ -97,6 +97,9 @@ export function endedBy(error: unknown, ...codes: Interruption[]): error is Brow
   return error instanceof BrowserError && codes.some((code) => code === (error.interruption ?? error.code));
 }
 
+/** What the history and the side panel say of a step whose end nobody saw. */
+export const SENT_UNSEEN = 'The run ended before it saw what came of this input. Check before you repeat it.';
+
 /** Input went out, and what the page made of it cannot be told. Whoever gets this must not send it again unasked. */
 export function outcomeUnknown(why: string, interruption?: Interruption): BrowserError {
   const message = `${why} The input may have taken effect (outcome unknown): look at the page before you repeat it.`;

@@ -20,7 +20,9 @@ const nothing = z.object({});
 const step = z.object({
   number: step_number,
   label: z.string(),
-  state: z.enum(['running', 'ok', 'failed']),
+  state: z.enum(['running', 'ok', 'failed', 'unknown']),
+  /** It gives the page input, so it may have happened even if its end is never seen. */
+  sends: z.boolean().optional(),
   thought: z.string().optional(),
   detail: z.string().optional(),
 });

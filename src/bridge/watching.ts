@@ -3,18 +3,23 @@ import type { Person } from '../agent/loop/options.js';
 import { unlessAborted } from '../deadline.js';
 import type { BrowserError } from '../errors.js';
 import { RunStopped } from '../guard/permissions.js';
+import { sendsInput } from '../page/remote-call.js';
 import { type Answer, errorFrom, type Outcome, type Progress, type Question, type StepView } from './protocol.js';
 
 /** Turns a run's events into what the side panel shows. */
 export function reportProgress(goal: string, show: (progress: Progress) => void): RunSubscriber {
   const report = (step: PendingStep, state: StepView['state'], detail?: string): void => {
     if (step.action.action === 'done') return;
-    show({ step: { number: step.number, label: step.description, thought: step.reason, state, detail } });
+    const sends = sendsInput(step.action.action);
+    show({ step: { number: step.number, label: step.description, thought: step.reason, state, sends, detail } });
   };
   return {
     onStart: (run) => show({ goal: run.goal }),
     onAction: (step) => report(step, 'running'),
-    onStep: (step) => report(step, step.success ? 'ok' : 'failed', step.success ? undefined : step.message),
+    onStep: (step) =>
+      step.success
+        ? report(step, 'ok')
+        : report(step, step.error?.code === 'OUTCOME_UNKNOWN' ? 'unknown' : 'failed', step.message),
     onPassword: (redact) => show({ goal: redact(goal) }),
   };
 }

@@ -8,7 +8,7 @@ const CANCEL_PATIENCE_MS = 1000;
 /** These change what the tab shows, but send the page no input. */
 const MOVES = ['navigate', 'back', 'forward', 'refresh', 'scroll', 'viewport', 'tabs'];
 
-function sendsInput(action: string): boolean {
+export function sendsInput(action: string): boolean {
   return isActionName(action) && Boolean(definitionOf(action).changesPage) && !MOVES.includes(action);
 }
 

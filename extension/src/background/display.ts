@@ -1,4 +1,5 @@
-import type { Outcome, Progress, Question } from '../../../src/bridge/protocol.js';
+import type { Outcome, Progress, Question, StepView } from '../../../src/bridge/protocol.js';
+import { SENT_UNSEEN } from '../../../src/errors.js';
 import { clip } from '../../../src/text.js';
 import { EMPTY_VIEW, type RunView, readHistory, type View, WORKER_STOPPED } from '../shared.js';
 
@@ -12,6 +13,19 @@ export function show(change: Partial<View>): void {
 }
 
 const clipped = (text: string | undefined, limit: number): string | undefined => text && clip(text, limit);
+
+/** The run as it ends. The history keeps no steps, so the error names one that may have happened. */
+function ended(run: RunView, { status, answer, error }: Outcome): RunView {
+  const steps = run.steps.map((step): StepView => {
+    if (step.state !== 'running') return step;
+    // A step that waits to be allowed has sent nothing.
+    const wasSent = step.sends && run.question?.kind !== 'confirm';
+    return wasSent ? { ...step, state: 'unknown', detail: SENT_UNSEEN } : { ...step, state: 'failed' };
+  });
+  const unknown = steps.findLast(({ state }) => state === 'unknown');
+  if (error && unknown) error += `\nStep ${unknown.number} (${unknown.label}): sent, outcome unknown.`;
+  return { ...run, status, answer: clipped(answer, MAX_ANSWER), error, steps, question: undefined };
+}
 
 /** One run, as the panel shows it. */
 export class RunDisplay {
@@ -36,12 +50,8 @@ export class RunDisplay {
     this.#update({ question });
   }
 
-  end({ status, answer, error }: Outcome): void {
-    const steps = this.#run.steps.map((step) =>
-      step.state === 'running' ? { ...step, state: 'failed' as const } : step,
-    );
-    const ending = { status, answer: clipped(answer, MAX_ANSWER), error, endedAt: Date.now() };
-    this.#update({ ...ending, steps, question: undefined });
+  end(outcome: Outcome): void {
+    this.#update({ ...ended(this.#run, outcome), endedAt: Date.now() });
     if (this.#run.origin === 'commands') show({ run: null });
     // A program keeps its own history, or has asked for none.
     if (this.#run.origin === 'panel') void remember(this.#run);
@@ -65,6 +75,7 @@ async function remember(run: RunView): Promise<void> {
 export async function endInterruptedRun(startedBefore: number): Promise<void> {
   const { run } = await chrome.storage.session.get<View>(EMPTY_VIEW);
   if (run?.status !== 'running' || run.startedAt >= startedBefore) return;
-  const error = WORKER_STOPPED;
-  show({ run: run.origin === 'commands' ? null : { ...run, status: 'cancelled', error, question: undefined } });
+  const cancelled = ended(run, { status: 'cancelled', error: WORKER_STOPPED });
+  show({ run: run.origin === 'commands' ? null : cancelled });
+  if (run.origin === 'panel') await remember(cancelled);
 }

@@ -97,7 +97,8 @@ export class RunDisplay implements RunSubscriber, Person {
     const { changes, page, url, status, ...surprises } = effects;
     const shown = this.flags.debug ? effects : this.verbose ? { ...surprises, url, status } : surprises;
     const detail = renderResult({ message: this.verbose || !success ? message : fallback, effects: shown });
-    const head = `${success ? green('✓') : red('✗')} ${String(number).padStart(2)}. ${oneLine(description, MAX_LINE_LENGTH)}`;
+    const mark = success ? green('✓') : red(step.error?.code === 'OUTCOME_UNKNOWN' ? '?' : '✗');
+    const head = `${mark} ${String(number).padStart(2)}. ${oneLine(description, MAX_LINE_LENGTH)}`;
     const lines = [
       `${head} ${dim(formatDuration(durationMs))}`,
       this.verbose && reason && dim(indented(`Why: ${reason}`)),

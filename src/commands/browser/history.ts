@@ -3,7 +3,7 @@ import { BaseCommand, examplesOf, type Reply } from '../../cli/base-command.js';
 import { describeUsage, indented } from '../../cli/run/display.js';
 import { BrowserError } from '../../errors.js';
 import { renderReport } from '../../runs/report/report.js';
-import { describeAction, describeOutcome, durationOf, formatTime } from '../../runs/store/describe.js';
+import { describeAction, describeOutcome, durationOf, formatTime, isUnknown } from '../../runs/store/describe.js';
 import type { StoredSession, StoredStep } from '../../runs/store/records.js';
 import { writeOutputFile } from '../../system/files.js';
 import { formatDuration } from '../../text.js';
@@ -11,7 +11,8 @@ import { formatDuration } from '../../text.js';
 function describeStep(step: StoredStep): string {
   const { step_number, success, thought, screenshot_path } = step;
   const details = [thought && `Why: ${thought}`, describeOutcome(step), screenshot_path].filter(Boolean).join('\n');
-  const head = `${success ? '✓' : '✗'} ${String(step_number).padStart(2)}. ${describeAction(step)}`;
+  const [mark, note] = isUnknown(step) ? ['?', ' (sent, outcome unknown)'] : [success ? '✓' : '✗', ''];
+  const head = `${mark} ${String(step_number).padStart(2)}. ${describeAction(step)}${note}`;
   return details ? `${head}\n${indented(details)}` : head;
 }
 

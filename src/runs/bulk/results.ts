@@ -1,5 +1,6 @@
-import type { RunOutcome } from '../../agent/loop/events.js';
+import type { RunOutcome, Step } from '../../agent/loop/events.js';
 import type { ErrorCode, ErrorData } from '../../errors.js';
+import { sendsInput } from '../../page/remote-call.js';
 import type { Task } from './tasks.js';
 
 /** `interrupted`: it began and was cut off, so some of its actions may have happened. */
@@ -29,10 +30,30 @@ export interface RowResult {
 
 type RowName = Pick<Task, 'row' | 'id'>;
 
+/** These end a run from outside, and say nothing of whether the site did what it was asked. */
+const CUT_SHORT: ErrorCode[] = ['TIMEOUT', 'TAB_CLOSED', 'MODEL_UNAVAILABLE', 'ENVIRONMENT'];
+const GATEWAY_FAULTS = [502, 504];
+
+/** The site had not answered the step, or a proxy gave up on it. */
+function isUnanswered({ error, effects: { pending, status = 0 } }: Step): boolean {
+  return Boolean(pending) || GATEWAY_FAULTS.includes(status) || error?.code === 'NAVIGATION_FAILED';
+}
+
+/** For a run that did not complete: the step that a second try might carry out twice, if there is one. */
+function stepInDoubt({ steps, status, error }: RunOutcome): Step | undefined {
+  const unknown = steps.findLast((step) => step.error?.code === 'OUTCOME_UNKNOWN');
+  const last = steps.findLast((step) => sendsInput(step.action.action) && (step.success || isUnanswered(step)));
+  if (unknown || !last) return unknown;
+  const timedOut = steps.some((step) => step.number > last.number && step.error?.code === 'TIMEOUT');
+  const wasCutShort = status !== 'failed' || CUT_SHORT.some((code) => code === error?.code);
+  return wasCutShort || timedOut || isUnanswered(last) ? last : undefined;
+}
+
 export function resultOf({ row, id }: RowName, outcome: RunOutcome): RowResult {
   const { success, goal, answer, error, url, sessionId, steps, usage } = outcome;
   const ending = error?.interruption ?? error?.code;
-  const cutOff = ending === 'CANCELLED' || ending === 'BROWSER_LOST';
+  const inDoubt = success ? undefined : stepInDoubt(outcome);
+  const cutOff = inDoubt || ending === 'CANCELLED' || ending === 'BROWSER_LOST';
   return {
     row,
     id,
@@ -41,6 +62,9 @@ export function resultOf({ row, id }: RowName, outcome: RunOutcome): RowResult {
     goal,
     answer,
     ...error,
+    ...(inDoubt && {
+      error: `${error?.error}\nStep ${inDoubt.number} (${inDoubt.description}): sent, outcome unknown.`,
+    }),
     url,
     session_id: sessionId,
     steps: steps.filter(
@@ -58,7 +82,7 @@ export function failedResult({ row, id }: RowName, error: ErrorData): RowResult 
 
 /** For a row whose process died under it. */
 export function interruptedResult({ row, id }: RowName, sessionId?: string): RowResult {
-  const error = 'It was running when its process ended, so some of its actions may have happened.';
+  const error = 'It was running when its process ended, so some of its actions may have happened (outcome unknown).';
   return { row, id, status: 'interrupted', success: false, error, code: 'CANCELLED', session_id: sessionId };
 }
 

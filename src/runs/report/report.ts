@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { counted, formatDuration, shorten } from '../../text.js';
-import { describeAction, describeOutcome, durationOf } from '../store/describe.js';
+import { describeAction, describeOutcome, durationOf, isUnknown } from '../store/describe.js';
 import type { StoredSession, StoredStep } from '../store/records.js';
 import { html, Markup } from './html.js';
 import { loadMedia, type Media } from './media.js';
@@ -32,13 +32,18 @@ function figure(name: string, value: string, detail: string): Markup {
 function figures(session: StoredSession, steps: StoredStep[]): Markup {
   const { total_retries } = session;
   const { usage, model } = session.metadata;
-  const failures = steps.filter(({ success }) => !success).length;
+  const unknown = steps.filter(isUnknown).length;
+  const failures = steps.filter(({ success }) => !success).length - unknown;
   const totalMs = durationOf(session);
   const cards = [
     figure(
       'Steps',
       String(steps.length),
-      joined(`${failures} failed`, total_retries > 0 && counted(total_retries, 'fallback')),
+      joined(
+        `${failures} failed`,
+        unknown > 0 && `${unknown} unknown`,
+        total_retries > 0 && counted(total_retries, 'fallback'),
+      ),
     ),
     totalMs !== undefined &&
       figure(
@@ -66,7 +71,7 @@ function stepItem(step: StoredStep, startedAt: number, media: Media | undefined)
   const { step_number, action_result: result, observation, thought, success, timestamp } = step;
   const outcome = describeOutcome(step);
   const facts = joined(
-    !success && 'Failed',
+    isUnknown(step) ? 'Sent, outcome unknown' : !success && 'Failed',
     timestamp !== null && `at ${formatDuration(Math.max(0, timestamp - startedAt) * 1000)}`,
     result.durationMs !== undefined && `took ${formatDuration(result.durationMs)}`,
     observation.url,
@@ -75,7 +80,7 @@ function stepItem(step: StoredStep, startedAt: number, media: Media | undefined)
     media &&
     'url' in media &&
     html`<label><input type="checkbox" aria-label="Enlarge"><img alt="The page after step ${step_number}" src="${media.url}"></label>`;
-  return html`<li class="card step ${success ? 'good' : 'bad'}"><span class="number">${step_number}</span><div>
+  return html`<li class="card step ${success ? 'good' : !isUnknown(step) && 'bad'}"><span class="number">${step_number}</span><div>
 <h3>${describeAction(step)}</h3>
 ${thought && html`<p class="reason">${thought}</p>`}
 ${outcome && html`<pre>${outcome}</pre>`}

@@ -5,6 +5,7 @@ import type { AgentOptions } from '../../agent/loop/options.js';
 import type { Image } from '../../agent/model/model.js';
 import { writeNewFile } from '../../browser/chrome/downloads.js';
 import { BrowserError, messageOf } from '../../errors.js';
+import { sendsInput } from '../../page/remote-call.js';
 import { readTextFile } from '../../system/files.js';
 import { withStore } from '../store/open.js';
 import type { StoredJob } from '../store/records.js';
@@ -23,10 +24,18 @@ export interface SessionOptions extends Omit<AgentOptions, 'screenshots' | 'save
 }
 
 function recordingTo(store: SessionStore, sessionId: string, engine: string, job?: StoredJob): RunSubscriber {
+  let url = '';
   return {
     onStart: (run) => store.start(run, engine, job),
-    onStep: (step) => store.addStep(sessionId, step),
-    onPassword: (redact) => store.scrub(sessionId, redact),
+    onAction: (step) => (sendsInput(step.action.action) ? store.beginStep(sessionId, step, url) : undefined),
+    onStep(step): Promise<void> {
+      url = step.url;
+      return store.addStep(sessionId, step);
+    },
+    onPassword(redact): Promise<void> {
+      url = redact(url);
+      return store.scrub(sessionId, redact);
+    },
     onEnd: (outcome) => store.finish(outcome),
   };
 }

@@ -16,6 +16,9 @@ export function describeAction({ action, action_result }: StoredStep): string {
   return action.action === 'done' ? 'done' : (action_result.description ?? JSON.stringify(action));
 }
 
+/** Whether its input went out, with nothing to show what came of it. */
+export const isUnknown = ({ action_result }: StoredStep): boolean => action_result.code === 'OUTCOME_UNKNOWN';
+
 export function describeOutcome({ action_result: { message, error, effects = {} } }: StoredStep): string {
   return renderResult({ message: message ?? error ?? '', effects });
 }

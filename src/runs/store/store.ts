@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { Between, type DataSource } from 'typeorm';
-import type { RunOutcome, RunStart, Step } from '../../agent/loop/events.js';
-import { BrowserError } from '../../errors.js';
+import type { PendingStep, RunOutcome, RunStart, Step } from '../../agent/loop/events.js';
+import { BrowserError, SENT_UNSEEN } from '../../errors.js';
 import { isRunning, thisOwner } from '../../system/owner.js';
 import { clip, mapStrings } from '../../text.js';
 import { Database } from './database.js';
@@ -52,12 +52,26 @@ export class SessionStore {
     await this.database.write(({ manager }) => manager.insert(Sessions, { ...row, total_retries: 0 }));
   }
 
+  /** Stores a step before its input is sent, as it must read if the process is killed. `addStep` replaces it. */
+  beginStep(sessionId: string, step: PendingStep, url: string): Promise<void> {
+    // Only its result tells whether a character went into a password field.
+    const isCharacter = step.action.action === 'press' && step.action.key.length === 1;
+    const masked = isCharacter && ({ action: { action: 'press', key: '•' }, description: 'press "•"' } as const);
+    const unseen = {
+      success: false,
+      message: SENT_UNSEEN,
+      error: { error: SENT_UNSEEN, code: 'OUTCOME_UNKNOWN' },
+    } as const;
+    return this.addStep(sessionId, { ...step, ...masked, ...unseen, effects: {}, url, retries: 0, durationMs: 0 });
+  }
+
   async addStep(sessionId: string, step: Step): Promise<void> {
     // A whole view of the page is not kept: it is large, and may show anything of a logged-in user's.
     const { page: _, ...effects } = step.effects;
     const { success, description, source, message, durationMs, error } = step;
     const result = { success, description, source, message, durationMs, effects, ...error };
     await this.database.write(async ({ manager }) => {
+      await manager.delete(Steps, { session_id: sessionId, step_number: step.number });
       await manager.insert(Steps, {
         session_id: sessionId,
         step_number: step.number,
@@ -71,7 +85,7 @@ export class SessionStore {
         timestamp: step.startedAt / 1000,
       });
       await manager.query(
-        'UPDATE sessions SET current_url = ?, total_retries = total_retries + ? WHERE session_id = ?',
+        "UPDATE sessions SET current_url = COALESCE(NULLIF(?, ''), current_url), total_retries = total_retries + ? WHERE session_id = ?",
         [step.url, step.retries, sessionId],
       );
     });
