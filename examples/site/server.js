@@ -7,6 +7,7 @@ import { account } from './pages/account.js';
 import { customers } from './pages/customers.js';
 import { forms } from './pages/forms.js';
 import { shop } from './pages/shop.js';
+import { warehouse } from './pages/warehouse.js';
 import { widgets } from './pages/widgets.js';
 import { createState } from './state.js';
 
@@ -15,7 +16,7 @@ export const EXAMPLE_GOAL =
   'check Accept terms; click "Register"; expect "Thank you, Ada Lovelace"';
 
 /** By method and path. Each gets `{ state, fields }` and gives `{ title, body, bare? }` or `{ redirect }`. */
-const ROUTES = new Map(Object.entries({ ...forms, ...shop, ...account, ...customers, ...widgets }));
+const ROUTES = new Map(Object.entries({ ...forms, ...shop, ...account, ...customers, ...widgets, ...warehouse }));
 
 async function answer(request, response, state) {
   const url = new URL(request.url, 'http://site');

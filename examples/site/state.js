@@ -37,6 +37,45 @@ function createCustomers() {
   }));
 }
 
+const numbers = (length) => Array.from({ length }, (_, index) => index);
+
+function shuffled(items) {
+  return items
+    .map((item) => [Math.random(), item])
+    .sort(([a], [b]) => a - b)
+    .map(([, item]) => item);
+}
+
+/** How many there are of each kind is fixed. Which ones they are is not. */
+function createWarehouse() {
+  const [prices, weights, stocks, suppliers] = numbers(4).map(() => shuffled(numbers(30)));
+  const parts = numbers(30).map((index) => ({
+    code: `P-${101 + index}`,
+    supplier: suppliers[index] < 6 ? 'Contoso' : ['Fabrikam', 'Northwind'][index % 2],
+    stock: stocks[index] < 6 ? randomInt(10) : randomInt(10, 100),
+    price: 20 + 3 * prices[index],
+    weight: 100 + 35 * weights[index],
+    shelf: 'ABC'[index % 3],
+  }));
+  const delivered = shuffled(parts)
+    .slice(0, 8)
+    .map(({ code }) => [code, randomInt(10, 60)]);
+  return {
+    parts,
+    delivery: Object.fromEntries(delivered),
+    invoice: Object.fromEntries(shuffled(delivered.map(([code, count], index) => [code, count + (index < 3 ? 5 : 0)]))),
+    tickets: shuffled(numbers(40)).map((kind, index) => ({
+      id: `T-${501 + index}`,
+      from: kind < 20 ? 'Northwind' : 'Fabrikam',
+      closed: false,
+    })),
+    nightLog: numbers(15).map(() => randomInt(10, 100)),
+    purchases: {},
+    disputes: {},
+    audits: [],
+  };
+}
+
 /** The codes differ on every start, so they can only be learnt from the pages. */
 export function createState() {
   return {
@@ -69,5 +108,6 @@ export function createState() {
     approvals: [],
     warranties: [],
     helpful: [],
+    ...createWarehouse(),
   };
 }

@@ -7,7 +7,7 @@ import { startSite } from '../support/site.js';
 import { solve } from './solutions.js';
 
 describe('benchmark', function () {
-  this.timeout(180_000);
+  this.timeout(400_000);
   let model;
   let cli;
   before(async () => {
@@ -33,6 +33,7 @@ describe('benchmark', function () {
     );
     assert.equal(code, 0);
     assert.ok(json.tasks.length >= 20);
+    assert.ok(json.tasks.filter(({ category }) => category === 'long').length >= 10);
     assert.equal(json.tasks.length, (await benchmark('list', '--json')).json.tasks.length);
     assert.equal(json.summary.tokens, model.requests.length * 110);
   });

@@ -10,8 +10,120 @@ const check = (name) => ['check', { target: `"${name}"` }];
 const reading = (pattern, act) => (shown) => act(pattern.exec(shown)[1]);
 const SIGN_IN = [type('Username', 'demo'), enter('Password', 'maple-syrup')];
 
-/** One action for each reply. */
+const go = (url) => ['navigate', { url }];
+const NEXT = click('link "Next"');
+const allOf = (pattern, shown) => [
+  ...new Map([...shown.matchAll(pattern)].map(([, key, ...rest]) => [key, [key, ...rest]])).values(),
+];
+const partsIn = (shown) =>
+  allOf(/link "(P-\d+)"\] \| (\w+) \| (\d+)/g, shown).map(([code, supplier, stock]) => ({
+    code,
+    supplier,
+    stock: Number(stock),
+  }));
+const linesIn = (shown) => Object.fromEntries(allOf(/^(P-\d+) \| (\d+)$/gm, shown));
+const factsIn = (shown) =>
+  allOf(/\((P-\d+)\):[\s\S]*?Price: \$(\d+), weight: (\d+)/g, shown).map(([code, price, weight]) => ({
+    code,
+    price: Number(price),
+    weight: Number(weight),
+  }));
+const sum = (numbers) => numbers.reduce((total, each) => total + Number(each), 0);
+const repeat = (items, ...actions) => [
+  'repeat',
+  { items, actions: actions.map(([action, args]) => ({ action, ...args })) },
+];
+const lookUp = (codes) => repeat(codes, go('/warehouse/part?code={{item}}'), ['snapshot', { find: 'weight' }]);
+const order = (codes, quantity) => repeat(codes, type('Part', '{{item}}'), enter('Quantity', quantity));
+const edit = (name, items) => repeat(items, go('/warehouse/edit?code={{code}}'), enter(name, '{{value}}'));
+const codesOf = (parts) => parts.map(({ code }) => code);
+const codesFrom = (length) => Array.from({ length }, (_, index) => `P-${101 + index}`);
+const fromContoso = (shown) => codesOf(partsIn(shown).filter(({ supplier }) => supplier === 'Contoso'));
+
+const LONG_SOLUTIONS = {
+  'cheapest-of-30': [
+    lookUp(codesFrom(30)),
+    go('/warehouse/order'),
+    (shown) => order([factsIn(shown).sort((a, b) => a.price - b.price)[0].code], '1'),
+  ],
+  'total-stock': [
+    NEXT,
+    NEXT,
+    click('link "Audit"'),
+    (shown) => enter('Figure', String(sum(partsIn(shown).map(({ stock }) => stock)))),
+  ],
+  'reorder-low-stock': [
+    NEXT,
+    NEXT,
+    go('/warehouse/order'),
+    (shown) => order(codesOf(partsIn(shown).filter(({ stock }) => stock < 10)), '25'),
+  ],
+  'close-tickets': [(shown) => repeat(allOf(/(T-\d+) \| Northwind/g, shown).flat(), click('"Close" in "{{item}}"'))],
+  'move-shelf': [
+    edit(
+      'Shelf',
+      codesFrom(10).map((code) => ({ code, value: 'Z' })),
+    ),
+  ],
+  'book-delivery': [
+    NEXT,
+    NEXT,
+    click('link "Delivery note"'),
+    (shown) => {
+      const delivered = linesIn(shown);
+      const parts = partsIn(shown).filter(({ code }) => code in delivered);
+      return edit(
+        'In stock',
+        parts.map(({ code, stock }) => ({ code, value: sum([stock, delivered[code]]) })),
+      );
+    },
+  ],
+  'raise-prices': [
+    NEXT,
+    NEXT,
+    (shown) => lookUp(fromContoso(shown)),
+    (shown) =>
+      edit(
+        'Price',
+        factsIn(shown).map(({ code, price }) => ({ code, value: price + 2 })),
+      ),
+  ],
+  reconcile: [
+    click('link "Invoice"'),
+    (shown) => {
+      const [delivered, billed] = [shown.slice(0, shown.indexOf('# Invoice')), shown].map(linesIn);
+      return repeat(
+        Object.keys(billed).filter((code) => billed[code] !== delivered[code]),
+        enter('Part to dispute', '{{item}}'),
+      );
+    },
+  ],
+  'night-log': [
+    ...Array(14).fill(NEXT),
+    click('link "Audit"'),
+    (shown) =>
+      enter(
+        'Figure',
+        String(
+          sum(
+            allOf(
+              /page=(\d+)\n(?:.*\n){0,6}?(\d+) crates/g,
+              shown.replace('/warehouse/log\n', '/warehouse/log?page=1\n'),
+            ).map(([, count]) => count),
+          ),
+        ),
+      ),
+  ],
+  'heaviest-delivered': [
+    (shown) => lookUp(Object.keys(linesIn(shown))),
+    go('/warehouse/order'),
+    (shown) => order([factsIn(shown).sort((a, b) => b.weight - a.weight)[0].code], '3'),
+  ],
+};
+
+/** One call for each reply. */
 const SOLUTIONS = {
+  ...LONG_SOLUTIONS,
   'sign-up': [
     click('link "Sign up"'),
     type('Name', 'Ada Lovelace'),

@@ -41,7 +41,10 @@ function stepFor(action: LiteralStep, variables: Variables, secrets: string[]): 
   });
   const step: LiteralStep = { ...fillStep(action, variables, secrets), ...Object.fromEntries(whole) };
   // A check gives up after seconds, where a wait would use up the run's time.
-  return step.action === 'wait' && step.text ? { action: 'expect', text: step.text, gone: step.gone } : step;
+  // `expect` is a user's step and may look for a secret, so a model's wait for one is left for the guard to refuse.
+  return step.action === 'wait' && step.text && placeholdersIn(step.text).length === 0
+    ? { action: 'expect', text: step.text, gone: step.gone }
+    : step;
 }
 
 /** What came of a step, in the respects that should be the same for every item. */

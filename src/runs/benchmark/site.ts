@@ -36,6 +36,15 @@ export interface SiteState {
   approvals: string[];
   warranties: string[];
   helpful: string[];
+  parts: { code: string; supplier: string; stock: number; price: number; weight: number; shelf: string }[];
+  /** Quantities, by a part's code. */
+  delivery: Record<string, number>;
+  invoice: Record<string, number>;
+  purchases: Record<string, number>;
+  disputes: Record<string, boolean>;
+  tickets: { id: string; from: string; closed: boolean }[];
+  nightLog: number[];
+  audits: number[];
 }
 
 export interface ExampleSite {

@@ -1,3 +1,4 @@
+import { LONG_TASKS } from './long-tasks.js';
 import type { SiteState } from './site.js';
 
 export interface SuiteTask {
@@ -232,4 +233,11 @@ const WIDGETS = category('widgets', [
   },
 ]);
 
-export const SUITE: readonly SuiteTask[] = [...FORMS, ...SHOPPING, ...ACCOUNT, ...TABLES, ...WIDGETS];
+export const SUITE: readonly SuiteTask[] = [
+  ...FORMS,
+  ...SHOPPING,
+  ...ACCOUNT,
+  ...TABLES,
+  ...WIDGETS,
+  ...category('long', LONG_TASKS),
+];
