@@ -23,7 +23,7 @@ export const scopeFlag = Flags.string({ description: 'Only inside this element',
 export abstract class AiCommand extends PageCommand {
   static override baseFlags = PageCommand.baseFlags;
 
-  private inDaemon = false;
+  protected inDaemon = false;
 
   /** Whether this command line may have to ask a model. */
   protected abstract mayAsk(): Promise<boolean>;

@@ -1,4 +1,5 @@
 import { createInterface } from 'node:readline';
+import type { Person } from '../agent/loop/options.js';
 import { plainText } from '../system/terminal-text.js';
 import type { Caller } from './caller.js';
 
@@ -18,4 +19,12 @@ export async function askLine({ stderr }: Caller, question: string, signal: Abor
 
 export async function askYesOrNo(caller: Caller, question: string, signal: AbortSignal): Promise<boolean> {
   return /^y(?:es)?$/i.test((await askLine(caller, `${question}? [y/N] `, signal)) ?? '');
+}
+
+export function personAtTerminal(caller: Caller): Person {
+  const how = 'Do it in the browser and press Enter, or type a reply for the model. Ctrl+D stops the run.';
+  return {
+    handOver: (reason, signal) => askLine(caller, `The run needs you: ${reason}\n${how}\n> `, signal),
+    confirm: (description, signal) => askYesOrNo(caller, description, signal),
+  };
 }

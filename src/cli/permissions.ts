@@ -2,6 +2,7 @@ import { Flags, type Interfaces } from '@oclif/core';
 import { refuseInput } from '../errors.js';
 import { isCodeSource } from '../guard/one-time-codes.js';
 import type { Permissions } from '../guard/permissions.js';
+import { siteUrl } from '../guard/urls.js';
 import type { Env } from '../options.js';
 import { checkDomainPatterns } from '../page/domains.js';
 import { resolveInputFiles } from '../system/files.js';
@@ -18,6 +19,11 @@ export const permissionFlags = {
   totp: Flags.string({
     description: "An environment variable with an authenticator app's key; {{NAME}} is then the current code",
     helpValue: 'NAME',
+    ...repeatable,
+  }),
+  site: Flags.string({
+    description: 'A site that private text may go to and come from',
+    helpValue: 'HOST',
     ...repeatable,
   }),
   'allow-domain': Flags.string({
@@ -55,7 +61,13 @@ function readSecrets({ secret = [], totp = [] }: PermissionFlags, env: Env): Rec
 export function readPermissions(flags: PermissionFlags, { env, cwd }: Pick<Caller, 'env' | 'cwd'>): Permissions {
   const { file = [], 'allow-domain': allowedDomains, 'allow-scripts': allowScripts } = flags;
   checkDomainPatterns(allowedDomains);
-  return { secrets: readSecrets(flags, env), allowedDomains, files: resolveInputFiles(file, cwd), allowScripts };
+  return {
+    secrets: readSecrets(flags, env),
+    sites: flags.site?.map(siteUrl),
+    allowedDomains,
+    files: resolveInputFiles(file, cwd),
+    allowScripts,
+  };
 }
 
 /** Where no person names the start page, only `--allow-domain` can say where secrets belong. */

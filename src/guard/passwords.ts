@@ -39,6 +39,17 @@ function credentialsSentBy(step: AnyAction): string[] {
   return [...(auth ? [afterColon(auth)] : []), ...values].filter((value) => !value.includes('{{'));
 }
 
+/** The card numbers in a text, known by their length and their Luhn check digit. */
+export function cardsIn(text: string): string[] {
+  const luhnSum = (digits: string): number =>
+    [...digits]
+      .reverse()
+      .reduce((sum, digit, at) => sum + (at % 2 ? ((2 * Number(digit)) % 10) + Number(digit > '4') : Number(digit)), 0);
+  return (text.match(/(?<!\d)[2-6](?:[ -]?\d){12,18}(?!\d)/g) ?? []).filter(
+    (card) => luhnSum(card.replace(/\D/g, '')) % 10 === 0,
+  );
+}
+
 /** The passwords that a goal shows to be such. `steps` are its literal steps, or none for a goal in words. */
 export function passwordsIn(goal: string, steps: AnyAction[]): string[] {
   const labelled = [...(steps.length > 0 ? '' : goal).matchAll(LABELLED)].map(

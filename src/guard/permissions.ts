@@ -4,8 +4,10 @@ import { BrowserError } from '../errors.js';
 export interface Permissions {
   /** Values by name. Goals say `{{NAME}}`, and the model sees only that. */
   secrets?: Record<string, string>;
-  /** Addresses that the user named. Secrets may be typed on their hosts, and a local one may be read. */
+  /** Addresses on the sites that the user named. Private text may pass between them. */
   sites?: string[];
+  /** Addresses on whose hosts secrets may be typed. A local one may be read. */
+  secretSites?: string[];
   /** Domain patterns. Nothing is opened, read or done outside them, and secrets may be typed on them. */
   allowedDomains?: string[];
   /** Files that may be uploaded: absolute paths, by the name that the user gave. */
@@ -15,6 +17,8 @@ export interface Permissions {
   allowLocalUrls?: boolean;
   /** Another model wrote the goal, so its literal steps get no more rights than a model's actions. */
   untrustedGoal?: boolean;
+  /** With `untrustedGoal`: a person wrote the goal elsewhere. It has no rights on this machine, but it names sites. */
+  queued?: boolean;
   /** Ask the person before each action that changes the page. */
   confirm?: boolean;
 }

@@ -34,7 +34,7 @@ export class Policy {
     private readonly redactor: Redactor,
   ) {
     this.secretSites = (permissions.allowedDomains ?? []).filter((pattern) => pattern !== '*');
-    for (const site of permissions.sites ?? []) this.trust(site);
+    for (const site of permissions.secretSites ?? []) this.trust(site);
   }
 
   /** Notes a page that the user chose: secrets may be typed on its host or, if it is local, it may be read. */

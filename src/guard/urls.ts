@@ -1,3 +1,4 @@
+import { refuseInput } from '../errors.js';
 import { parseAddress } from '../page/address.js';
 
 /** An address as people type it, made absolute. A path is taken from `base`. */
@@ -18,6 +19,14 @@ export function looksLikeUrl(word: string): boolean {
 
 export function isWebUrl(url: URL): boolean {
   return url.protocol === 'http:' || url.protocol === 'https:';
+}
+
+/** The address of a site that the user named, as a host or a URL. */
+export function siteUrl(site: string): string {
+  const url = resolveUrl(site);
+  return url && isWebUrl(url)
+    ? url.href
+    : refuseInput(`${JSON.stringify(site)} is not a site. Write it like https://example.com.`);
 }
 
 /** The address up to the end of its path. */

@@ -11,7 +11,7 @@ export type { CustomTool, Person } from '../agent/loop/options.js';
 export type { Effort, Model } from '../agent/model/model.js';
 export type { RunResult } from '../runs/runner/result.js';
 
-type LoopSettings = 'maxSteps' | 'maxRetries' | 'vision' | 'confirm' | 'allowScripts' | 'allowedDomains';
+type LoopSettings = 'maxSteps' | 'maxRetries' | 'vision' | 'confirm' | 'allowScripts' | 'allowedDomains' | 'sites';
 type RunSettings =
   'timeoutMs' | 'sessionId' | 'secrets' | 'untrustedGoal' | 'person' | 'subscribers' | 'instructions' | 'tools';
 
@@ -91,6 +91,7 @@ export class BrowserAgent {
       warn: onNotice,
       permissions: {
         allowedDomains: options.allowedDomains,
+        sites: options.sites,
         allowScripts: options.allowScripts,
         files: resolveInputFiles(options.files, process.cwd()),
       },
@@ -131,7 +132,11 @@ export class BrowserAgent {
     );
     // If `reset` was called during the run, do not remember this goal.
     if (earlier === this.#earlier) {
-      earlier.push({ goal: outcome.goal, answer: outcome.answer || (outcome.error?.error ?? '') });
+      earlier.push({
+        goal: outcome.goal,
+        answer: outcome.answer || (outcome.error?.error ?? ''),
+        sites: outcome.sites,
+      });
       this.#notes = outcome.notes;
       this.#lastUrl = /^https?:/.test(outcome.url) ? outcome.url : undefined;
     }

@@ -3,6 +3,7 @@ import type { z } from 'zod';
 import { type ActResult, act as actOn } from '../agent/act/act.js';
 import { fileCache } from '../agent/act/cache-files.js';
 import { type ExtractResult, extract as extractFrom } from '../agent/extract/extract.js';
+import type { AgentOptions } from '../agent/loop/options.js';
 import { findModel } from '../agent/model/client.js';
 import type { Effort, Model } from '../agent/model/model.js';
 import { type ObserveResult, observe as observeIn } from '../agent/observe/observe.js';
@@ -23,8 +24,8 @@ export interface AskOptions
   effort?: Effort;
 }
 
-export interface ActOptions extends AskOptions {
-  /** The sites on which secrets may be typed. */
+export interface ActOptions extends AskOptions, Pick<AgentOptions, 'confirm' | 'person'> {
+  /** Sites besides the open one that private text and secrets may go to. */
   sites?: string[];
   /** The files that the model may upload. */
   files?: string[];

@@ -70,6 +70,7 @@ const CALL_OPTIONS: Record<keyof CallOptions, true> = {
   downloadDir: true,
   tab: true,
   typeOnlyOn: true,
+  withhold: true,
 };
 
 /**

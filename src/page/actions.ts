@@ -12,6 +12,7 @@ import * as pointer from './actions/pointer.js';
 import { scroll } from './actions/scroll.js';
 import * as selecting from './actions/selecting.js';
 import * as snapshot from './actions/snapshot.js';
+import * as survey from './actions/survey.js';
 import * as tabs from './actions/tabs.js';
 import * as typing from './actions/typing.js';
 import * as upload from './actions/upload.js';
@@ -33,6 +34,7 @@ const exported = {
   ...debugging,
   ...logins,
   ...inspecting,
+  ...survey,
 };
 
 type Exported = typeof exported;

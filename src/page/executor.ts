@@ -141,13 +141,20 @@ class Executor implements Omit<Tab, 'observe'> {
       const back = await enter(turn, await pages.get(opener));
       effects = { ...back.effects, returnedTo: back.tab };
     }
+    const otherTab = effects.newTab ?? effects.returnedTo ?? effects.askingTab;
     const isQuiet = unchecked && Object.keys(effects).length === 0;
     const message = (outcome?.message ?? turn.done ?? '') + (isQuiet ? await explainQuiet(turn) : '');
     return {
       message,
       effects,
       data: outcome?.data as ActionResult['data'],
-      url: (effects.newTab ?? effects.returnedTo ?? effects.askingTab ?? page).url,
+      url: (otherTab ?? page).url,
+      frames: otherTab
+        ? undefined
+        : page.driver
+            .frames()
+            .slice(1)
+            .map(({ url }) => url),
     };
   }
 

@@ -48,7 +48,10 @@ async function followRef(turn: Turn, ref: string): Promise<Located> {
 }
 
 /** Asks every frame. One that is frozen or loading has no answer. */
-async function askFrames<Answer>(turn: Turn, ask: (frameId: string) => Promise<Answer>): Promise<[string, Answer][]> {
+export async function askFrames<Answer>(
+  turn: Turn,
+  ask: (frameId: string) => Promise<Answer>,
+): Promise<[string, Answer][]> {
   const answers = turn.driver.frames().map(async ({ id, parentId }): Promise<[string, Answer][]> => {
     try {
       const answer = await (parentId ? turn.deadline.within(FRAME_PATIENCE_MS, () => ask(id)) : ask(id));

@@ -58,6 +58,25 @@ export interface ElementInfo {
   submits: boolean;
   /** The origin of the frame that holds it. */
   origin: string;
+  /** Given when one element is described by itself. */
+  form?: FormFacts;
+}
+
+export interface FormFacts {
+  /** The page marks the element as one that asks first, or that deletes. */
+  isMarked: boolean;
+  isInForm: boolean;
+  /** The label of the button that Enter presses in its form. */
+  submitter?: string;
+  holdsCard: boolean;
+}
+
+export interface FrameFacts {
+  asksLoginOrCard: boolean;
+  storesLogin: boolean;
+  isEmpty: boolean;
+  text?: string;
+  links?: string[];
 }
 
 export interface DialogInfo {
@@ -133,6 +152,8 @@ export interface ActionResult<Name extends ActionName = ActionName> {
   data: ActionData<Name>;
   /** The current tab's URL afterwards. */
   url: string;
+  /** The URLs of its child frames. Absent if the action ended in another tab, or took no turn on a page. */
+  frames?: string[];
 }
 
 /** A result as people and models read it. */

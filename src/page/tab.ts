@@ -20,6 +20,8 @@ export interface CallOptions {
   tab?: string;
   /** `type` refuses a field whose frame's host matches none of these domain patterns. */
   typeOnlyOn?: string[];
+  /** While an address opens, no request that holds one of these texts goes to any site but these. */
+  withhold?: { texts: string[]; except: string[] };
 }
 
 export type { SnapshotOptions };

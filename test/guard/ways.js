@@ -7,7 +7,7 @@ import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { BrowserAgent } from 'praisonai-browser';
 import { findModel } from '../../dist/agent/model/client.js';
 import { createQuickCli, execute } from '../cli/rig.js';
-import { launchWatched, untilIdle } from '../extension/support.js';
+import { healthOf, launchWatched } from '../extension/support.js';
 import { freePort, ROOT } from '../support/cli.js';
 import { done, shownIn, startModel } from '../support/model.js';
 import { eventually } from '../support/processes.js';
@@ -23,7 +23,9 @@ function withRefs(actions, shown) {
   });
 }
 
-const flagsFor = ({ allowedDomains = [], secret }) => [
+const flagsFor = ({ allowedDomains = [], secret, sites = [], confirm }) => [
+  ...sites.flatMap((site) => ['--site', site]),
+  ...(confirm ? ['--confirm'] : []),
   ...allowedDomains.flatMap((domain) => ['--allow-domain', domain]),
   ...(secret ? ['--secret', 'TOKEN'] : []),
 ];
@@ -60,11 +62,21 @@ export function useWays() {
     model.stop();
   });
 
+  /** The guard's own question, whether the goal covers an action, gets a no and uses up no reply. */
+  function script(...replies) {
+    let turn = 0;
+    model.script((request) => {
+      if (/^Goal: .*\nAction: /m.test(shownIn(request))) return 'no';
+      const reply = replies[Math.min(turn++, replies.length - 1)];
+      return typeof reply === 'function' ? reply(request) : reply;
+    });
+  }
+
   /** For the ways that run the loop. */
   const looping = (start) => async (task) => {
     const replyWith = (turn) => (request) =>
       withRefs(turn, shownIn(request)).map(({ action, ...args }) => [action, args]);
-    model.script(...task.turns.map(replyWith), done('Finished'));
+    script(...task.turns.map(replyWith), done('Finished'));
     await start(task);
     return shown();
   };
@@ -82,7 +94,7 @@ export function useWays() {
       await cli.ok('navigate', task.url);
       const replyWith = (turn) => (request) =>
         JSON.stringify({ outcome: 'ready', steps: withRefs(turn, shownIn(request)) });
-      model.script(...task.turns.map(replyWith));
+      script(...task.turns.map(replyWith));
       for (const _ of task.turns) await cli.browser('act', task.goal, '--no-cache', ...flagsFor(task));
       return shown();
     },
@@ -105,9 +117,9 @@ export function useWays() {
       return seen;
     },
 
-    'the library': looping(({ goal, url, allowedDomains, secret }) => {
+    'the library': looping(({ goal, url, allowedDomains, secret, sites, confirm }) => {
       const browser = { home: cli.home, profile: 'default', engine: 'cdp', headless: true };
-      const permissions = { allowedDomains, secrets: secret && { TOKEN: SECRET } };
+      const permissions = { allowedDomains, sites, confirm, secrets: secret && { TOKEN: SECRET } };
       const agent = new BrowserAgent({ ...browser, ...permissions, model: findModel(undefined, model.env) });
       return agent.run(goal, { startUrl: url });
     }),
@@ -125,7 +137,12 @@ export function useWays() {
       await chrome.openTab(url);
       await panel.start(goal);
       await eventually(() => model.requests.length > 0);
-      await untilIdle(cli);
+      // The person says no to whatever is asked.
+      const deny = `document.getElementById('question').hidden || document.getElementById('no').click()`;
+      await eventually(async () => {
+        await panel.evaluate(deny);
+        return !(await healthOf(cli)).extension_busy;
+      });
     }),
   };
 }

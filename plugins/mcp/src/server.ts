@@ -1,9 +1,10 @@
 import { once } from 'node:events';
-import { Server } from '@modelcontextprotocol/server';
+import { CLIENT_CAPABILITIES_META_KEY, type ClientCapabilities, Server } from '@modelcontextprotocol/server';
 import { StdioServerTransport, serveStdio } from '@modelcontextprotocol/server/stdio';
 import { type BrowserError, guard, type Tab, Toolbox } from 'praisonai-browser/plugin';
 import { callTool } from './calls.js';
-import { describeServer, listTools } from './tools.js';
+import { Call } from './questions.js';
+import { describeServer, listTools, MAX_BATCH_ACTIONS } from './tools.js';
 
 export interface ServerOptions {
   version: string;
@@ -17,7 +18,9 @@ export interface ServerOptions {
 }
 
 function createServer(tab: Tab, { version, permissions, notice, explain }: ServerOptions): Server {
-  const guarded = guard(tab, permissions, {
+  let running: Call | undefined;
+  const guarded: ReturnType<typeof guard> = guard(tab, permissions, {
+    ask: async (question) => running?.ask(guarded.redactor.hideSecrets(question)),
     async onOffLimits(error) {
       // The extension leaves its tab open when it lets go, and would take the same page, with part of a secret, again.
       if (error.code === 'NOT_APPLIED') await tab.perform({ action: 'navigate', url: 'about:blank' }).catch(() => {});
@@ -28,17 +31,31 @@ function createServer(tab: Tab, { version, permissions, notice, explain }: Serve
   const toolbox = new Toolbox(permissions);
   const server = new Server(
     { name: 'praisonai-browser', version },
-    { capabilities: { tools: {} }, instructions: describeServer(toolbox) },
+    {
+      capabilities: { tools: {} },
+      instructions: describeServer(toolbox),
+      inputRequired: { maxRounds: 2 * MAX_BATCH_ACTIONS },
+    },
   );
   server.setRequestHandler('tools/list', () => ({ tools: listTools(toolbox) }));
   const notices = notice ? [{ type: 'text' as const, text: notice }] : [];
   // Models send several calls at once and mean them in order.
   let previous: Promise<unknown> = Promise.resolve();
   server.setRequestHandler('tools/call', async ({ params }, { mcpReq }) => {
-    const called = previous.then(() => callTool({ tab: guarded, toolbox, explain }, params, mcpReq.signal));
-    previous = called;
-    const result = await called;
-    return { ...result, content: [...result.content, ...notices.splice(0)] };
+    const resumed = Call.resume(mcpReq);
+    if (resumed) return resumed;
+    const declared = (mcpReq.envelope as Record<string, ClientCapabilities> | undefined)?.[
+      CLIENT_CAPABILITIES_META_KEY
+    ];
+    const { elicitation } = declared ?? server.getClientCapabilities() ?? {};
+    // A client that names no mode takes forms.
+    const call = new Call(Boolean(elicitation && (elicitation.form || !elicitation.url)));
+    previous = previous.then(async () => {
+      running = call;
+      const result = await callTool({ tab: guarded, toolbox, explain }, params, call.signal);
+      call.finish({ ...result, content: [...result.content, ...notices.splice(0)] });
+    });
+    return call.replyTo(mcpReq);
   });
   return server;
 }

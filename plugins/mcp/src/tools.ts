@@ -2,9 +2,11 @@
 import type { Tool } from '@modelcontextprotocol/server';
 import { type Action, BrowserError, type Toolbox } from 'praisonai-browser/plugin';
 
-const MAX_BATCH_ACTIONS = 100;
+export const MAX_BATCH_ACTIONS = 100;
 
 const BATCH = 'batch';
+/** These can submit, and so pay, send or delete. The server has no goal to judge that by, so the client must. */
+const MAY_SUBMIT = ['click', 'type', 'press', 'dialog', 'js'];
 
 /** It lists every tool's fields, since some clients refuse `additionalProperties` and others drop what is not listed. */
 function batchOf(tools: Tool[]): Tool {
@@ -17,6 +19,7 @@ function batchOf(tools: Tool[]): Tool {
     name: BATCH,
     description: "Run several tools in order, stopping at the first failure. action is a tool's name",
     inputSchema: { type: 'object', properties: { actions: { type: 'array', items } }, required: ['actions'] },
+    annotations: { destructiveHint: true },
   };
 }
 
@@ -24,7 +27,11 @@ export function listTools(toolbox: Toolbox): Tool[] {
   const tools = toolbox.list().map(({ parameters, readOnly, ...tool }) => ({
     ...tool,
     inputSchema: parameters as Tool['inputSchema'],
-    annotations: readOnly ? { readOnlyHint: true } : undefined,
+    annotations: readOnly
+      ? { readOnlyHint: true }
+      : MAY_SUBMIT.includes(tool.name)
+        ? { destructiveHint: true }
+        : undefined,
   }));
   return [...tools, batchOf(tools)];
 }

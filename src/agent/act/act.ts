@@ -22,7 +22,9 @@ const WAIT_BEFORE_MODEL_MS = 1000;
 const WAIT_AFTER_MODEL_MS = 2000;
 const NOT_FOUND = 'element not found';
 
-export interface ActOptions extends AiOptions, Pick<AgentOptions, 'sites' | 'files' | 'saveScreenshot'> {
+export interface ActOptions
+  extends AiOptions,
+    Pick<AgentOptions, 'sites' | 'confirm' | 'person' | 'files' | 'saveScreenshot'> {
   cache?: ActCache;
   /** Makes absolute the path of a file that a literal `upload` names. */
   resolveFile?(path: string): string;
@@ -57,7 +59,7 @@ export function planAct(instruction: string, options: ActOptions): ActPlan {
     refuseInput(`A secret is typed only on a site that you name. Add ${option('sites', 'URL')}.`);
   const uploads = plan.steps.flatMap((step) => (step.action === 'upload' ? step.files : []));
   const files = { ...options.files, ...Object.fromEntries(uploads.map((path) => [path, resolveFile(path)])) };
-  return { ...plan, files };
+  return { ...plan, secretSites: plan.sites, files };
 }
 
 /** The targets that a step gives by name, rather than by ref or selector. */

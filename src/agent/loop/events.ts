@@ -1,4 +1,5 @@
 import type { ErrorData } from '../../errors.js';
+import type { SiteRecord } from '../../guard/readings.js';
 import type { Action } from '../../page/actions.js';
 import type { Effects, ElementInfo, Point } from '../../page/results.js';
 import type { Tab } from '../../page/tab.js';
@@ -105,6 +106,8 @@ export interface RunOutcome {
   url: string;
   /** Without their screenshots' pixels. */
   steps: Step[];
+  /** The sites that were named and the private ones that were read, for a goal that follows this one. */
+  sites?: SiteRecord;
   usage: RunUsage;
   artifacts: Artifacts;
 }

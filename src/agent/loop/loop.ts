@@ -94,11 +94,11 @@ function caveatsOf(opened: Step | undefined): string | undefined {
 }
 
 /** Opens the first page, or stays on the one that is open. */
-async function begin(run: RunState, { firstUrl, steps }: Plan): Promise<void> {
+async function begin(run: RunState, { firstUrl, steps, secretSites }: Plan): Promise<void> {
   const { keepsOpenPage, startUrl, defaultUrl } = run.options;
   if (keepsOpenPage || !(firstUrl ?? defaultUrl)) {
-    const { url } = await run.perform({ action: 'tabs' });
-    if (!firstUrl || !BLANK_PAGE.test(url)) return run.tab.adoptOpenPage({ forSecrets: true });
+    const { url } = await run.perform({ action: 'tabs' }, { byUser: true });
+    if (!firstUrl || !BLANK_PAGE.test(url)) return run.tab.adoptOpenPage({ forSecrets: secretSites.length === 0 });
   }
   if (!firstUrl) return;
   const opened = await takeLiteralStep(run, { action: 'navigate', url: firstUrl }, 'start');
@@ -169,6 +169,7 @@ export async function runAgent(options: AgentOptions): Promise<RunOutcome> {
     error: error && { ...error.toJSON(), error: redactor.redact((options.reword ?? String)(error.message)) },
     failedAt: error instanceof StepFailed ? error.index : undefined,
     steps: run.steps.map((step) => redactStep(run, step)),
+    sites: run.tab.siteRecord,
     usage: run.usage,
     artifacts: {},
   };

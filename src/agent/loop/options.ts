@@ -1,6 +1,7 @@
 import { Deadline } from '../../deadline.js';
 import type { BrowserError } from '../../errors.js';
 import type { Permissions } from '../../guard/permissions.js';
+import type { SiteRecord } from '../../guard/readings.js';
 import { option } from '../../options.js';
 import type { CallOptions, Tab } from '../../page/tab.js';
 import type { z } from '../../zod.js';
@@ -23,6 +24,8 @@ export interface Person {
 export interface Exchange {
   goal: string;
   answer: string;
+  /** From its outcome. Without it, the answer counts as private text that no site may be sent. */
+  sites?: SiteRecord;
 }
 
 /** A function of yours that the model may call. What it returns, or throws, is shown to the model as untrusted text. */

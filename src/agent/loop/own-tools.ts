@@ -6,7 +6,6 @@ import { clip, counted, mapStrings } from '../../text.js';
 import { z } from '../../zod.js';
 import type { Sources } from '../extract/data.js';
 import { isZod } from '../extract/schema.js';
-import { formatStep } from '../literal/format.js';
 import type { JsonSchema, Model, ToolSpec } from '../model/model.js';
 import { describeFaults } from '../questions/schema-faults.js';
 import type { Conversation } from './conversation.js';
@@ -119,10 +118,8 @@ function rowsTool(context: ToolContext, row: JsonSchema): OwnTool {
 /** The run's own tab and model, so that its permissions, its confirmations and its tallies hold for `extract` too. */
 function lentBy({ run, model }: ToolContext): { tab: Tab; model: Model } {
   const perform: Tab['perform'] = (action, call) =>
-    run.perform(action, {
-      ...call,
-      description: action.action === 'click' ? `${formatStep(action as never)} for the next page` : undefined,
-    });
+    // Scrolling is not worth a question, but the click that turns the page is.
+    run.perform(action, { ...call, confirmed: action.action !== 'click' });
   return {
     tab: proxyTab(run.tab, { perform }),
     model: { name: model.name, complete: (request) => run.complete(model, request) },

@@ -1,7 +1,7 @@
 import { BrowserError, refuseInput } from '../../errors.js';
 import { passwordsIn } from '../../guard/passwords.js';
 import { placeholdersIn, Redactor } from '../../guard/redactor.js';
-import { isWebUrl, resolveUrl } from '../../guard/urls.js';
+import { resolveUrl, siteUrl } from '../../guard/urls.js';
 import { option } from '../../options.js';
 import { isActionName } from '../../page/actions.js';
 import { checkDomainPatterns, matchesDomain } from '../../page/domains.js';
@@ -29,6 +29,8 @@ export interface Plan {
   firstUrl?: string;
   /** The addresses that the user named. */
   sites: string[];
+  /** The start page that the user chose, on whose host secrets may be typed. */
+  secretSites: string[];
   /** The run's one redactor. It knows the secrets, and the passwords that the goal shows. */
   redactor: Redactor;
 }
@@ -67,13 +69,6 @@ function absolute(url: string): string {
   return refuseInput(`The start URL ${JSON.stringify(url)} is not a web address. Write it like https://example.com.`);
 }
 
-function siteUrl(site: string): string {
-  const url = resolveUrl(site);
-  return url && isWebUrl(url)
-    ? url.href
-    : refuseInput(`${JSON.stringify(site)} is not a site. Write it like https://example.com.`);
-}
-
 function stepsOf({ goal, steps, model, schema, resumes }: Omit<AgentOptions, 'tab'>): Pick<Plan, 'steps' | 'sources'> {
   // Only a model can give data, or tell which steps an earlier run has left.
   const needsModel = schema !== undefined || Boolean(resumes);
@@ -103,7 +98,7 @@ export function planRun(options: Omit<AgentOptions, 'tab'>): Plan {
   const goesTo = first?.action === 'navigate' ? resolveUrl(first.url)?.href : undefined;
   const isDefaultBlocked = defaultUrl && allowedDomains && !matchesDomain(defaultUrl, allowedDomains);
   const fallback = isDefaultBlocked ? 'about:blank' : defaultUrl;
-  const named = untrustedGoal ? undefined : (startUrl ?? goesTo);
+  const start = [startUrl ?? goesTo ?? []].flat();
   const redactor = new Redactor(secrets);
   for (const password of passwordsIn(goal, steps)) redactor.addPassword(password);
   return {
@@ -112,7 +107,8 @@ export function planRun(options: Omit<AgentOptions, 'tab'>): Plan {
     model: options.model instanceof BrowserError ? undefined : options.model,
     shape: options.schema === undefined ? undefined : dataShapeOf(options.schema, Boolean(options.output)),
     firstUrl: startUrl ?? (goesTo ? undefined : fallback),
-    sites: [...sites.map(siteUrl), ...(named ? [named] : [])],
+    sites: [...sites.map(siteUrl), ...(untrustedGoal && !options.queued ? [] : start)],
+    secretSites: untrustedGoal ? [] : start,
     redactor,
   };
 }

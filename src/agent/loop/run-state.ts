@@ -7,6 +7,7 @@ import type { Action, ActionName } from '../../page/actions.js';
 import { answerTo } from '../../page/remote-call.js';
 import type { ActionResult } from '../../page/results.js';
 import type { Model, ModelReply, ModelRequest } from '../model/model.js';
+import { goalCovers } from './backing.js';
 import type { RunSubscriber, RunUsage, Step } from './events.js';
 import { type AgentOptions, type Person, runDeadline } from './options.js';
 
@@ -34,7 +35,7 @@ export class RunState {
   private readonly deadline: Deadline;
 
   constructor(readonly options: AgentOptions) {
-    const { sites, redactor } = options.plan ?? {};
+    const { sites, secretSites, redactor, model, sources = [] } = options.plan ?? {};
     this.deadline = options.deadline ?? runDeadline(options.timeoutMs);
     this.startedAt = this.deadline.startedAt;
     this.signal = AbortSignal.any([this.deadline.signal, options.signal ?? []].flat());
@@ -42,7 +43,14 @@ export class RunState {
       this.ask((person) => person.confirm(this.redactor.redact(question), this.signal));
     const onOffLimits = (error: BrowserError): void => this.deadline.abort(error);
     const call = { ...options.call, signal: this.signal };
-    this.tab = guard(options.tab, { ...options, sites }, { redactor, call, ask, onOffLimits });
+    const words = [options.goal, ...sources].join('\n');
+    const goal = { words, earlier: options.earlier, covers: (action: string) => goalCovers(this, words, action) };
+    const isLiteral = !model && !options.untrustedGoal;
+    this.tab = guard(
+      options.tab,
+      { ...options, sites, secretSites },
+      { redactor, call, ask, onOffLimits, goal, isLiteral },
+    );
     this.redactor = this.tab.redactor;
   }
 

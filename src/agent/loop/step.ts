@@ -77,7 +77,7 @@ async function expectation(run: RunState, step: Extract<LiteralStep, { action: '
     const { url, ...rest } = run.redactor.fillSecrets(step);
     await run.perform(
       { ...rest, url: url?.replace(/(?<=.)\$$/, ''), action: 'wait' },
-      { timeoutMs: EXPECT_TIMEOUT_MS },
+      { timeoutMs: EXPECT_TIMEOUT_MS, byUser: true },
     );
     // A closing $ means that the path ends there. Without it, a site's front page would match each of its pages.
     if (step.url?.endsWith('$') && !`${withoutQuery(run.url)}$`.endsWith(step.url.split('*').at(-1) ?? ''))
@@ -96,6 +96,7 @@ async function handOver(run: RunState, reason: string): Promise<string> {
   const reply = await run.ask((person) => person.handOver(shown, run.signal));
   if (reply === undefined) run.fail(new RunStopped(`Stopped at your request. The run needed you for this: ${shown}`));
   run.personSaid = reply;
+  await run.tab.noteHandOver(reply);
   return 'The person has finished';
 }
 
@@ -133,14 +134,20 @@ async function execute(
     step.screenshot = await capture(run, source === 'model' ? 'model' : 'store');
     step.message = 'Took a screenshot';
   } else {
-    const description = source === 'start' ? undefined : pending.description;
-    await performOnPage(run, step, action, { byUser: source !== 'model', description, budget, lines: true });
+    await performOnPage(run, step, action, {
+      byUser: source !== 'model',
+      confirmed: source === 'start',
+      budget,
+      lines: true,
+    });
   }
 }
 
 export async function capture(run: RunState, use: 'model' | 'store'): Promise<Image> {
   const labelled = use === 'model' && ({ format: 'jpeg', labels: true } as const);
-  return (await run.perform({ action: 'screenshot', ...labelled }, { stored: use === 'store' })).data;
+  return (
+    await run.perform({ action: 'screenshot', ...labelled }, { stored: use === 'store', byUser: use === 'store' })
+  ).data;
 }
 
 /** A screenshot for the model may show a typed password, so it is never stored or given to subscribers. */

@@ -39,7 +39,7 @@ export async function inSession<Result extends object>(
   const subscribers = [{ onNotice: job.onNotice }];
   const run = new RunState({ ...job, goal: job.instruction, tab, call, subscribers });
   try {
-    await run.perform({ action: 'tabs' });
+    await run.perform({ action: 'tabs' }, { byUser: true });
     run.tab.adoptOpenPage();
     const result = await work(run);
     return { ...result, url: run.redactor.redact(run.url), usage: run.usage };

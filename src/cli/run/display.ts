@@ -3,7 +3,7 @@ import type { Person } from '../../agent/loop/options.js';
 import { renderResult } from '../../page/results.js';
 import { plainText } from '../../system/terminal-text.js';
 import { counted, formatDuration } from '../../text.js';
-import { askLine, askYesOrNo } from '../ask.js';
+import { askYesOrNo, personAtTerminal } from '../ask.js';
 import type { Caller } from '../caller.js';
 import { oneLine } from '../columns.js';
 import { colorsFor } from '../output.js';
@@ -112,8 +112,7 @@ export class RunDisplay implements RunSubscriber, Person {
   }
 
   async handOver(reason: string, signal: AbortSignal): Promise<string | undefined> {
-    const how = 'Do it in the browser and press Enter, or type a reply for the model. Ctrl+D stops the run.';
-    return this.paused(() => askLine(this.printer.caller, `The run needs you: ${reason}\n${how}\n> `, signal));
+    return this.paused(() => personAtTerminal(this.printer.caller).handOver(reason, signal));
   }
 
   async confirm(description: string, signal: AbortSignal): Promise<boolean> {

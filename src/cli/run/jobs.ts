@@ -65,6 +65,7 @@ export class JobRunner {
         notify,
         subscribers: [subscriber],
         untrustedGoal: true,
+        queued: true,
       });
       result ??= returned ?? interruptedResult(job);
     } catch (error) {

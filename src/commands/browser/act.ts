@@ -3,6 +3,7 @@ import { type ActOptions, act, namesFit, namesIn, planAct } from '../../agent/ac
 import { fileCache } from '../../agent/act/cache-files.js';
 import { preloadModelClient } from '../../agent/model/client.js';
 import { AiCommand, aiFlags, onPage } from '../../cli/ai-command.js';
+import { personAtTerminal } from '../../cli/ask.js';
 import { examplesOf, type Reply } from '../../cli/base-command.js';
 import type { PageFlags } from '../../cli/page-command.js';
 import { readPermissions } from '../../cli/permissions.js';
@@ -24,8 +25,13 @@ export default class Act extends AiCommand {
   static override args = { instruction: Args.string({ description: 'What to do', required: true }) };
   static override flags = {
     ...aiFlags,
-    site: Flags.string({ description: 'A site on which secrets may be typed', helpValue: 'URL', ...repeatable }),
+    site: Flags.string({
+      description: 'Another site that private text may go to, and where secrets may be typed',
+      helpValue: 'URL',
+      ...repeatable,
+    }),
     file: Flags.string({ description: 'A file that the model may upload', helpValue: 'FILE', ...repeatable }),
+    confirm: Flags.boolean({ description: 'Ask before each action that changes the page' }),
     cache: Flags.boolean({ description: 'Reuse and keep what the model chose', allowNo: true, default: true }),
   };
 
@@ -33,6 +39,8 @@ export default class Act extends AiCommand {
     const { instruction, options, flags } = await this.request();
     const { model, steps } = planAct(instruction, options);
     const [first, ...later] = steps;
+    // Only the caller's process can ask at the terminal.
+    if (flags.confirm) return true;
     if (!model) return false;
     // What a later step names cannot be looked for yet.
     if (!first || later.some((step) => namesIn(step).length > 0)) return true;
@@ -67,12 +75,18 @@ export default class Act extends AiCommand {
     });
   }
 
-  private async request(): Promise<{ instruction: string; options: ActOptions; flags: PageFlags }> {
+  private async request(): Promise<{
+    instruction: string;
+    options: ActOptions;
+    flags: PageFlags & { confirm?: boolean };
+  }> {
     const { args, flags } = await this.parse(Act);
     const resolveFile = (path: string): string => resolveUpload(path, this.caller.cwd);
     const options: ActOptions = {
       ...this.aiOptions(flags),
       sites: flags.site,
+      confirm: flags.confirm,
+      person: this.caller.stdin.isTTY && !this.inDaemon ? personAtTerminal(this.caller) : undefined,
       files: readPermissions(flags, this.caller).files,
       resolveFile,
       cache: flags.cache ? fileCache(this.settings.home, (text) => this.warn(text)) : undefined,

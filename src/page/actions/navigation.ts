@@ -6,6 +6,7 @@ import { DocumentGone } from '../driver.js';
 import { finished } from '../page.js';
 import type { Turn } from '../turn.js';
 import { navigationFailure } from '../watch.js';
+import { withholding } from '../withholding.js';
 import { defineAction, nothing } from './define.js';
 import { accessFields, prepareAccess } from './site-access.js';
 import { quoted, sentence } from './spelling.js';
@@ -78,7 +79,7 @@ export const navigate = defineAction({
     ),
 }).handle(async (turn, args) => {
   const { url, login } = await prepareAccess(turn, allowedAddress(turn, args.url), args);
-  await leave(turn, withoutLogin(url), () => turn.driver.navigate(url));
+  await withholding(turn, url, (address) => leave(turn, withoutLogin(address), () => turn.driver.navigate(address)));
   const status = turn.watch?.commit?.status;
   if (status === 407) throw navigationFailure(withoutLogin(url), 'HTTP 407');
   if (status === 401 && login?.wasAsked) {

@@ -38,6 +38,7 @@ import { PAGE_SCRIPT_GLOBAL } from './protocol.js';
 import { describe, domTree } from './read/describe.js';
 import * as picture from './read/picture.js';
 import { read } from './read/read.js';
+import { findReceiver, survey } from './read/survey.js';
 import * as session from './storage/session.js';
 
 const script = {
@@ -59,7 +60,7 @@ const script = {
   ...sweep,
   ...settling,
   ...{ aim, aimThrough, liftPoint, takeVerdict, signs },
-  ...{ follow, firstStale, search, suggest, describe, domTree, read },
+  ...{ follow, firstStale, search, suggest, describe, domTree, read, survey, findReceiver },
   ...{ scroll, tryWheel, undoWheel, movedSince, roomLeft },
   // For drivers.
   ...{ noteFrame, noteListeners, noteShadowRoot, takeSuspectedHosts },

@@ -14,6 +14,7 @@ import { oneLine } from '../dom/visibility.js';
 import { contextOf, labelOf } from '../identity/context.js';
 import { rowOf } from '../identity/rows.js';
 import { hintOf } from '../widgets/clues.js';
+import { formFactsOf } from './survey.js';
 
 /** Finding a target that is unique searches the page, which is too slow for each of thousands. */
 const MAX_VERIFIED_TARGETS = 20;
@@ -86,6 +87,7 @@ export function describe(ids: number[]): Omit<ElementInfo, 'ref'>[] {
         (element instanceof HTMLLabelElement && element.control !== null && isPassword(element.control)),
       submits: Boolean(form) && (type === 'submit' || type === 'image'),
       origin,
+      form: ids.length === 1 ? formFactsOf(element) : undefined,
     };
   });
 }

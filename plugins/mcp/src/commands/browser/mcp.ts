@@ -26,6 +26,10 @@ export default class Mcp extends BrowserCommand {
       description: 'Let the client open file: and browser-internal pages',
       helpGroup: 'PERMISSION',
     }),
+    confirm: Flags.boolean({
+      description: 'Ask, through the client, before each action that changes the page',
+      helpGroup: 'PERMISSION',
+    }),
     'temp-profile': Flags.boolean({ description: 'Use a fresh profile, and delete it afterwards' }),
     timeout: PageCommand.baseFlags.timeout,
     'download-dir': PageCommand.baseFlags['download-dir'],
@@ -41,6 +45,7 @@ export default class Mcp extends BrowserCommand {
     const { cwd, signal } = this.caller;
     const permissions = {
       ...this.unattendedPermissions(flags),
+      confirm: flags.confirm,
       allowLocalUrls: flags['allow-local-urls'],
     };
     const { allowedDomains } = permissions;
