@@ -25,7 +25,6 @@ Flags
   --tools A,B    Only these tools in targets, or these ways in in features
   --pages A,B    Only these pages
   --all          In targets, also time every cold start, and the slow CLIs' page actions
-  --node PATH    A Node 22.18 or later for Stagehand (default: BENCH_NODE, else this one)
   --json FILE    Keep every sample`;
 
 const SECTIONS = ['targets', 'features', 'commands', 'soak', 'scaling', 'goals', 'fidelity'];
@@ -47,7 +46,7 @@ function readOptions() {
   const flag = { type: 'boolean' };
   const { values, positionals } = parseArgs({
     allowPositionals: true,
-    options: { rounds: text, goals: text, tools: text, pages: text, node: text, json: text, all: flag, help: flag },
+    options: { rounds: text, goals: text, tools: text, pages: text, json: text, all: flag, help: flag },
   });
   const count = (name, byDefault) => {
     const value = Number(values[name] ?? byDefault);
@@ -58,7 +57,7 @@ function readOptions() {
   const unknown = positionals.find((name) => !SECTIONS.includes(name));
   if (unknown) throw new Error(`There is no section ${unknown}. Choose from ${SECTIONS.join(', ')}.`);
   const sections = positionals.length > 0 ? positionals : ['targets'];
-  return { ...values, ...counts, sections, node: values.node ?? process.env.BENCH_NODE ?? process.execPath };
+  return { ...values, ...counts, sections };
 }
 
 /** Gives the versions of the benchmark's own packages, installing them first if need be. */

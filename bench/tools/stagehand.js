@@ -1,19 +1,11 @@
 import { fork } from 'node:child_process';
 import { once } from 'node:events';
-import { DEADLINE_MS, execute } from '../support/workspace.js';
+import { DEADLINE_MS } from '../support/workspace.js';
 
-const NEEDED_NODE = '22.18';
 const WORKER = new URL('stagehand-worker.js', import.meta.url);
 
-async function checkNode(node) {
-  const version = (await execute(node, ['--version'])).trim().slice(1);
-  if (version.localeCompare(NEEDED_NODE, 'en', { numeric: true }) < 0) {
-    throw new Error(`It needs Node ${NEEDED_NODE} or later, not ${version}. Name one with --node or BENCH_NODE.`);
-  }
-}
-
-/** Stagehand is a library for a newer Node than ours may be, so it runs in a child process. */
-export function stagehand(workspace, { node }) {
+/** Stagehand runs in a child process, with the environment and the folder that the peers get. */
+export function stagehand(workspace) {
   let worker;
   const ask =
     (method) =>
@@ -30,8 +22,7 @@ export function stagehand(workspace, { node }) {
     check: ask('click'),
     targetOf: (_snapshot, { css }) => css,
     async start() {
-      await checkNode(node);
-      worker = fork(WORKER, { ...workspace.peer(), execPath: node, serialization: 'advanced', stdio: 'ignore' });
+      worker = fork(WORKER, { ...workspace.peer(), serialization: 'advanced', stdio: 'ignore' });
       await ask('start')(workspace.chrome);
     },
     async stop() {

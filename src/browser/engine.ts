@@ -46,6 +46,10 @@ export interface TabRequest {
    * `isolated`: the same, with cookies and storage of its own.
    */
   scope: 'shared' | 'own' | 'isolated';
+  /** With `shared`: in place of the browser's tabs, a separate one that only callers who give this name share. */
+  name?: string;
+  /** With `shared`: from this tab's first action until it is closed, callers with another holder or none wait. */
+  holder?: string;
   /** An absolute folder for downloads. */
   downloadDir: string;
   /** Requests to any other host are blocked. An engine that cannot enforce this throws `UNSUPPORTED`. */

@@ -6,7 +6,7 @@ import { BrowserError } from '../errors.js';
 import { varyFlag } from './browser-command.js';
 import type { Caller } from './caller.js';
 import { modelFlags } from './model-flags.js';
-import { PageCommand, type PageFlags, type SharedPage } from './page-command.js';
+import { type BatchScope, PageCommand, type SharedPage } from './page-command.js';
 import { permissionFlags, readPermissions } from './permissions.js';
 
 export const aiFlags = {
@@ -35,8 +35,8 @@ export abstract class AiCommand extends PageCommand {
     return this.inDaemon;
   }
 
-  override joinBatch(caller: Caller, batchFlags: PageFlags): void {
-    super.joinBatch(caller, batchFlags);
+  override joinBatch(caller: Caller, batch: BatchScope): void {
+    super.joinBatch(caller, batch);
     this.inDaemon = true;
   }
 

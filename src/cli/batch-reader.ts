@@ -9,7 +9,13 @@ export interface BatchStep {
 }
 
 /** A quote opens only where a word or a value starts, so selectors, URLs and apostrophes need no escaping. */
-const QUOTE_START = /((?:--[\w-]+|text)=)?(["'])/y;
+const QUOTE_START = /((?:--[\w-]+|text)=)?(["'“”„‘’‚«])/y;
+/** An editor or a chat may have made quotes curly. These are the marks that may close each. */
+const CURLY_ENDS: Record<string, RegExp> = {
+  '“”„': /["“”](?!\S)/g,
+  '‘’‚': /['‘’](?!\S)/g,
+  '«': /»(?!\S)/g,
+};
 const BARE_WORD = /\S+/y;
 const SPACE = /\s*/y;
 
@@ -26,6 +32,14 @@ function matchAt(pattern: RegExp, text: string, index: number): RegExpExecArray 
 /** Gives what stands between the quotes, and the index after the closing one. */
 function readQuoted(text: string, start: number, quote: string): [string, number] {
   const escapes = TYPING.test(text) ? TYPING_ESCAPES : ESCAPES;
+  const curlyEnd = Object.entries(CURLY_ENDS).find(([starts]) => starts.includes(quote))?.[1];
+  if (curlyEnd) {
+    const end = matchAt(curlyEnd, text, start)?.index;
+    if (end === undefined) throw new Error(`the ${quote} at column ${start} is never closed`);
+    const word = text.slice(start, end);
+    const unescaped = word.replace(/\\(.)/g, (whole, letter) => escapes[letter] ?? whole);
+    return ['‘’‚'.includes(quote) ? word : unescaped, end + 1];
+  }
   let word = '';
   for (let index = start; index < text.length; index += 1) {
     if (text[index] === quote) {

@@ -1,5 +1,6 @@
 import { join, resolve } from 'node:path';
 import { Flags, type Interfaces } from '@oclif/core';
+import { refuseInput } from '../errors.js';
 import type { CallOptions, Tab } from '../page/tab.js';
 import { BrowserCommand, type BrowserFlags, browserFlags, secondsFlag, varyFlag } from './browser-command.js';
 import type { Caller } from './caller.js';
@@ -11,6 +12,11 @@ export const pageFlags = {
     char: 't',
     description: 'Act in this tab; a prefix of its id will do',
     helpValue: 'ID',
+    helpGroup,
+  }),
+  'own-tab': Flags.string({
+    description: "Work in a separate tab of this name, with the profile's logins",
+    helpValue: 'NAME',
     helpGroup,
   }),
   timeout: secondsFlag({ description: 'Give up after this long (default 30)', helpGroup }),
@@ -25,17 +31,27 @@ export interface SharedPage {
   call: CallOptions;
 }
 
+/** What the steps of a batch have in common. */
+export interface BatchScope {
+  /** They hold where a step has none of its own. */
+  flags: PageFlags;
+  /** Keeps other callers out of the tabs that the steps use. */
+  holder: string;
+  /** Disposed when the batch ends. */
+  loans: AsyncDisposableStack;
+}
+
 /** A command that acts on the shared tab, inside the daemon. */
 export abstract class PageCommand extends BrowserCommand {
   static override baseFlags = { ...BrowserCommand.baseFlags, ...pageFlags };
   static override runsInDaemon = true;
 
-  private batchFlags: PageFlags = {};
+  private batch?: BatchScope;
 
-  /** Makes this a step of a batch, whose flags hold where the step has none of its own. */
-  joinBatch(caller: Caller, batchFlags: PageFlags): void {
+  /** Makes this a step of a batch. */
+  joinBatch(caller: Caller, batch: BatchScope): void {
     this.caller = caller;
-    this.batchFlags = batchFlags;
+    this.batch = batch;
   }
 
   /** Throws if the command line is wrong. It touches no browser. */
@@ -46,8 +62,8 @@ export abstract class PageCommand extends BrowserCommand {
   /** Starts the browser if need be, and lends its shared tab to `use`. */
   protected async withPage<Result>(own: PageFlags, use: (page: SharedPage) => Promise<Result>): Promise<Result> {
     const given = Object.entries(own).filter(([, value]) => value !== undefined);
-    const flags: PageFlags = { ...this.batchFlags, ...Object.fromEntries(given) };
-    const { bin, cwd, signal } = this.caller;
+    const flags: PageFlags = { ...this.batch?.flags, ...Object.fromEntries(given) };
+    const { bin, cwd, env, signal } = this.caller;
     const { timeoutMs } = this.settings;
     const ownFolder = flags['download-dir'] ?? (bin === 'browser' ? join('agent', 'downloads') : undefined);
     const call: CallOptions = {
@@ -56,12 +72,15 @@ export abstract class PageCommand extends BrowserCommand {
       timeoutMs: flags.timeout === undefined ? timeoutMs : flags.timeout * 1000,
       downloadDir: ownFolder && resolve(cwd, ownFolder),
     };
-    const tab = await this.host.openTab(await this.browserRequest(flags), { scope: 'shared' });
-    try {
-      return await use({ tab, call });
-    } finally {
-      await tab.close();
+    const request = await this.browserRequest(flags);
+    const name = flags['own-tab'] || env.PRAISONAI_BROWSER_OWN_TAB || undefined;
+    if (name && (await this.host.findEngine(request.engine)).keepsCurrentPage) {
+      refuseInput(`The ${request.engine} engine works in the open tab, so it has no --own-tab. Use --engine cdp.`);
     }
+    const tab = await this.host.openTab(request, { scope: 'shared', name, holder: this.batch?.holder });
+    await using loans = new AsyncDisposableStack();
+    (this.batch?.loans ?? loans).defer(() => tab.close());
+    return await use({ tab, call });
   }
 }
 

@@ -1,3 +1,4 @@
+import { forceFlag } from './force.js';
 import { permissionFlags } from './permissions.js';
 import { dataFlag, goalsFlag, manyFlags } from './run/bulk-flags.js';
 import { runFlags, unattendedFlags } from './run/flags.js';
@@ -7,5 +8,6 @@ export const sharedFlags = {
   run: runFlags,
   unattended: unattendedFlags,
   permissions: permissionFlags,
+  force: forceFlag,
   rows: { ...manyFlags, goals: goalsFlag, data: dataFlag },
 };

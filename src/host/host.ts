@@ -1,8 +1,8 @@
-import { fileURLToPath } from 'node:url';
+import { join } from 'node:path';
 import { type Command, type Config, settings } from '@oclif/core';
 import { Host } from './installed/tolerant-host.js';
 
-export const PACKAGE_ROOT: string = fileURLToPath(new URL('../..', import.meta.url));
+export const PACKAGE_ROOT: string = join(import.meta.dirname, '../../');
 
 let loaded: Promise<Host> | undefined;
 

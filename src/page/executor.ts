@@ -13,11 +13,10 @@ import { proxyTab } from './proxy.js';
 import { Refs } from './refs.js';
 import { type ActionResult, describeDialog, type Effects, renderResult } from './results.js';
 import { followScreen } from './screencast.js';
-import type { CallOptions, ScreenFrame, Tab } from './tab.js';
+import { type CallOptions, DEFAULT_TIMEOUT_MS, type ScreenFrame, type Tab } from './tab.js';
 import { parseTarget } from './target.js';
 import { DialogOpened, type TabSettings, Turn } from './turn.js';
 
-const DEFAULT_TIMEOUT_MS = 30_000;
 const BUSY = 'waiting for the page. It may be busy or frozen: refresh it, or close the tab.';
 
 /** Failures that leave the page there to be looked at. */

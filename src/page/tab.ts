@@ -3,6 +3,8 @@ import type { SnapshotOptions } from './actions/snapshot.js';
 import type { Action, ActionName } from './actions.js';
 import type { ActionResult, Snapshot } from './results.js';
 
+export const DEFAULT_TIMEOUT_MS = 30_000;
+
 /** Everything here but `signal` is plain data, so that it can cross a socket. */
 export interface CallOptions {
   signal?: AbortSignal;

@@ -1,8 +1,8 @@
-import { isUtf8 } from 'node:buffer';
 import { accessSync, constants, mkdirSync, realpathSync, statSync } from 'node:fs';
 import { mkdir, readFile, writeFile } from 'node:fs/promises';
 import { dirname, join, resolve, sep } from 'node:path';
-import { BrowserError, messageOf } from '../errors.js';
+import { BrowserError, messageOf, refuseInput } from '../errors.js';
+import { option } from '../options.js';
 import input from './stdin.cjs';
 
 /** A command may run in the daemon, where these names mean the daemon's descriptors and not the caller's. */
@@ -43,21 +43,50 @@ function checkSize(bytes: number, source: string): void {
 }
 
 /** By byte order mark. Windows PowerShell's `>` and a spreadsheet's "Unicode text" write UTF-16. */
-const ENCODINGS: Record<string, string> = { fffe: 'utf-16le', feff: 'utf-16be' };
+const ENCODINGS: Record<string, string> = { fffe: 'utf-16le', feff: 'utf-16be', efbbbf: 'utf-8' };
 
-/** Input as text, without its byte order mark. `source` names it in an error. */
-export function decodeText(bytes: Uint8Array, source: string): string {
-  checkSize(bytes.length, source);
-  const wide = ENCODINGS[Buffer.from(bytes.subarray(0, 2)).toString('hex')];
-  const text = new TextDecoder(wide).decode(bytes);
-  if ((wide ? !text.includes('\uFFFD') : isUtf8(bytes)) && !text.includes('\0')) return text;
-  throw new BrowserError('INVALID_INPUT', `${source} is not UTF-8 text. Save it with the encoding UTF-8.`);
+/** By their first four bytes. */
+const NOT_TEXT: Record<string, string> = {
+  '504b0304': 'a workbook (.xlsx, .ods, .numbers) or another zip file',
+  d0cf11e0: 'an Excel or Word file in the old format',
+};
+
+export interface Decoding {
+  /** For input with no byte order mark. A caller that offers this option gives the key, so that errors name it. */
+  encoding?: string;
 }
 
-export async function readTextFile(path: string, cwd: string): Promise<string> {
+function decoderFor(encoding: string): InstanceType<typeof TextDecoder> {
+  try {
+    return new TextDecoder(encoding, { fatal: true });
+  } catch {
+    return refuseInput(`Unknown encoding: ${encoding}. Give one such as windows-1252, shift_jis or gbk.`);
+  }
+}
+
+/** Input as text, without its byte order mark. `source` names it in an error. */
+export function decodeText(bytes: Uint8Array, source: string, decoding: Decoding = {}): string {
+  checkSize(bytes.length, source);
+  const start = Buffer.from(bytes.subarray(0, 4)).toString('hex');
+  if (NOT_TEXT[start]) refuseInput(`${source} is ${NOT_TEXT[start]}. Save it as text: a sheet as "CSV UTF-8".`);
+  const marked = Object.entries(ENCODINGS).find(([mark]) => start.startsWith(mark))?.[1];
+  const decoder = decoderFor(marked ?? decoding.encoding ?? 'utf-8');
+  try {
+    const text = decoder.decode(bytes);
+    if (!text.includes('\0')) return text;
+  } catch {
+    // It is refused below.
+  }
+  const orName = 'encoding' in decoding ? `, or name its own, as in ${option('encoding', 'windows-1252')}` : '';
+  return refuseInput(
+    `${source} is not ${decoding.encoding ?? 'UTF-8'} text. Save it with the encoding UTF-8${orName}.`,
+  );
+}
+
+export async function readTextFile(path: string, cwd: string, decoding?: Decoding): Promise<string> {
   const file = resolveInputFile(path, cwd);
   checkSize(statSync(file).size, file);
-  return decodeText(await readFile(file), file);
+  return decodeText(await readFile(file), file, decoding);
 }
 
 export function cannotWrite(file: string, cause: unknown): BrowserError {
@@ -79,21 +108,26 @@ export function prepareOutputPath(path: string, cwd: string): string {
   }
 }
 
-/** Writes a file that the user named, creating its folder. A `secret` one is readable by the user alone. */
+/**
+ * Writes a file that the user named, creating its folder. A `secret` one is readable by the user alone.
+ * Without `force`, it replaces only an earlier output of the same kind.
+ */
 export async function writeOutputFile(
   path: string,
   cwd: string,
   content: Uint8Array | string,
-  { secret = false } = {},
+  { secret, force }: { secret?: boolean; force?: boolean } = {},
 ): Promise<string> {
   const file = resolveUserPath(path, cwd);
   try {
     await mkdir(dirname(file), { recursive: true });
+    const existing = statSync(file, { throwIfNoEntry: false });
+    if (existing?.isFile() && !force) (await import('./replaceable.js')).checkReplaceable(file, content);
     // A device or a named pipe must stay what it is.
-    if (statSync(file, { throwIfNoEntry: false })?.isFile() === false) await writeFile(file, content);
+    if (existing && !existing.isFile()) await writeFile(file, content);
     else (await import('./replace-file.js')).replaceFile(file, content, secret ? 0o600 : undefined);
     return file;
   } catch (error) {
-    throw cannotWrite(file, error);
+    throw error instanceof BrowserError ? error : cannotWrite(file, error);
   }
 }

@@ -20,8 +20,8 @@ describe('the queue', function () {
   let name;
 
   const askRedis = (...args) => spawnSync('redis-cli', ['-p', port, ...args], { encoding: 'utf8' }).stdout;
-  async function startRedis() {
-    const settings = ['--appendonly', 'yes', '--appendfsync', 'always', '--rdbcompression', 'no'];
+  async function startRedis(appendonly = 'yes') {
+    const settings = ['--appendonly', appendonly, '--appendfsync', 'always', '--rdbcompression', 'no'];
     redis = spawn('redis-server', ['--bind', '127.0.0.1', '--port', port, '--dir', cli.folder, ...settings], {
       stdio: 'ignore',
     });
@@ -156,6 +156,34 @@ describe('the queue', function () {
     assert.deepEqual([(await status()).completed, visits()], [1, [1, 1]]);
     assert.equal((await queue('clear', '--status', 'completed', '--json')).json.deleted, 1);
     assert.equal((await status()).total, 0);
+  });
+
+  it('repeats no job that a Redis without appendonly has forgotten, and replaces no results with fewer', async () => {
+    const restart = (appendonly) => stopRedis().then(() => startRedis(appendonly));
+    const workOff = () => startWorker(['--until-empty']).result;
+    await restart('no');
+    try {
+      await addItems(2);
+      askRedis('save');
+      model.script(done('ok'), done('ok'), done('ok'));
+      await workOff();
+      assert.deepEqual(visits(), [1, 2]);
+      await restart('no');
+      assert.equal((await status()).waiting, 2);
+      await workOff();
+      assert.deepEqual([(await status()).interrupted, visits()], [2, []]);
+      assert.match((await queue('results', '--json')).json.results[0].error, /restarted without appendonly/);
+      await queue('retry', '2');
+      await workOff();
+      assert.deepEqual(visits(), [2]);
+
+      await queue('results', '-o', 'two.csv');
+      await queue('clear', '--status', 'interrupted');
+      assert.match((await queue('results', '-o', 'two.csv')).stderr, /holds 2 results.*--force/);
+      assert.equal((await queue('results', '-o', 'two.csv', '--force')).code, 0);
+    } finally {
+      await restart('yes');
+    }
   });
 
   it('finishes its job and takes no other when asked to stop', async () => {

@@ -71,12 +71,25 @@ describe('goals and data files', () => {
     ['{"goal":"a","id":12345678901234567890}', /line 1: the number in "id" has too many digits/],
     ['[{"goal":"a"}]', /is one JSON list/],
     [Buffer.from('goal\nCafé\n', 'latin1'), /is not UTF-8/],
+    ['PK\x03\x04\x14\0', /is a workbook.*CSV UTF-8/],
+    [`goal\n${'a\n'.repeat(9_000_000)}`, /more than 1000000 lines/],
+    ['{"goal":"a"}\n'.repeat(1_400_000), /line 100001: the file has more than 100000 rows/],
     [`goal\n${'a\n'.repeat(100_001)}`, /line 100002: the file has more than 100000 rows/],
   ];
   for (const [content, message] of REFUSED) {
     it(`refuses a file where ${message.source}`, () =>
       assert.rejects(goalsIn(content), { code: 'INVALID_INPUT', message }));
   }
+
+  it('reads a legacy encoding that is named, unless the file has a byte order mark', async () => {
+    const read = async (bytes, encoding) => (await readGoals(save(bytes), folder, assert.fail, { encoding }))[0].goal;
+    const western = Buffer.from('goal\nCaf\xe9 \x80\n', 'latin1');
+    assert.equal(await read(western, 'windows-1252'), 'Café €');
+    assert.equal(await read(Buffer.from('goal\n\x93\x8c\x8b\x9e\n', 'latin1'), 'shift_jis'), '東京');
+    assert.equal(await read('\ufeffgoal\nCafé\n', 'windows-1252'), 'Café');
+    await assert.rejects(read(western), /not UTF-8.*options.encoding: windows-1252/);
+    await assert.rejects(read(western, 'ansi'), /Unknown encoding: ansi/);
+  });
 
   it('names the columns that it ignores', async () => {
     const warnings = [];
@@ -91,6 +104,17 @@ describe('goals and data files', () => {
     it('keeps values as text, and matches columns to variables loosely', async () => {
       const [{ steps, id }] = await read('ID;Zip Code;FULLNAME;notes\nx7;00123;"A""; click ""Pay";any\n');
       assert.deepEqual([id, ...steps.map(({ text }) => text)], ['x7', 'A"; click "Pay', '00123']);
+    });
+
+    it("keeps a single column's value that is the same as its heading, and says so", async () => {
+      const warnings = [];
+      const file = save('fullname\nAda\nFullname\nBo\n', 'data.csv');
+      const tasks = await readData(flow, { zip_code: '9' }, file, folder, { warn: (text) => warnings.push(text) });
+      assert.deepEqual(
+        tasks.map(({ steps }) => steps[0].text),
+        ['Ada', 'Fullname', 'Bo'],
+      );
+      assert.match(warnings.join(), /line 3 repeats the header/);
     });
 
     it('takes the remaining values from --var', async () => {

@@ -209,14 +209,21 @@ describe('run --save and replay', () => {
       ['Buy milk\n', 2],
       ['\0\x01', 2],
       ['', 0],
-      ['click "Old"\n', 0],
-      ['flow format 1\nnonsense\n', 0],
+      ['click "Old"\n', 2],
+      ['flow format 1\nclick "Mine"\n', 2],
     ]) {
       writeFileSync(file, content);
       const result = await cli.browser('run', 'expect "Plain"', '--url', url, '--save', 'kept.txt');
       assert.deepEqual([result.code, readFileSync(file, 'utf8') === content], [code, code === 2], result.output);
-      if (code === 2) assert.match(result.output, /^Error: .*kept.txt exists and is not a flow/);
+      if (code === 2) assert.match(result.output, /^Error: .*kept.txt was not saved by a run here.*--force/);
     }
+    const save = async (goal, ...flags) =>
+      (await cli.browser('run', goal, '--url', url, '--save', 'kept.txt', ...flags)).code;
+    assert.equal(await save('expect "Plain"', '--force'), 0);
+    assert.equal(await save('expect "Plai"'), 0);
+    writeFileSync(file, 'press Enter\n', { flag: 'a' });
+    assert.equal(await save('expect "Plain"'), 2);
+    assert.match(readFileSync(file, 'utf8'), /"Plai"\npress Enter\n$/);
   });
 
   describe('--heal', () => {

@@ -8,6 +8,8 @@ const RECONNECT_MS = 1000;
 const BATCH_SIZE = 1000;
 /** A field of our own in BullMQ's record of a job. */
 const BEGAN = 'began';
+const FORGOTTEN =
+  'Redis was restarted without appendonly, and may have forgotten that this job had begun. Check it, then use: queue retry';
 
 export type RowResult = JobResults['rows'][number];
 export type QueuedJob = Job<JobData, RowResult>;
@@ -82,13 +84,17 @@ export class JobQueue {
 
   /** Gives the jobs' ids. */
   async add(jobs: JobData[]): Promise<string[]> {
-    const added = await inBatches(jobs, (batch) => this.queue.addBulk(batch.map((data) => ({ name: 'run', data }))));
+    const name = await this.serverLife();
+    const added = await inBatches(jobs, (batch) => this.queue.addBulk(batch.map((data) => ({ name, data }))));
     return added.map(({ id }) => String(id));
   }
 
-  /** True for the first caller only. */
-  async claim(job: QueuedJob): Promise<boolean> {
-    return (await this.redis.hset(this.keyOf(job.id), { [BEGAN]: 1 })) === 1;
+  /** Gives the result of a job that must not be run, since it has begun before or may have. */
+  async claim(job: QueuedJob): Promise<RowResult | undefined> {
+    const [isFirst, now] = await Promise.all([this.redis.hset(this.keyOf(job.id), { [BEGAN]: 1 }), this.serverLife()]);
+    if (!isFirst) return lostResult(job);
+    // Release 0.1.0 named every job "run", which says nothing of the server.
+    return [now, 'run'].includes(job.name) ? undefined : { ...lostResult(job), error: FORGOTTEN };
   }
 
   /** Every job, oldest first. */
@@ -110,6 +116,7 @@ export class JobQueue {
 
   /** Has a job run again. One that a dead worker still holds comes back by itself, once it is no longer claimed. */
   async retry(job: QueuedJob): Promise<void> {
+    await this.redis.hset(this.keyOf(job.id), { name: await this.serverLife() });
     await this.redis.hdel(this.keyOf(job.id), BEGAN, 'progress');
     if (job.finishedOn) await job.retry(job.failedReason ? 'failed' : 'completed');
   }
@@ -124,6 +131,15 @@ export class JobQueue {
 
   close(): Promise<void> {
     return this.queue.close();
+  }
+
+  /**
+   * A name for the span within which the server forgets no claim, which each job bears. Without `appendonly`, a
+   * restart goes back to the last snapshot, so the span is one life of the server's process.
+   */
+  private async serverLife(): Promise<string> {
+    const info = await this.redis.info();
+    return /^aof_enabled:1/m.test(info) ? 'appendonly' : (/^run_id:\w+/m.exec(info)?.[0] ?? 'run');
   }
 
   private keyOf(id: string | undefined): string {

@@ -2,7 +2,7 @@ import { hostname } from 'node:os';
 import { setTimeout as delay } from 'node:timers/promises';
 import { Worker } from 'bullmq';
 import { JobResults, type JobRunner, type RunCommand } from 'praisonai-browser/plugin';
-import { type JobQueue, KEY_PREFIX, lostResult, type QueuedJob, type RowResult } from './job-queue.js';
+import { type JobQueue, KEY_PREFIX, type QueuedJob, type RowResult } from './job-queue.js';
 
 const IDLE_CHECK_MS = 250;
 
@@ -44,8 +44,7 @@ export async function work(
 
   const take = async (job: QueuedJob, _token?: string, lost?: AbortSignal): Promise<RowResult> => {
     const notify = (text: string): void => warn(`job ${job.id}: ${text}`);
-    const claimed = await queue.claim(job);
-    const result = claimed ? await runJob(runner, job, lost as AbortSignal, notify) : lostResult(job);
+    const result = (await queue.claim(job)) ?? (await runJob(runner, job, lost as AbortSignal, notify));
     // Only the count is needed, and a worker may run for weeks.
     results.rows.push({ row: result.row, status: result.status, success: result.success });
     print(JobResults.describe(caller, { job: job.id, ...result }, false));

@@ -66,10 +66,7 @@ export async function socketTransport(cdpUrl: string, signal: AbortSignal): Prom
     throw cannotAttach(address, error);
   }
 
-  let markClosed = (): void => {};
-  const closed = new Promise<void>((resolve) => {
-    markClosed = resolve;
-  });
+  const { promise: closed, resolve: markClosed } = Promise.withResolvers<void>();
   client.on('disconnect', markClosed);
   const events = client as unknown as NodeJS.EventEmitter;
   events.setMaxListeners(0);

@@ -23,13 +23,14 @@ import { plainJson } from '../../system/terminal-text.js';
 import { counted, formatDuration } from '../../text.js';
 import type { Reply } from '../base-command.js';
 import { formatColumns, oneLine } from '../columns.js';
+import { forceFlag } from '../force.js';
 import { fileTimestamp } from '../screenshots.js';
 import { concurrencyFlag, stateFlag } from './bulk-flags.js';
 import { type RunFlags, unattendedFlags } from './flags.js';
 import { runRows } from './progress.js';
 import { RunCommand } from './run-command.js';
 
-type BenchmarkFlags = RunFlags & { concurrency?: number; state?: string; output?: string };
+type BenchmarkFlags = RunFlags & { concurrency?: number; state?: string; output?: string; force?: boolean };
 
 /** What `benchmark run` and `benchmark quick` share. */
 export abstract class BenchmarkCommand extends RunCommand {
@@ -38,6 +39,7 @@ export abstract class BenchmarkCommand extends RunCommand {
     ...unattendedFlags,
     concurrency: concurrencyFlag(1),
     state: stateFlag,
+    ...forceFlag,
     output: Flags.string({
       char: 'o',
       description: 'Also write the scores here: CSV if the name ends in .csv, else JSON',
@@ -77,8 +79,12 @@ export abstract class BenchmarkCommand extends RunCommand {
     const json = `${plainJson({ ...benchmark, summary }, 2)}\n`;
     const folder = makePrivateFolder(benchmarksFolder(this.settings.home));
     let path = await writeOutputFile(join(folder, `${fileTimestamp()}.json`), cwd, json, { secret: true });
-    if (flags.output)
-      path = await writeOutputFile(flags.output, cwd, /\.csv$/i.test(flags.output) ? toCsv(scores) : json);
+    if (flags.output) {
+      const content = /\.csv$/i.test(flags.output) ? toCsv(scores) : json;
+      path = await writeOutputFile(flags.output, cwd, content, { force: flags.force }).catch((error) => {
+        throw BrowserError.from(error).reworded((message) => `${message} The scores are kept in ${path}`);
+      });
+    }
 
     const categories = [...new Set(scores.map(({ category }) => category))];
     const table = formatColumns([

@@ -32,6 +32,11 @@ export const dataFlag = Flags.string({
 /** What `run --goals` and `replay --data` share. */
 export const manyFlags = {
   concurrency: concurrencyFlag(DEFAULT_CONCURRENCY),
+  encoding: Flags.string({
+    description: "The input file's encoding, such as windows-1252 or shift_jis (default UTF-8)",
+    helpValue: 'NAME',
+    helpGroup,
+  }),
   output: Flags.string({
     char: 'o',
     description: 'Write each result as it comes: CSV if the name ends in .csv, else JSON Lines',

@@ -1,6 +1,7 @@
 import { Flags } from '@oclif/core';
 import { actionCommand, type Given } from '../../cli/action-command.js';
 import type { Reply, Values } from '../../cli/base-command.js';
+import { forceFlag } from '../../cli/force.js';
 import { type SharedPage, toolFlags } from '../../cli/page-command.js';
 import { requireData } from '../../page/result-data.js';
 import type { ActionResult } from '../../page/results.js';
@@ -17,6 +18,7 @@ export default class ToolSnapshot extends actionCommand('snapshot', {
       default: 'aria',
     }),
     output: Flags.string({ char: 'o', description: 'Write it to this file', helpValue: 'FILE' }),
+    ...forceFlag,
   },
   examples: ['', '--output page.txt', '--format ai'],
 }) {
@@ -26,7 +28,9 @@ export default class ToolSnapshot extends actionCommand('snapshot', {
 
   protected override async reply(result: ActionResult<'snapshot'>, given: Given, page: SharedPage): Promise<Reply> {
     if (!given.output) return super.reply(result, given, page);
-    const file = await writeOutputFile(String(given.output), this.caller.cwd, `${requireData(result).text}\n`);
+    const file = await writeOutputFile(String(given.output), this.caller.cwd, `${requireData(result).text}\n`, {
+      force: Boolean(given.force),
+    });
     return { text: `Snapshot saved to: ${file}`, json: { file } };
   }
 }

@@ -1,7 +1,7 @@
 import { Args, Flags } from '@oclif/core';
 import { examplesOf, type Reply } from '../../cli/base-command.js';
 import { type BatchStep, readBatch } from '../../cli/batch-reader.js';
-import { PageCommand, type PageFlags } from '../../cli/page-command.js';
+import { type BatchScope, PageCommand } from '../../cli/page-command.js';
 import { BrowserError } from '../../errors.js';
 import { loadCommand } from '../../host/host.js';
 import { decodeText, readTextFile } from '../../system/files.js';
@@ -34,8 +34,10 @@ export default class Batch extends PageCommand {
 
   override async run(): Promise<Reply> {
     const { args, flags } = await this.parse(Batch);
+    await using loans = new AsyncDisposableStack();
+    const batch = { flags, holder: crypto.randomUUID(), loans };
     const steps: CheckedStep[] = [];
-    for (const step of readBatch(await this.readSource(args.file))) steps.push(await this.checkStep(step, flags));
+    for (const step of readBatch(await this.readSource(args.file))) steps.push(await this.checkStep(step, batch));
     if (steps.length === 0) throw new BrowserError('INVALID_INPUT', 'The batch holds no commands. Write one a line.');
 
     const results: object[] = [];
@@ -68,7 +70,7 @@ export default class Batch extends PageCommand {
     return decodeText(await stdin.read(), 'Standard input');
   }
 
-  private async checkStep({ line, words: given }: BatchStep, flags: PageFlags): Promise<CheckedStep> {
+  private async checkStep({ line, words: given }: BatchStep, batch: BatchScope): Promise<CheckedStep> {
     const words = withoutBin(given);
     const refusal = (cause: string): BrowserError =>
       new BrowserError('INVALID_INPUT', `Line ${line}: ${cause}\nNothing was run.`);
@@ -80,7 +82,7 @@ export default class Batch extends PageCommand {
     if (!(command instanceof PageCommand) || command instanceof Batch) {
       throw refusal(`${JSON.stringify(name.slice(0, 40))} is not a page command. See: ${this.invocation} --help`);
     }
-    command.joinBatch(this.caller, flags);
+    command.joinBatch(this.caller, batch);
     await command.check().catch((error: unknown) => {
       throw refusal(command.explain(error).message);
     });

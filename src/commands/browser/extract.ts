@@ -5,6 +5,7 @@ import { AiCommand, aiFlags, onPage, scopeFlag } from '../../cli/ai-command.js';
 import { examplesOf, type Reply } from '../../cli/base-command.js';
 import { secondsFlag } from '../../cli/browser-command.js';
 import { withFlagNames } from '../../cli/flag-names.js';
+import { forceFlag } from '../../cli/force.js';
 import { parseSchema } from '../../cli/schema.js';
 import { BrowserError, refuseInput } from '../../errors.js';
 import { toCsv } from '../../system/csv.js';
@@ -48,6 +49,7 @@ export default class Extract extends AiCommand {
       options: ['json', 'csv'],
     }),
     output: Flags.string({ char: 'o', description: 'Write the data to this file', helpValue: 'FILE' }),
+    ...forceFlag,
     timeout: secondsFlag({ description: 'Give up after this long (default 60)' }),
   };
 
@@ -89,7 +91,7 @@ export default class Extract extends AiCommand {
     this.printsCsv = format === 'csv' && !output;
     if (!output) return printed;
     try {
-      const file = await writeOutputFile(output, this.caller.cwd, content);
+      const file = await writeOutputFile(output, this.caller.cwd, content, { force: flags.force });
       return { text: `Saved to: ${file}`, json: { ...result, data: undefined, output: file } };
     } catch (thrown) {
       // The data took time and money to get, so it is printed instead.

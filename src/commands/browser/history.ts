@@ -1,5 +1,6 @@
 import { Args, Flags } from '@oclif/core';
 import { BaseCommand, examplesOf, type Reply } from '../../cli/base-command.js';
+import { forceFlag } from '../../cli/force.js';
 import { describeUsage, indented } from '../../cli/run/display.js';
 import { BrowserError } from '../../errors.js';
 import { renderReport } from '../../runs/report/report.js';
@@ -47,6 +48,7 @@ export default class History extends BaseCommand {
       helpValue: 'FILE',
       dependsOn: ['html'],
     }),
+    ...forceFlag,
   };
 
   override async run(): Promise<Reply> {
@@ -58,7 +60,10 @@ export default class History extends BaseCommand {
     });
     if (!flags.html) return { text: describeSession(session, steps), json: { session, steps } };
     const name = flags.output ?? `session-${session.session_id.replace(/[^\w-]/g, '_')}.html`;
-    const path = await writeOutputFile(name, this.caller.cwd, await renderReport(session, steps), { secret: true });
+    const path = await writeOutputFile(name, this.caller.cwd, await renderReport(session, steps), {
+      secret: true,
+      force: flags.force,
+    });
     return { text: `Wrote ${path}`, json: { path } };
   }
 }

@@ -52,7 +52,12 @@ export default class Replay extends RunCommand {
       refuseInput(`${flow.name} names no first page. Begin it with go to URL, or add --url.`);
     for (const warning of flowWarnings(flow)) this.warn(warning);
     if (flags.data !== undefined) {
-      const tasks = await readData(flow, variables, flags.data, cwd, { secrets, startUrl: flags.url });
+      const tasks = await readData(flow, variables, flags.data, cwd, {
+        secrets,
+        startUrl: flags.url,
+        encoding: flags.encoding,
+        warn: (text) => void this.warn(text),
+      });
       const { runMany } = await import('../../cli/run/run-many.js');
       return runMany(this.printer, runner, tasks, flags);
     }

@@ -3,6 +3,7 @@ import { Args, Flags, type Interfaces } from '@oclif/core';
 import type { RunOutcome } from '../../agent/loop/events.js';
 import { examplesOf, type Reply } from '../../cli/base-command.js';
 import { varyFlag } from '../../cli/browser-command.js';
+import { forceFlag } from '../../cli/force.js';
 import { checkMode, goalsFlag, manyFlags } from '../../cli/run/bulk-flags.js';
 import { flowFlags, runFlags } from '../../cli/run/flags.js';
 import { RunCommand } from '../../cli/run/run-command.js';
@@ -31,6 +32,7 @@ export default class Run extends RunCommand {
   static override flags = {
     ...runFlags,
     ...flowFlags,
+    force: varyFlag(forceFlag.force, { description: 'Replace the file of --save, whatever it holds' }),
     schema: Flags.string({
       description: 'The data to give: fields and their types, or a JSON Schema; as JSON or a file',
       helpValue: 'SCHEMA',
@@ -50,10 +52,10 @@ export default class Run extends RunCommand {
 
   override async run(): Promise<Reply> {
     const { args, flags } = await this.parse(Run);
-    checkMode(flags, 'goals', ['confirm', 'save', 'var', 'schema', 'continue'], ['output', 'resume']);
+    checkMode(flags, 'goals', ['confirm', 'save', 'force', 'var', 'schema', 'continue'], ['output', 'resume']);
     if (flags.goals !== undefined) {
       if (args.goal) refuseInput('Give a goal or --goals, not both.');
-      const tasks = await readGoals(flags.goals, this.caller.cwd, (text) => this.warn(text));
+      const tasks = await readGoals(flags.goals, this.caller.cwd, (text) => this.warn(text), { encoding: flags.encoding });
       const { runMany } = await import('../../cli/run/run-many.js');
       return runMany(this.printer, await this.runnerForMany(flags, `The goals in ${flags.goals}`), tasks, flags);
     }
@@ -89,7 +91,7 @@ export default class Run extends RunCommand {
     const { secrets, sites = [] } = runner.permissions;
     const prepared = await prepareGoal(
       goal,
-      { variables: flags.var, save: flags.save },
+      { variables: flags.var, save: flags.save, force: flags.force, home: this.settings.home },
       { cwd, secrets, tell: (text) => this.warn(text) },
     );
     const request = {

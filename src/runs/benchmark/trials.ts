@@ -78,7 +78,7 @@ function judgeByText(expect: string, { path, line }: Task['source']): Judge {
 
 /** A user's own tasks. */
 export async function readTrials(path: string, cwd: string, warn: (text: string) => void): Promise<Trial[]> {
-  const tasks = await readGoals(path, cwd, warn, ['ideal_steps', 'category', 'expect']);
+  const tasks = await readGoals(path, cwd, warn, { moreColumns: ['ideal_steps', 'category', 'expect'] });
   return tasks.map((task): Trial => {
     const { cells } = task.source;
     const expect = cells.get('expect')?.trim();

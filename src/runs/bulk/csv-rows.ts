@@ -1,12 +1,14 @@
 import { CsvError, type Options, parse } from 'csv-parse/sync';
 import { messageOf, refuseInput } from '../../errors.js';
 import { clip } from '../../text.js';
-import { cellsOf, columnKey, refuseLine, type TableRow } from './table.js';
+import { addRow, cellsOf, columnKey, refuseLine, type TableRow } from './table.js';
 
 const DELIMITERS = [',', ';', '\t', '|'];
 /** Input holds no NUL, so with this as the delimiter a whole line is one cell. */
 const NO_DELIMITER = '\0';
 const MAX_TITLE_LINES = 50;
+/** Blank lines count as no rows, but take as long to read. */
+const MAX_LINES = 1_000_000;
 
 /** Quotes inside an unquoted cell are taken as they are, since people type `click "Save"` that way. */
 function csvOptions(delimiter: string): Options {
@@ -46,8 +48,12 @@ function findHeader(path: string, lines: string[], required: string[]): Header {
   refuseInput(`${path} has no header line that names ${list(required)}. Add one at the top.`);
 }
 
-export function readCsv(path: string, text: string, required: string[]): TableRow[] {
-  const lines = text.split('\n');
+export function readCsv(path: string, text: string, required: string[], warn?: (text: string) => void): TableRow[] {
+  const all = text.split('\n');
+  // A spreadsheet may write a million empty rows below the last one.
+  const lines = all.slice(0, all.findLastIndex((source) => /[^\s,;|]/.test(source)) + 1);
+  if (lines.length > MAX_LINES)
+    refuseLine(path, MAX_LINES + 1, `the file has more than ${MAX_LINES} lines. Split it up.`);
   const { index, delimiter, names } = findHeader(path, lines, required);
   const keys = names.map(columnKey);
   const width = keys.findLastIndex(Boolean) + 1;
@@ -62,7 +68,9 @@ export function readCsv(path: string, text: string, required: string[]): TableRo
     if (length > 1) parse(lines.slice(line - 1, line - 1 + length).join('\n'), { delimiter, trim: true });
     const cells = record.map((cell) => cell.trim());
     const repeatsHeader = keys.every((key, column) => key === columnKey(cells[column] ?? ''));
-    if (cells.some(Boolean) && !repeatsHeader) {
+    // In a single column, a value may well be the same word as the heading.
+    if (repeatsHeader && width === 1) warn?.(`${path}, line ${line} repeats the header, and is read as a value.`);
+    if (cells.some(Boolean) && !(repeatsHeader && width > 1)) {
       const stray = cells.find((cell, column) => cell && column >= width);
       if (stray) {
         const remedy = `Put quotes around a cell that holds ${JSON.stringify(delimiter)}.`;
@@ -72,7 +80,7 @@ export function readCsv(path: string, text: string, required: string[]): TableRo
         const remedy = `Give each row every column, even an empty one, or remove the line.`;
         refuseLine(path, line, `there are fewer cells than the header's ${width} columns. ${remedy}`);
       }
-      rows.push(cellsOf(path, line, named(cells)));
+      addRow(path, rows, cellsOf(path, line, named(cells)));
     }
     line += length;
     return null;

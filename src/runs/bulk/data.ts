@@ -3,7 +3,7 @@ import { option } from '../../options.js';
 import type { Flow } from '../flows/flow.js';
 import { replayOptions } from '../flows/replay.js';
 import type { Variables } from '../flows/variables.js';
-import { readTable } from './read-table.js';
+import { readTable, type TableOptions } from './read-table.js';
 import { columnKey } from './table.js';
 import { atLineOf, type Task, tasksOf } from './tasks.js';
 
@@ -15,14 +15,14 @@ export async function readData(
   given: Variables,
   path: string,
   cwd: string,
-  context?: Context,
+  context: Context & TableOptions = {},
 ): Promise<Task[]> {
   const needed = flow.variables.filter((name) => !Object.hasOwn(given, name));
   if (needed.length === 0) {
     const advice = `Write {{column}} in the flow where a value should go, and give no ${option('variables')} for it.`;
     refuseInput(`${flow.name} has no variable left for ${path} to fill. ${advice}`);
   }
-  const table = await readTable(path, cwd, needed);
+  const table = await readTable(path, cwd, needed, context);
   const twice = Object.keys(given).find((name) => table.columns.includes(columnKey(name)));
   if (twice) refuseInput(`${twice} is both a ${option('variables')} and a column of ${path}. Drop one.`);
   return tasksOf(table, (source) => {

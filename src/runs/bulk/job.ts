@@ -62,6 +62,8 @@ export interface JobSource {
   goals?: string;
   flow?: string;
   data?: string;
+  /** Of `goals` or `data`. */
+  encoding?: string;
   /** `name=value` pairs. */
   variables?: string[];
   /** For rows that have none of their own. */
@@ -87,8 +89,9 @@ export async function readJobs(source: JobSource, cwd: string, warn: (text: stri
     checkHasNoPassword(workOf(job, secrets));
     return job;
   };
+  const { encoding } = source;
   let tasks: Task[] | undefined;
-  if (source.goals) tasks = await readGoals(source.goals, cwd, warn);
-  if (flow && source.data) tasks = await readData(flow, given, source.data, cwd, { secrets });
+  if (source.goals) tasks = await readGoals(source.goals, cwd, warn, { encoding });
+  if (flow && source.data) tasks = await readData(flow, given, source.data, cwd, { secrets, encoding, warn });
   return tasks?.map((task) => atLineOf(task.source, () => jobFor(task))) ?? [jobFor({ goal: source.goal })];
 }

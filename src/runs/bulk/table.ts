@@ -1,5 +1,7 @@
 import { refuseInput } from '../../errors.js';
 
+const MAX_ROWS = 100_000;
+
 export interface TableRow {
   /** Where it begins in its file, from 1. */
   line: number;
@@ -25,6 +27,11 @@ export function columnKey(name: string): string {
 
 export function refuseLine(path: string, line: number, cause: string): never {
   refuseInput(`${path}, line ${line}: ${cause}`);
+}
+
+/** Adds a row, and stops the reading at the first that is one too many. */
+export function addRow(path: string, rows: TableRow[], row: TableRow): void {
+  if (rows.push(row) > MAX_ROWS) refuseLine(path, row.line, `the file has more than ${MAX_ROWS} rows. Split it up.`);
 }
 
 export function cellsOf(path: string, line: number, entries: [string, string][]): TableRow {

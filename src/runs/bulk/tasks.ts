@@ -1,9 +1,9 @@
 import type { LiteralStep } from '../../agent/loop/events.js';
 import { hasCode } from '../../errors.js';
+import type { Decoding } from '../../system/files.js';
 import { readTable } from './read-table.js';
 import { refuseLine, type Table, type TableRow } from './table.js';
 
-export const MAX_ROWS = 100_000;
 const GOAL_COLUMNS = ['goal', 'url', 'id', 'name', 'max_steps'];
 
 /** What one run is asked to do. Plain data. */
@@ -43,8 +43,6 @@ export function atLineOf<Value>({ path, line }: Task['source'], check: () => Val
 }
 
 export function tasksOf({ path, rows }: Table, workOf: (source: Task['source']) => RowWork): Task[] {
-  const beyond = rows[MAX_ROWS];
-  if (beyond) refuseLine(path, beyond.line, `the file has more than ${MAX_ROWS} rows. Split it up.`);
   return rows.map((row, index) => {
     const source = { ...row, path };
     return { row: index + 1, ...workOf(source), source };
@@ -64,9 +62,9 @@ export async function readGoals(
   path: string,
   cwd: string,
   warn: (text: string) => void,
-  moreColumns: string[] = [],
+  { moreColumns = [], ...decoding }: Decoding & { moreColumns?: string[] } = {},
 ): Promise<Task[]> {
-  const table = await readTable(path, cwd, ['goal']);
+  const table = await readTable(path, cwd, ['goal'], { ...decoding, warn });
   const known = [...GOAL_COLUMNS, ...moreColumns];
   const unused = table.columns.filter((column) => !known.includes(column));
   if (unused.length > 0)

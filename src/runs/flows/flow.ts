@@ -90,15 +90,6 @@ export function parseFlow(text: string, name: string): Flow {
   return { name, text, steps, secrets, variables: used.filter((each) => !secrets.includes(each)) };
 }
 
-/** A flow with a faulty line still counts, if it declares its format. */
-export function isFlow(text: string): boolean {
-  try {
-    return linesOf(text).some((line) => FORMAT_LINE.test(line.trim())) || Boolean(parseFlow(text, ''));
-  } catch {
-    return false;
-  }
-}
-
 export async function loadFlow(path: string, cwd: string): Promise<Flow> {
   return parseFlow(await readTextFile(path, cwd), path);
 }

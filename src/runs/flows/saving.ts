@@ -1,6 +1,5 @@
 // Fills a goal's variables, saves a run as a flow, and mends a flow after a model took over.
 
-import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { fillStep } from '../../agent/literal/fill.js';
 import { parseLiteralGoal } from '../../agent/literal/parse.js';
@@ -8,10 +7,11 @@ import type { RunOutcome } from '../../agent/loop/events.js';
 import { BrowserError, refuseInput } from '../../errors.js';
 import { placeholdersIn } from '../../guard/redactor.js';
 import { option } from '../../options.js';
-import { decodeText, prepareOutputPath, readTextFile, writeOutputFile } from '../../system/files.js';
+import { decodeText, prepareOutputPath, writeOutputFile } from '../../system/files.js';
 import type { RunRequest } from '../runner/runner.js';
-import { type Flow, isFlow, isSecretName, parseFlow } from './flow.js';
+import { type Flow, isSecretName, parseFlow } from './flow.js';
 import { FlowRecorder, failedStepIndex } from './recorder.js';
+import { checkFlowReplaceable, saveFlow } from './saved-flows.js';
 import { checkAllUsed, fillGoal, readVariables, type Variables } from './variables.js';
 
 /** A run, and what has to be done after it. */
@@ -58,18 +58,10 @@ function checkDistinct(variables: Variables): void {
   );
 }
 
-/** A mistyped name must not overwrite a file that is not a flow. */
-async function checkReplaceable(file: string): Promise<void> {
-  if (!existsSync(file)) return;
-  const text = await readTextFile(file, '.').catch(() => undefined);
-  if (text !== undefined && (!text.trim() || isFlow(text))) return;
-  refuseInput(`${file} exists and is not a flow. Give ${option('save')} another name, or delete it.`);
-}
-
 /** A goal with its variables filled in, to be saved as a flow if `save` names a file. */
 export async function prepareGoal(
   goal: string,
-  options: { variables?: string[]; save?: string },
+  options: { variables?: string[]; save?: string; force?: boolean; home: string },
   { cwd, secrets = {}, tell }: Surroundings,
 ): Promise<FlowRun> {
   const asItIs = { request: { goal }, finish: async (outcome: RunOutcome) => outcome };
@@ -85,12 +77,13 @@ export async function prepareGoal(
 
   if (!parsed.literal) checkDistinct(variables);
   const file = prepareOutputPath(options.save, cwd);
-  await checkReplaceable(file);
+  const destination = { ...options, file };
+  await checkFlowReplaceable(destination);
   const recorder = new FlowRecorder(written, variables, secrets);
   const finish = afterSuccess(async (outcome) => {
     const { text, notes } = recorder.compose(outcome);
     const flow = parseFlow(text, 'It');
-    await writeOutputFile(file, cwd, text);
+    await saveFlow(destination, text);
     const needs = [
       ...flow.variables.map((name) => option('variables', `${name}=…`)),
       ...flow.secrets.map((it) => option('secrets', it)),
@@ -129,7 +122,7 @@ export function prepareHealing(
     if (decodeText(await readFile(file), file) !== flow.text)
       throw new BrowserError('ENVIRONMENT', `${file} was edited meanwhile, and is left as it is.`);
     parseFlow(mended.text, 'The mended flow');
-    await writeOutputFile(file, cwd, mended.text);
+    await writeOutputFile(file, cwd, mended.text, { force: true });
     for (const note of mended.notes) tell(note);
     tell(`Mended ${flow.name} from line ${failed.line} on.`);
     return file;

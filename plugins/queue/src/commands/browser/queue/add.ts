@@ -16,6 +16,7 @@ export default class Add extends BaseCommand {
     goals: sharedFlags.rows.goals,
     flow: Flags.string({ description: 'A saved flow to replay', helpValue: 'FILE' }),
     data: sharedFlags.rows.data,
+    encoding: sharedFlags.rows.encoding,
     var: Flags.string({
       description: "A value for one of the flow's variables",
       helpValue: 'NAME=VALUE',

@@ -1,5 +1,5 @@
 import { Flags } from '@oclif/core';
-import { BaseCommand, BrowserError, examplesOf, JobResults, type Reply } from 'praisonai-browser/plugin';
+import { BaseCommand, BrowserError, examplesOf, JobResults, type Reply, sharedFlags } from 'praisonai-browser/plugin';
 import { addressFlags, withQueue } from '../../../address.js';
 
 export default class Results extends BaseCommand {
@@ -12,6 +12,7 @@ export default class Results extends BaseCommand {
       description: 'Write them to a file: CSV if the name ends in .csv, else JSON Lines',
       helpValue: 'FILE',
     }),
+    ...sharedFlags.force,
   };
 
   override async run(): Promise<Reply> {
@@ -22,7 +23,7 @@ export default class Results extends BaseCommand {
     const results = states.flatMap(({ result }) => result ?? []);
     const pending = states.length - results.length;
     const ended = new JobResults(results);
-    const output = flags.output && (await ended.write(flags.output, this.caller.cwd));
+    const output = flags.output && (await ended.write(flags.output, this.caller.cwd, flags.force));
     for (const result of output ? [] : results) this.logStyled(JobResults.describe(this.caller, result));
     const { counts, summary } = ended;
     const undone = states.length - counts.completed;
