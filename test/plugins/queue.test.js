@@ -83,7 +83,8 @@ describe('the queue', function () {
   async function addItems(count) {
     const numbers = Array.from({ length: count }, (_, index) => index + 1);
     const rows = numbers.map((n) => `Handle item ${n},${site.origin}/item?n=${n}`);
-    assert.equal((await queue('add', '--goals', save('goals.csv', 'goal,url', ...rows))).code, 0);
+    const added = await queue('add', '--goals', save('goals.csv', 'goal,url', ...rows));
+    assert.equal(added.code, 0, added.output);
     return numbers;
   }
   const visits = () =>

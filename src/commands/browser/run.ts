@@ -55,7 +55,9 @@ export default class Run extends RunCommand {
     checkMode(flags, 'goals', ['confirm', 'save', 'force', 'var', 'schema', 'continue'], ['output', 'resume']);
     if (flags.goals !== undefined) {
       if (args.goal) refuseInput('Give a goal or --goals, not both.');
-      const tasks = await readGoals(flags.goals, this.caller.cwd, (text) => this.warn(text), { encoding: flags.encoding });
+      const tasks = await readGoals(flags.goals, this.caller.cwd, (text) => this.warn(text), {
+        encoding: flags.encoding,
+      });
       const { runMany } = await import('../../cli/run/run-many.js');
       return runMany(this.printer, await this.runnerForMany(flags, `The goals in ${flags.goals}`), tasks, flags);
     }

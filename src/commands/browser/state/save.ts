@@ -16,7 +16,10 @@ export default class SaveState extends actionCommand('saveState', {
     const data = requireData(result);
     const { notices } = result.effects;
     const content = `${JSON.stringify(data, null, 2)}\n`;
-    const file = await writeOutputFile(String(given.file), this.caller.cwd, content, { secret: true, force: Boolean(given.force) });
+    const file = await writeOutputFile(String(given.file), this.caller.cwd, content, {
+      secret: true,
+      force: Boolean(given.force),
+    });
     const json = { file, cookies: data.cookies.length, origins: data.origins.length, notices };
     return { text: [`Saved ${result.message} to ${file}`, ...(notices ?? [])].join('\n'), json };
   }
