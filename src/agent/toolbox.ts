@@ -1,5 +1,6 @@
 import { refuseInput } from '../errors.js';
 import type { Permissions } from '../guard/permissions.js';
+import type { ActionDefinition } from '../page/actions.js';
 import { type Action, type ActionName, definitionOf, isActionName, listActions, parseAction } from '../page/actions.js';
 import { estimateTokens } from '../page/render.js';
 import { renderResult } from '../page/results.js';
@@ -12,7 +13,21 @@ const isBlank = (value: unknown): boolean => (Array.isArray(value) ? value.lengt
 
 /** The actions as tools for a model that another program runs, such as an MCP client. */
 export class Toolbox {
-  constructor(readonly permissions: Permissions) {}
+  /** `groups` are the optional groups of tools to offer too. */
+  constructor(
+    readonly permissions: Permissions,
+    private readonly groups: string[] = [],
+  ) {
+    const known = new Set(listActions().flatMap(([, { mcp }]) => mcp?.group ?? []));
+    const odd = groups.find((group) => !known.has(group));
+    if (odd !== undefined)
+      refuseInput(`There is no group of tools named ${clip(odd, 50)}. Use: ${[...known].join(', ')}.`);
+  }
+
+  private offerOf(name: unknown): ActionDefinition['mcp'] {
+    const offer = isActionName(name) ? definitionOf(name).mcp : undefined;
+    return !offer?.group || this.groups.includes(offer.group) ? offer : undefined;
+  }
 
   /** The tools that the permissions allow. */
   list(): (ToolSpec & { readOnly: boolean })[] {
@@ -22,7 +37,8 @@ export class Toolbox {
       type: names.length > 0 && `Secrets, filled in as you type them: ${names.map((name) => `{{${name}}}`).join(', ')}`,
     };
     return listActions().flatMap(([name, action]) => {
-      const { schema, description, changesPage, mcp } = action;
+      const { schema, description, changesPage } = action;
+      const mcp = this.offerOf(name);
       if (!mcp || !isGranted(action, this.permissions)) return [];
       const hint = [description, mcp.hint, granted[name]].filter(Boolean).join('. ');
       return { ...toolFor(name, schema, { fields: mcp.fields, hint }), readOnly: !changesPage };
@@ -31,7 +47,7 @@ export class Toolbox {
 
   /** The action that a call asks for. Throws what the model should be told. */
   read(name: unknown, given: Record<string, unknown>): Action {
-    const fields = isActionName(name) && definitionOf(name).mcp?.fields;
+    const fields = this.offerOf(name)?.fields;
     if (!fields) refuseInput(`There is no action named ${clip(String(name), 50)}.`);
     // A strict client fills in every field that a batch lists, including those of the other tools.
     const meant = Object.entries(given).filter(([field, value]) => fields.includes(field) || !isBlank(value));

@@ -1,14 +1,14 @@
 import { once } from 'node:events';
 import { CLIENT_CAPABILITIES_META_KEY, type ClientCapabilities, Server } from '@modelcontextprotocol/server';
 import { StdioServerTransport, serveStdio } from '@modelcontextprotocol/server/stdio';
-import { type BrowserError, guard, type Tab, Toolbox } from 'praisonai-browser/plugin';
+import { type BrowserError, guard, type Tab, type Toolbox } from 'praisonai-browser/plugin';
 import { callTool } from './calls.js';
 import { Call } from './questions.js';
 import { describeServer, listTools, MAX_BATCH_ACTIONS } from './tools.js';
 
 export interface ServerOptions {
   version: string;
-  permissions: Toolbox['permissions'];
+  toolbox: Toolbox;
   /** Words an error. Options are named as flags, since the user sets them on this server's command line. */
   explain(error: unknown): BrowserError;
   /** Added to the first result, since clients keep a server's standard error out of sight. */
@@ -17,9 +17,9 @@ export interface ServerOptions {
   warn(message: string): void;
 }
 
-function createServer(tab: Tab, { version, permissions, notice, explain }: ServerOptions): Server {
+function createServer(tab: Tab, { version, toolbox, notice, explain }: ServerOptions): Server {
   let running: Call | undefined;
-  const guarded: ReturnType<typeof guard> = guard(tab, permissions, {
+  const guarded: ReturnType<typeof guard> = guard(tab, toolbox.permissions, {
     ask: async (question) => running?.ask(guarded.redactor.hideSecrets(question)),
     async onOffLimits(error) {
       // The extension leaves its tab open when it lets go, and would take the same page, with part of a secret, again.
@@ -28,7 +28,6 @@ function createServer(tab: Tab, { version, permissions, notice, explain }: Serve
       error.message += ' The page was closed.';
     },
   });
-  const toolbox = new Toolbox(permissions);
   const server = new Server(
     { name: 'praisonai-browser', version },
     {

@@ -35,7 +35,7 @@ import { elementOf, register } from './dom/registry.js';
 import { noteFrame, noteListeners, noteShadowRoot, takeSuspectedHosts } from './dom/revealed.js';
 import { listenForUse } from './identity/identity.js';
 import { PAGE_SCRIPT_GLOBAL } from './protocol.js';
-import { describe, domTree } from './read/describe.js';
+import * as describing from './read/describe.js';
 import * as picture from './read/picture.js';
 import { read } from './read/read.js';
 import { findReceiver, survey } from './read/survey.js';
@@ -43,6 +43,7 @@ import * as session from './storage/session.js';
 
 const script = {
   ...session,
+  ...describing,
   ...editing,
   ...fieldParts,
   ...nativeSelect,
@@ -60,7 +61,7 @@ const script = {
   ...sweep,
   ...settling,
   ...{ aim, aimThrough, liftPoint, takeVerdict, signs },
-  ...{ follow, firstStale, search, suggest, describe, domTree, read, survey, findReceiver },
+  ...{ follow, firstStale, search, suggest, read, survey, findReceiver },
   ...{ scroll, tryWheel, undoWheel, movedSince, roomLeft },
   // For drivers.
   ...{ noteFrame, noteListeners, noteShadowRoot, takeSuspectedHosts },

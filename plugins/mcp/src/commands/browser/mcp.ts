@@ -8,6 +8,7 @@ import {
   PageCommand,
   sharedFlags,
   type Tab,
+  Toolbox,
 } from 'praisonai-browser/plugin';
 import { clientTab } from '../../client-tab.js';
 
@@ -30,6 +31,12 @@ export default class Mcp extends BrowserCommand {
       description: 'Ask, through the client, before each action that changes the page',
       helpGroup: 'PERMISSION',
     }),
+    tools: Flags.string({
+      description: 'Also offer these groups of tools, such as reading',
+      helpValue: 'GROUP',
+      multiple: true,
+      delimiter: ',',
+    }),
     'temp-profile': Flags.boolean({ description: 'Use a fresh profile, and delete it afterwards' }),
     timeout: PageCommand.baseFlags.timeout,
     'download-dir': PageCommand.baseFlags['download-dir'],
@@ -51,6 +58,7 @@ export default class Mcp extends BrowserCommand {
     const { allowedDomains } = permissions;
 
     const request = { ...(await this.browserRequest(flags)), temporary: flags['temp-profile'] };
+    const toolbox = new Toolbox(permissions, flags.tools);
     const downloadDir = resolve(cwd, flags['download-dir'] ?? this.settings.downloadDir);
     const timeoutMs = flags.timeout === undefined ? this.settings.timeoutMs : flags.timeout * 1000;
     const ending = new AbortController();
@@ -66,7 +74,7 @@ export default class Mcp extends BrowserCommand {
       const { serve } = await import('../../server.js');
       await serve(tab, {
         version: this.config.version,
-        permissions,
+        toolbox,
         notice,
         signal,
         warn: this.host.notify,
