@@ -1,11 +1,35 @@
+import { BrowserError } from '../../errors.js';
 import { z } from '../../zod.js';
 import { capture } from '../capture.js';
+import { wholeValueOf } from '../fields/editor.js';
 import { locate } from '../locate.js';
 import { type ElementAddress, staleRef } from '../refs.js';
 import { defuse, elementsIn } from '../render.js';
 import type { DomNode, ElementInfo } from '../results.js';
 import type { Turn } from '../turn.js';
-import { count, defineAction, target } from './define.js';
+import { count, defineAction, target, words } from './define.js';
+import { named, quoted, sentence } from './spelling.js';
+
+export const get = defineAction({
+  description: "Give an element's exact value or text",
+  schema: z.strictObject({ target, attribute: words('Give this attribute instead') }),
+  positional: ['target'],
+  givesValue: true,
+  // Attributes hold tokens and other text that no person sees.
+  usersOnly: ['attribute'],
+  model: { fields: ['target'], hint: "An element's exact value or text" },
+  mcp: { fields: ['target'], group: 'reading' },
+  phrases: ['get (?:attribute <"attribute"> of|the value of) <target>'],
+  write: ({ target, attribute }) =>
+    sentence('get', attribute ? `attribute ${quoted(attribute)}` : 'the value', 'of', named(target)),
+  examples: [{ target: 'e4' }, { target: 'a.next', attribute: 'href' }],
+}).handle(async (turn, { target, attribute }) => {
+  const element = await locate(turn, target);
+  const read = await turn.call(element.frameId, 'exactValue', element.id, attribute);
+  if ('refused' in read) throw new BrowserError('NOT_FOUND', `${element.label} ${defuse(read.refused)}`);
+  const value = (read.mayBeEditor ? await wholeValueOf(turn, element) : undefined) ?? read.value;
+  return { message: value, data: { value } };
+});
 
 function outlineOf({ name, attributes = {}, text, children = [], omitted }: DomNode, indent: string): string[] {
   const pairs = Object.entries(attributes).map(([key, value]) => ` ${key}=${JSON.stringify(value)}`);

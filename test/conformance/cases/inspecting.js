@@ -6,6 +6,26 @@ async function pictureSize(t, args) {
 }
 
 export const inspecting = {
+  async 'gets a value, a text or an attribute exactly'(t) {
+    await t.open(`<textarea id=a>x\n\t y  z\n\n</textarea><pre id=b>  two\n\n   lines</pre><input id=c type=checkbox checked>
+      <p id=d data-code="007 ">Sum: <input value="1,0"> <span id=host></span><span hidden>unseen</span></p>
+      <input id=e type=password value=hush><p id=f hidden>unseen</p>
+      <script>host.attachShadow({ mode: 'open' }).innerHTML = '<b>euros</b>'</script>`);
+    const get = async (target, attribute) => (await t.perform('get', { target, attribute })).data.value;
+    assert.equal(await get('#a'), 'x\n\t y  z\n\n');
+    assert.equal(await get('#b'), '  two\n\n   lines');
+    assert.equal(await get('#c'), 'checked');
+    assert.equal(await get('#d'), 'Sum: 1,0 euros');
+    assert.equal(await get('#d', 'data-code'), '007 ');
+    await t.refused('NOT_FOUND', /no attribute href. It has: id, data-code/, 'get', {
+      target: '#d',
+      attribute: 'href',
+    });
+    await t.refused('NOT_FOUND', /holds a password/, 'get', { target: '#e' });
+    await t.refused('NOT_FOUND', /holds a password/, 'get', { target: '#e', attribute: 'value' });
+    await t.refused('NOT_FOUND', /is hidden/, 'get', { target: '#f' });
+    assert.doesNotMatch(await get('body'), /hush|unseen/);
+  },
   async 'runs scripts and gives their values'(t) {
     await t.open('<p id=p>Hi</p>');
     for (const [code, value] of [
