@@ -11,6 +11,7 @@ import { type ActionResult, renderResult } from '../page/results.js';
 import { resolveActionPaths } from '../system/action-paths.js';
 import { commandLineOf, type InputChoices, inputOf, valuesOf } from './action-input.js';
 import { examplesOf, type Reply, type Values } from './base-command.js';
+import { withFlagNames } from './flag-names.js';
 import { PageCommand, type PageFlags, type SharedPage } from './page-command.js';
 
 /** A command's parsed arguments and flags together. */
@@ -64,6 +65,7 @@ export class ActionCommand<Name extends ActionName> extends PageCommand {
   protected async reply(result: ActionResult<Name>, _given: Given, _page: SharedPage): Promise<Reply> {
     const { message, effects, url, data } = result;
     const { dataKey } = this.choices;
+    effects.partial &&= withFlagNames(effects.partial);
     const { changesPage, givesValue } = definitionOf(this.action);
     // The message of an action that only reads repeats its data.
     const said = !givesValue && (data === undefined || changesPage) ? { message } : {};

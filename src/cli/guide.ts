@@ -32,6 +32,10 @@ ${bin} snapshot --outline       # headings, each with a ref to use as a scope
 ${bin} snapshot --scope e12
 ${bin} snapshot --full
 ${bin} content                  # all the text, with no refs
+${bin} get e4                   # an exact value or text; or --attribute href
+${bin} table e7 --format csv    # every row, even of a virtual grid
+${bin} clipboard                # what the page copied
+${bin} content --pdf            # the PDF that was last opened or downloaded
 ${bin} screenshot --output page.png
 \`\`\`
 

@@ -2,6 +2,7 @@ import type { Browser, BrowserStatus, TabRequest } from '../browser/engine.js';
 import { BrowserError } from '../errors.js';
 import { proxyTab } from '../page/proxy.js';
 import type { Tab } from '../page/tab.js';
+import { readingPdfs } from './pdf-text.js';
 import { borrowTab } from './shared-tabs.js';
 
 /** One caller's hold on a browser that may be shared with others. */
@@ -28,7 +29,8 @@ export function createHandle(
     started,
     close,
     async openTab(request) {
-      const tab = request.scope === 'shared' ? await borrowTab(browser, request) : await browser.openTab(request);
+      const tab =
+        request.scope === 'shared' ? await borrowTab(browser, request) : readingPdfs(await browser.openTab(request));
       if (released) {
         await tab.close();
         throw new BrowserError('TAB_CLOSED', 'The browser was released before the tab opened.');

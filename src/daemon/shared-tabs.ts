@@ -1,10 +1,12 @@
 // The tabs that outlive a command: the one that all page commands share, and those that agents have by name.
+
 import type { Browser, TabRequest } from '../browser/engine.js';
 import { Deadline } from '../deadline.js';
 import { BrowserError } from '../errors.js';
 import { option } from '../options.js';
 import { proxyTab } from '../page/proxy.js';
 import { type CallOptions, DEFAULT_TIMEOUT_MS, type Tab } from '../page/tab.js';
+import { readingPdfs } from './pdf-text.js';
 
 class SharedTab {
   /** Who has the tab to itself, through how many of its loans. */
@@ -57,7 +59,7 @@ export async function borrowTab(browser: Browser, { name, holder, ...request }: 
   const tabs = tabsOf.getOrInsertComputed(browser, () => new Map());
   const opening = tabs.getOrInsertComputed(name, async () => {
     try {
-      const tab = await browser.openTab(name ? { ...request, scope: 'own' } : request);
+      const tab = await browser.openTab(name ? { ...request, scope: 'own' } : request).then(readingPdfs);
       // Once a named tab has been closed by hand or has crashed, the next command gets a new one.
       if (name)
         tab.lost

@@ -13,6 +13,7 @@ import { scroll } from './actions/scroll.js';
 import * as selecting from './actions/selecting.js';
 import * as snapshot from './actions/snapshot.js';
 import * as survey from './actions/survey.js';
+import * as tables from './actions/tables.js';
 import * as tabs from './actions/tabs.js';
 import * as typing from './actions/typing.js';
 import * as upload from './actions/upload.js';
@@ -21,6 +22,7 @@ import * as waiting from './actions/waiting.js';
 const exported = {
   ...navigation,
   ...snapshot,
+  ...tables,
   ...pointer,
   drag,
   scroll,

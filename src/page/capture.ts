@@ -10,7 +10,7 @@ export const MAX_FRAME_DEPTH = 10;
 const FRAME_PATIENCE_MS = 2000;
 /** Closed roots can nest, and each level is found only once the one above is open. */
 const MAX_SHADOW_ROUNDS = 6;
-const PDF_NOTE = '(This is a PDF document. Its text cannot be read here.)';
+const PDF_NOTE = '(This is a PDF document. Read its text with content.)';
 
 export interface Line {
   /** With elements as the script frames them. */
@@ -23,6 +23,7 @@ export interface Line {
 
 export interface Capture extends Pick<Reading, 'title' | 'url' | 'large' | 'skippedAbove' | 'skippedBelow' | 'cut'> {
   documentId: string;
+  isPdf?: boolean;
   lines: Line[];
 }
 
@@ -41,7 +42,7 @@ async function readFrame(turn: Turn, frameId: string, options: ReadOptions): Pro
 async function captureFrame(turn: Turn, frameId: string, options: ReadOptions, depth: number): Promise<Capture> {
   const { lines: text, suspicious: _, isPdf, ...reading } = await readFrame(turn, frameId, options);
   const document = { pageId: turn.page.id, frameId, documentId: reading.documentId };
-  if (isPdf) return { ...reading, lines: [{ text: PDF_NOTE, place: 's', document, unread: true }] };
+  if (isPdf) return { ...reading, isPdf, lines: [{ text: PDF_NOTE, place: 's', document, unread: true }] };
   const own = text ? text.split('\n').map((line) => ({ text: line.slice(1), place: line[0] as Place, document })) : [];
   const frames = own.filter((line) => line.text.startsWith(FRAME));
   if (frames.length === 0) return { ...reading, lines: own };

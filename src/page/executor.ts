@@ -133,6 +133,7 @@ class Executor implements Omit<Tab, 'observe'> {
       outcome = await run(turn, action).catch((error) => this.salvage(turn, error));
       const look = outcome.look ?? (changesPage ? 'changes' : 'none');
       effects = await gatherEffects(turn, look);
+      if (outcome.partial) effects.partial = outcome.partial;
     } catch (error) {
       // A popup that closes itself after a click, as sign-in windows do, has done its job.
       const opener = page.closedBy && turn.done && hasCode(error, 'TAB_CLOSED') && pages.openerOf(page.id);

@@ -24,6 +24,8 @@ export class Page {
   readonly logs = new Logs();
   /** The dialog that waits for an answer. */
   dialog: DialogInfo | undefined;
+  /** What it last put on the clipboard. */
+  copied: { text?: string } | undefined;
   /** Why it is gone. */
   closedBy: Error | undefined;
   /** What the caller last saw, which the next result is compared with. */
@@ -77,6 +79,7 @@ export class Page {
   private note(event: PageEvent): void {
     const notice = noticeIn(event);
     if (notice) {
+      if (notice.kind === 'copied') this.copied = { text: typeof notice.text === 'string' ? notice.text : undefined };
       const text = describeNotice(notice);
       if (text && this.notices.size < MAX_UNREPORTED) this.notices.add(text);
       return;

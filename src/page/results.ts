@@ -141,6 +141,8 @@ export interface Effects {
   notices?: string[];
   /** Script errors, requests that failed or were blocked, and forms that the browser did not send. */
   errors?: string[];
+  /** Why what was read may not be all of it. */
+  partial?: string;
   /** What was still going on when the wait ended. */
   pending?: string[];
 }
@@ -173,6 +175,7 @@ export function renderResult({ message, effects }: Pick<ActionResult, 'message' 
     ...(downloads ?? []).map((path) => `Downloaded ${path}`),
     ...(effects.notices ?? []),
     ...(errors ?? []),
+    effects.partial && `Partial: ${effects.partial}`,
     pending && `Still pending: ${pending.join(', ')}. Use wait to give it longer.`,
     changes,
     page,

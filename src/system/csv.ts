@@ -19,9 +19,18 @@ export function toCsv(records: readonly object[], columns?: readonly string[]): 
     const values = new Map(Object.entries(record));
     return header.map((column) => values.get(column));
   };
-  return stringify([header, ...records.map(cellsOf)], {
+  return write([header, ...records.map(cellsOf)], asText);
+}
+
+/** A table's cells, which are all text. A plain negative number is no formula, and so stays as it is. */
+export function rowsToCsv(rows: string[][]): string {
+  return write(rows, (text) => (/^-\d[\d.,]*$/.test(text) ? text : asText(text)));
+}
+
+function write(rows: (readonly unknown[])[], string: (text: string) => string): string {
+  return stringify(rows, {
     // Where the list separator is a semicolon or a tab, an unquoted one would start a new cell.
     quoted_match: /[;\t]/,
-    cast: { string: asText, boolean: String, object: (value) => asText(JSON.stringify(value)) },
+    cast: { string, boolean: String, object: (value) => asText(JSON.stringify(value)) },
   });
 }

@@ -7,6 +7,7 @@ import { controls } from './cases/controls.js';
 import { dialogsAndTabs } from './cases/dialogs-and-tabs.js';
 import { dropdowns } from './cases/dropdowns.js';
 import { editors } from './cases/editors.js';
+import { exactReading } from './cases/exact-reading.js';
 import { files } from './cases/files.js';
 import { identity } from './cases/identity.js';
 import { inspecting } from './cases/inspecting.js';
@@ -45,6 +46,7 @@ const AREAS = {
   'dialogs and tabs': dialogsAndTabs,
   files,
   inspecting,
+  'exact reading': exactReading,
   staging,
   lifecycle,
 };

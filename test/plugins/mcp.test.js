@@ -41,6 +41,15 @@ describe('mcp', () => {
     return { client, call, ok: expecting(false), fails: expecting(true) };
   }
 
+  it('offers a group of tools only when it is asked for', async () => {
+    assert.match(await plain.fails('get', { target: 'h1' }), /no action named get/);
+    const reading = await connect('--tools', 'reading');
+    await reading.ok('navigate', { url: signup });
+    assert.match(await reading.ok('get', { target: 'h1' }), /Join us/);
+    assert.match(await reading.fails('get', { target: 'h1', attribute: 'id' }), /no argument attribute/);
+    assert.match((await cli.browser('mcp', '--tools', 'writing')).stderr, /no group of tools named writing/);
+  });
+
   const refOf = (page, name) => new RegExp(`\\[(e\\d+) \\w+ "${name}"`).exec(page)[1];
 
   before(async () => {

@@ -33,13 +33,19 @@ function lengthWithin(share: number, text: string): number {
 /** The text is cut into pages after redaction, so that a secret cannot be read in pieces. */
 async function readContent(
   tab: GuardedTab,
-  { target, offset = 0 }: Action<'content'>,
+  { target, pdf, offset = 0 }: Action<'content'>,
   signal: AbortSignal,
 ): Promise<Done> {
-  const { message: text, effects } = await tab.perform({ action: 'content', target }, { signal });
+  const { message: text, effects } = await tab.perform({ action: 'content', target, pdf }, { signal });
   const end = offset + lengthWithin(CONTENT_SHARE, text.slice(offset));
   const more = end < text.length ? `\n(Part of ${text.length} characters. Go on with offset ${end}.)` : '';
-  return { text: (text.slice(offset, end).toWellFormed() || '(No text.)') + more, effects };
+  return {
+    text:
+      (text.slice(offset, end).toWellFormed() || '(No text.)') +
+      more +
+      (effects.partial ? `\nPartial: ${effects.partial}` : ''),
+    effects,
+  };
 }
 
 /** A PNG if that fits in `room` characters, else a JPEG, made smaller until it does. */

@@ -1,6 +1,6 @@
 import { unlessAborted } from '../../deadline.js';
 import { BrowserError } from '../../errors.js';
-import { changesPage } from '../../guard/traits.js';
+import { changesPage, traitsOf } from '../../guard/traits.js';
 import { type Effects, renderResult } from '../../page/results.js';
 import { shorten } from '../../text.js';
 import type { Image, ToolCall, ToolSpec } from '../model/model.js';
@@ -154,7 +154,7 @@ export class Calls {
     // The text is cut into pages here, after redaction, so that a secret cannot be read in pieces.
     const action: LiteralStep =
       asked.action === 'content'
-        ? { action: 'content', target: asked.target }
+        ? { action: 'content', target: asked.target, pdf: asked.pdf }
         : { ...asked, ...(asked.action === 'snapshot' && { full: undefined, budget }) };
     const step = await takeStep(this.context.run, { source: 'model', action, reason, budget });
     await this.report(step, asked);
@@ -175,7 +175,10 @@ export class Calls {
         asked.offset ?? 0,
         Math.min(asked.limit ?? Number.POSITIVE_INFINITY, conversation.readCharacters),
       );
-      this.show(told, { text: data });
+      this.show([told, step.effects.partial].filter(Boolean).join(' '), { text: data });
+    } else if (traitsOf(asked).givesValue && step.message.length > conversation.readCharacters) {
+      const text = shorten(step.message, conversation.readCharacters);
+      this.show(`This is the start of ${step.message.length} characters.`, { text });
     } else {
       const { page, url, newTab, returnedTo } = step.effects;
       if (step.screenshot && asked.action === 'screenshot')

@@ -1,6 +1,6 @@
 import { BrowserError, endedBy, withCause } from '../../errors.js';
 import { RunStopped } from '../../guard/permissions.js';
-import { changesPage } from '../../guard/traits.js';
+import { changesPage, traitsOf } from '../../guard/traits.js';
 import { describeDialog, renderResult } from '../../page/results.js';
 import type { Verdict } from './ending.js';
 import type { FinalStatus, LiteralStep, RunOutcome, Step } from './events.js';
@@ -16,7 +16,7 @@ import { redactStep, takeStep } from './step.js';
 const LITERAL_RESULT_TOKENS = 300;
 /** Failures that say the step's words did not fit the page, which a model may make sense of. */
 const MISFITS = ['NO_MATCH', 'AMBIGUOUS_TARGET', 'STALE_REF', 'NOT_OPERABLE', 'NOT_APPLIED', 'DIALOG_OPEN'];
-const READS = ['content', 'snapshot', 'js'];
+const READS = ['content', 'snapshot'];
 const BLANK_PAGE = /^(?:about:blank|(?:chrome|edge):\/\/new-?tab[\w-]*\/?|)$/;
 
 function takeLiteralStep(run: RunState, action: LiteralStep, source: Step['source'] = 'literal'): Promise<Step> {
@@ -50,9 +50,11 @@ function checkEnding(steps: Step[]): void {
 }
 
 function literalAnswer({ steps, url }: RunState): string {
-  const read = steps.flatMap(({ action, message, screenshotPath }) => {
+  const read = steps.flatMap(({ action, message, effects, screenshotPath }) => {
     if (action.action === 'screenshot') return screenshotPath ? [`Saved ${screenshotPath}`] : [];
-    return READS.includes(action.action) ? [message] : [];
+    return READS.includes(action.action) || traitsOf(action).givesValue
+      ? [renderResult({ message, effects: { partial: effects.partial } })]
+      : [];
   });
   const downloads = steps.flatMap(({ effects }) => effects.downloads ?? []).map((path) => `Downloaded ${path}`);
   return [...read, ...downloads].join('\n') || `Did every step, and ended at ${url}`;

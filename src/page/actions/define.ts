@@ -69,6 +69,8 @@ export interface ActionSpec<Field extends string = string, Args = unknown> {
 export interface Outcome<Data = undefined> {
   message: string;
   data?: Data;
+  /** Why what was read may not be all of it. */
+  partial?: string;
   /** What the result shows of the page. By default, the changes if the action changes the page, else nothing. */
   look?: 'changes' | 'screen' | 'none';
 }

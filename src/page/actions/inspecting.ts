@@ -7,7 +7,7 @@ import { type ElementAddress, staleRef } from '../refs.js';
 import { defuse, elementsIn } from '../render.js';
 import type { DomNode, ElementInfo } from '../results.js';
 import type { Turn } from '../turn.js';
-import { count, defineAction, target, words } from './define.js';
+import { count, defineAction, nothing, target, words } from './define.js';
 import { named, quoted, sentence } from './spelling.js';
 
 export const get = defineAction({
@@ -29,6 +29,22 @@ export const get = defineAction({
   if ('refused' in read) throw new BrowserError('NOT_FOUND', `${element.label} ${defuse(read.refused)}`);
   const value = (read.mayBeEditor ? await wholeValueOf(turn, element) : undefined) ?? read.value;
   return { message: value, data: { value } };
+});
+
+export const clipboard = defineAction({
+  description: 'Give the text that the page last copied',
+  schema: nothing,
+  givesValue: true,
+  model: { fields: [], hint: 'What the page copied' },
+  mcp: { fields: [], group: 'reading' },
+  phrases: ['read the clipboard'],
+  write: () => 'read the clipboard',
+  examples: [{}],
+}).handle(async ({ page: { copied } }) => {
+  if (!copied) throw new BrowserError('NOT_FOUND', 'This tab has copied nothing. Click its copy button first.');
+  if (copied.text === undefined) throw new BrowserError('NOT_FOUND', 'What the page copied is not plain text.');
+  const text = copied.text.toWellFormed();
+  return { message: text, data: { text } };
 });
 
 function outlineOf({ name, attributes = {}, text, children = [], omitted }: DomNode, indent: string): string[] {

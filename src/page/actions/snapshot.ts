@@ -131,25 +131,34 @@ export const snapshot = defineAction({
   return { message, data: { title, url, text: message, truncated, ...asData } };
 });
 
-export const content = defineAction({
-  description: "Read the page's text",
-  schema: z.strictObject({
-    target: target.optional().describe('Only this element'),
-    limit: count('At most this many characters (default: all)'),
-    offset: z.int().nonnegative().optional().describe('Skip this many characters'),
-  }),
-  model: { fields: ['offset'], hint: "Read the page's whole text" },
-  mcp: { fields: ['target', 'offset'] },
-  phrases: ['read(?: the page| element <target>)'],
-  write: ({ target }) => (target ? `read element ${named(target)}` : 'read the page'),
-}).handle(async (turn, { target, limit, offset = 0 }) => {
-  const { lines } = await captureScope(turn, target, { extent: 'whole' });
-  const whole = lines
-    .map((line) => defuse(plainText(line.text, { ticks: true })))
-    .filter((line) => line.trim() !== '')
-    .join('\n');
+export function partOfText(
+  whole: string,
+  { limit, offset = 0 }: { limit?: number; offset?: number },
+): { message: string; data: { text: string; length: number } } {
   const end = limit === undefined ? whole.length : offset + limit;
   const text = whole.slice(offset, end).toWellFormed();
   const rest = end < whole.length ? `\n(Cut at character ${end} of ${whole.length}.)` : '';
   return { message: text + rest, data: { text, length: whole.length } };
+}
+
+export const content = defineAction({
+  description: "Read the page's text",
+  schema: z.strictObject({
+    target: target.optional().describe('Only this element'),
+    pdf: flag('Read the PDF that this tab last downloaded instead'),
+    limit: count('At most this many characters (default: all)'),
+    offset: z.int().nonnegative().optional().describe('Skip this many characters'),
+  }),
+  model: { fields: ['offset', 'pdf'], hint: "Read the page's whole text, or the last PDF's" },
+  mcp: { fields: ['target', 'offset', 'pdf'] },
+  phrases: ['read(?: the page|(?<pdf> the PDF)| element <target>)'],
+  write: ({ target, pdf }) => (target ? `read element ${named(target)}` : `read the ${pdf ? 'PDF' : 'page'}`),
+}).handle(async (turn, { target, ...part }) => {
+  const { lines, isPdf } = await captureScope(turn, target, { extent: 'whole' });
+  const whole = lines
+    .map((line) => defuse(plainText(line.text, { ticks: true })))
+    .filter((line) => line.trim() !== '')
+    .join('\n');
+  const { message, data } = partOfText(whole, part);
+  return { message, data: { ...data, ...(isPdf && { isPdf }) } };
 });

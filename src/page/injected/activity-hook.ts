@@ -1,8 +1,9 @@
 // Runs in the page's own world, the only place from which its timers can be seen. It tells the work that an action
 // caused from the work that the page does anyway, and reports what of the former is unfinished.
+import { reportCopying } from './hook/copying.js';
 import { watchForPerson } from './hook/driven.js';
 import { standInForFilePickers } from './hook/file-pickers.js';
-import { reportCopying, reportNamedWindows, reportReadingOfDrops } from './hook/outputs.js';
+import { reportNamedWindows, reportReadingOfDrops } from './hook/outputs.js';
 import { mindPrompts } from './hook/prompts.js';
 import { awaitReplies } from './hook/replies.js';
 import { type Callback, SHORT_MS, type StartWork, startTimer, type Work, wrap } from './hook/tools.js';

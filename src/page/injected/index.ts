@@ -36,14 +36,18 @@ import { noteFrame, noteListeners, noteShadowRoot, takeSuspectedHosts } from './
 import { listenForUse } from './identity/identity.js';
 import { PAGE_SCRIPT_GLOBAL } from './protocol.js';
 import * as describing from './read/describe.js';
+import { exactValue } from './read/exact.js';
 import * as picture from './read/picture.js';
 import { read } from './read/read.js';
 import { findReceiver, survey } from './read/survey.js';
+import * as tables from './read/table.js';
 import * as session from './storage/session.js';
 
 const script = {
   ...session,
   ...describing,
+  ...tables,
+  exactValue,
   ...editing,
   ...fieldParts,
   ...nativeSelect,

@@ -25,6 +25,8 @@ export interface Notice {
   kind: 'app' | 'print' | 'save' | 'folder' | 'copied' | 'asking' | 'refused' | 'window' | 'dropRead';
   url?: string;
   what?: Permission;
+  /** What was copied, if it was text. */
+  text?: string;
 }
 
 const BROWSER_SCHEMES = /^(https?|about|blob|data|javascript|file|filesystem|view-source|chrome.*|edge|.*-extension)$/;
@@ -60,3 +62,5 @@ export function simplify(text: string): string {
   // Signs next to digits carry meaning: 1.5 is not 15, and +1 is not -1. So do those of C++ and C#.
   return lower.replace(/[^\p{L}\p{M}\p{N}+#.,-]|(?<!\d)[.,]|[.,](?!\d)|-(?!\d)|^[+#](?!\d)/gu, '') || lower;
 }
+
+export const TABLE = 'table:not([role=presentation], [role=none]), [role=table], [role=grid], [role=treegrid]';

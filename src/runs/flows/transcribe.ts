@@ -4,7 +4,7 @@ import { formatStep } from '../../agent/literal/format.js';
 import type { LiteralStep, RunOutcome, Step } from '../../agent/loop/events.js';
 import { durableAction } from '../../agent/loop/step.js';
 import { placeholdersIn } from '../../guard/redactor.js';
-import { changesPage, targetsOf } from '../../guard/traits.js';
+import { changesPage, targetsOf, traitsOf } from '../../guard/traits.js';
 import { resolveUrl } from '../../guard/urls.js';
 import type { ElementInfo, ViewLine } from '../../page/results.js';
 import { formatTarget, parseTarget } from '../../page/target.js';
@@ -87,12 +87,15 @@ function lasting(step: Step, urlBefore: string, tabUrls: Map<string, string>): L
   const absolute = (url: string): string => (url.includes('://') ? url : (resolveUrl(url, urlBefore)?.href ?? url));
   const urlOf = (id: string): string => [...tabUrls].find(([each]) => each.startsWith(id))?.[1] ?? id;
   if (action.action === 'navigate') return { ...action, url: absolute(action.url) };
-  if (action.action === 'content') return { action: 'content' };
+  if (action.action === 'content') return { action: 'content', pdf: action.pdf };
   if (action.action === 'wait' && action.target) return { action: 'wait' };
   if (action.action !== 'tabs') return action;
   if (action.new) return { action: 'tabs', new: absolute(action.new) };
   return action.close ? { action: 'tabs', close: urlOf(action.close) } : { action: 'tabs', focus: step.url };
 }
+
+const isReading = ({ action }: Step): boolean =>
+  action.action === 'content' || Boolean(traitsOf(action).givesValue && !changesPage(action));
 
 /** The model's looks served its own choices. Its last reading is kept, so that a replay reads the page afresh. */
 function isWorthKeeping(step: Step, steps: Step[]): boolean {
@@ -103,8 +106,8 @@ function isWorthKeeping(step: Step, steps: Step[]): boolean {
   if (step.source === 'start' && isDetour && steps[1]?.action.action === 'navigate') return false;
   if (step.source !== 'model') return true;
   if (action.action === 'tabs') return Boolean(action.new ?? action.focus ?? action.close);
-  if (action.action !== 'content') return changesPage(action) || ['wait', 'handover'].includes(action.action);
-  return step === steps.findLast((each) => each.action.action === 'content' || changesPage(each.action));
+  if (!isReading(step)) return changesPage(action) || ['wait', 'handover'].includes(action.action);
+  return step === steps.findLast((each) => isReading(each) || changesPage(each.action));
 }
 
 export interface Transcript {

@@ -1,23 +1,6 @@
 // Things that a page does which leave no trace in its own document.
 import { ACTIVITY_REQUEST } from '../protocol.js';
-import { isDriven } from './driven.js';
-import { notify, prototypeOf, type StartWork, wrap } from './tools.js';
-
-export function reportCopying(start: StartWork): void {
-  const copied = (): void => {
-    if (isDriven()) notify({ kind: 'copied' });
-  };
-  for (const method of ['write', 'writeText']) {
-    wrap(prototypeOf('Clipboard'), method, (call, args) =>
-      (call(...args) as Promise<void>).then(copied).finally(start('the clipboard').resume),
-    );
-  }
-  wrap(Document.prototype, 'execCommand', (call, args) => {
-    const isDone = call(...args);
-    if (isDone && /^(copy|cut)$/i.test(String(args[0]))) copied();
-    return isDone;
-  });
-}
+import { notify, wrap } from './tools.js';
 
 /** The browser announces a new window, but not a navigation that is sent into one that is open. */
 export function reportNamedWindows(): void {
