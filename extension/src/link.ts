@@ -89,13 +89,12 @@ export class BridgeLink {
       else inbox.push(data);
     };
     const next = async (): Promise<Record<string, unknown>> => {
-      const text = await new Promise<string>((resolve) => {
-        deliver = (text): void => {
-          deliver = undefined;
-          resolve(text);
-        };
-      });
-      return { ...JSON.parse(text) };
+      const { promise, resolve } = Promise.withResolvers<string>();
+      deliver = (text): void => {
+        deliver = undefined;
+        resolve(text);
+      };
+      return { ...JSON.parse(await promise) };
     };
     // A server that has stopped answering never finishes the closing handshake, so `close` is not waited for.
     const { promise: ended, resolve: end } = Promise.withResolvers<false>();

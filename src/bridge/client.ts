@@ -81,16 +81,13 @@ export class BridgeClient {
   }
 
   /** The first value that `pick` gives for a coming message. */
-  next<Value>(
+  async next<Value>(
     pick: (message: FromBridge) => Value | undefined,
     timeoutMs: number,
     signal?: AbortSignal,
   ): Promise<Value> {
     const { promise, resolve, reject } = Promise.withResolvers<Value>();
-    const timer = setTimeout(
-      () => reject(new BrowserError('TIMEOUT', 'The bridge did not answer in time.')),
-      timeoutMs,
-    );
+    using _timer = setTimeout(reject, timeoutMs, new BrowserError('TIMEOUT', 'The bridge did not answer in time.'));
     const unsubscribe = this.on(
       (message) => {
         const value = pick(message);
@@ -99,12 +96,9 @@ export class BridgeClient {
       () => reject(bridgeLost()),
     );
     if (this.socket.readyState === this.socket.CLOSED) reject(bridgeLost());
-    return unlessAborted(promise, signal)
+    return await unlessAborted(promise, signal)
       .catch((error) => Promise.reject(BrowserError.from(error)))
-      .finally(() => {
-        clearTimeout(timer);
-        unsubscribe();
-      });
+      .finally(unsubscribe);
   }
 
   /** Sends a message and gives the reply with this status, or throws the bridge's refusal. */
@@ -147,6 +141,8 @@ export class BridgeClient {
     if (!(await settlesWithin(this.closed, CLOSE_MS))) this.socket.terminate();
     await this.closed;
   }
+
+  [Symbol.asyncDispose] = this.close;
 
   #receive(text: string): void {
     const message = parseJson(text) as FromBridge | undefined;

@@ -1,6 +1,5 @@
 import { RUN_DEFAULTS } from '../agent/loop/options.js';
 import { Bridge } from '../bridge/bridge.js';
-import type { BridgeClient } from '../bridge/client.js';
 import { isOutcome, type Outcome, type StepView } from '../bridge/protocol.js';
 import { BrowserError } from '../errors.js';
 import type { Env } from '../options.js';
@@ -43,21 +42,8 @@ export async function runBrowserAgentWithProgress(
       throw BrowserError.from(error);
     });
   }
-  const bridge = await server.connect();
-  try {
-    return await follow(bridge, goal, deadline, options);
-  } finally {
-    await bridge.close();
-  }
-}
-
-async function follow(
-  bridge: BridgeClient,
-  goal: string,
-  deadline: number,
-  options: ProgressOptions,
-): Promise<ProgressResult> {
-  const { model, maxSteps: max_steps, onProgress, signal } = options;
+  await using bridge = await server.connect();
+  const { model, maxSteps: max_steps, onProgress } = options;
   const session_id = crypto.randomUUID();
   const steps: StepView[] = [];
   const ended = bridge.next(
@@ -74,7 +60,7 @@ async function follow(
   const started = bridge.request({ type: 'start_session', session_id, goal, model, max_steps }, 'running');
   const [, { type: _, session_id: sessionId, ...outcome }] = await Promise.all([started, ended]).catch((error) => {
     if (error.code !== 'TIMEOUT') throw error;
-    const reason = `The goal was not finished within ${options.timeout ?? RUN_DEFAULTS.timeoutSeconds} s.`;
+    const reason = `The goal was not finished within ${timeout} s.`;
     bridge.send({ type: 'stop_session', session_id, reason });
     throw new BrowserError('TIMEOUT', `${reason} Give it a longer timeout.`);
   });

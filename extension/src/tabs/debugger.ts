@@ -16,18 +16,14 @@ export function addressOf({ url, pendingUrl }: chrome.tabs.Tab): string {
 
 /** CDP for one tab, over `chrome.debugger`. */
 export class TabDebugger implements CdpTransport {
-  readonly closed: Promise<void>;
+  readonly #closing = Promise.withResolvers<void>();
+  readonly closed = this.#closing.promise;
   /** Why Chrome ended it. Absent while it lasts, and if we ended it. */
   reason?: string;
   readonly #listeners = new Set<Listener>();
   #navigatedAt = 0;
-  #markClosed = (): void => {};
 
-  private constructor(private readonly tabId: number) {
-    this.closed = new Promise((resolve) => {
-      this.#markClosed = resolve;
-    });
-  }
+  private constructor(private readonly tabId: number) {}
 
   static async attach(tabId: number): Promise<TabDebugger> {
     await chrome.debugger.attach({ tabId }, '1.3').catch((error) => Promise.reject(attachError(tabId, error)));
@@ -87,7 +83,7 @@ export class TabDebugger implements CdpTransport {
   #close(reason: string | undefined): void {
     this.reason = reason;
     attached.delete(this.tabId);
-    this.#markClosed();
+    this.#closing.resolve();
   }
 }
 

@@ -1,6 +1,7 @@
 import type { Protocol } from 'devtools-protocol';
 import { CdpPage } from '../../../src/browser/cdp/page.js';
 import { Session } from '../../../src/browser/cdp/session.js';
+import { CdpStorage } from '../../../src/browser/cdp/storage.js';
 import type { BrowserError } from '../../../src/errors.js';
 import type { ContextDriver } from '../../../src/page/driver.js';
 import { RequestRules } from '../../../src/page/request-rules.js';
@@ -8,7 +9,6 @@ import type { PageInfo } from '../../../src/page/results.js';
 import { addressOf, TabDebugger } from './debugger.js';
 import type { Downloads } from './downloads.js';
 import { keepAliveFrom, stopKeepAlive } from './keep-alive.js';
-import { Logins } from './logins.js';
 import { markTab, noteHeldTabs } from './marks.js';
 import type { NetworkRules } from './network-rules.js';
 import { tabClosed } from './refusals.js';
@@ -41,7 +41,7 @@ async function hasCrashed(transport: TabDebugger): Promise<boolean> {
 }
 
 /** The tab that the extension was given and the tabs opened from it. It sees no other. */
-export class TabFamily extends Logins implements ContextDriver {
+export class TabFamily extends CdpStorage implements ContextDriver {
   readonly requests: RequestRules;
   readonly #members = new Map<number, Member>();
   readonly #stops: (() => void)[] = [];
@@ -125,9 +125,28 @@ export class TabFamily extends Logins implements ContextDriver {
     noteHeldTabs([]);
   }
 
-  protected async anySession(): Promise<Session> {
+  protected allCookies(): Promise<Protocol.Network.GetAllCookiesResponse> {
+    return this.#ask((session) => session.send('Network.getAllCookies'));
+  }
+
+  protected putCookies(cookies: Protocol.Network.CookieParam[]): Promise<void> {
+    return this.#ask((session) => session.send('Network.setCookies', { cookies }));
+  }
+
+  protected async withSparePage<Value>(work: (spare: Session) => Promise<Value>): Promise<Value> {
+    const tabId = (await chrome.tabs.create({ url: 'about:blank', active: false })).id as number;
+    try {
+      return await work(new Session(await TabDebugger.attach(tabId), undefined));
+    } finally {
+      await chrome.tabs.remove(tabId);
+    }
+  }
+
+  /** Asks any tab under control: cookies are the profile's, whichever tab asks. */
+  async #ask<Value>(send: (session: Session) => Promise<Value>): Promise<Value> {
     const [tabId = Number(await this.open())] = this.#members.keys();
-    return new Session(await this.claim(tabId), undefined);
+    const session = new Session(await this.claim(tabId), undefined);
+    return send(session).finally(() => session.end(new Error('The session was for one call.')));
   }
 
   async #attach(tabId: number, member: Member): Promise<CdpPage> {

@@ -7,10 +7,9 @@ import { OffLimits } from './refusals.js';
 const BLANK_MS = 10_000;
 
 async function showBlank(tabId: number): Promise<void> {
-  let onCommitted = (_details: { tabId: number; url: string }): void => {};
-  const committed = new Promise<void>((resolve) => {
-    onCommitted = (details): void => void (details.tabId === tabId && details.url === 'about:blank' && resolve());
-  });
+  const { promise: committed, resolve } = Promise.withResolvers<void>();
+  const onCommitted = (to: { tabId: number; url: string }): unknown =>
+    to.tabId === tabId && to.url === 'about:blank' && resolve();
   chrome.webNavigation.onCommitted.addListener(onCommitted);
   try {
     await chrome.tabs.update(tabId, { url: 'about:blank' });

@@ -6,12 +6,7 @@ import { Bridge } from 'praisonai-browser/plugin';
 
 const LOOPBACK = ['127.0.0.1', 'localhost', '::1'];
 
-export interface Binding {
-  host: string;
-  warning?: string;
-}
-
-export function chooseBinding(host: string, bridge: Bridge): Binding {
+export function chooseBinding(host: string, bridge: Bridge): { host: string; warning?: string } {
   if (LOOPBACK.includes(host)) return { host: host === 'localhost' ? '127.0.0.1' : host };
   if (bridge.safeguardsOff.includes('PRAISONAI_BROWSER_ALLOW_REMOTE')) {
     return { host, warning: `SECURITY: the bridge listens on ${host}, unencrypted. Use it on a trusted network only.` };

@@ -43,19 +43,15 @@ export class BrowserServer {
   #stopping?: Promise<void>;
 
   constructor(private readonly options: BrowserServerOptions = {}) {
-    const { env = process.env, onLog = () => {} } = options;
+    const { env = process.env, onLog = () => {}, model, maxSteps, stoppable } = options;
     this.#bridge = new Bridge({ env });
     const binding = chooseBinding(options.host ?? '127.0.0.1', this.#bridge);
     this.host = binding.host;
     this.port = options.port ?? Bridge.defaultPort;
     this.#warning = binding.warning;
     this.#gate = new Gate(this.host, this.#bridge.readToken(), env);
-    this.#hub = this.#bridge.createHub({
-      model: options.model,
-      maxSteps: options.maxSteps,
-      log: onLog,
-      shutDown: options.stoppable ? () => void this.stop() : undefined,
-    });
+    const shutDown = stoppable ? () => void this.stop() : undefined;
+    this.#hub = this.#bridge.createHub({ model, maxSteps, log: onLog, shutDown });
   }
 
   get health(): Hub['health'] {

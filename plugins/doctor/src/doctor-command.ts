@@ -1,31 +1,11 @@
-import { Flags, type Interfaces } from '@oclif/core';
-import { BaseCommand, Bridge, type CheckResult, examplesOf, LocalBrowser, type Reply } from 'praisonai-browser/plugin';
-import type { DoctorCheck } from './check.js';
-
-const port = { helpValue: 'PORT', min: 1, max: 65_535 };
-
-const serverPort = {
-  description: `The bridge's port (default: the one that it last had, else ${Bridge.defaultPort})`,
-  ...port,
-};
-
-/** Where the bridge's is the only port, `--port` and `-p` mean it too. */
-export const bridgePortFlag = Flags.integer({ ...serverPort, char: 'p', aliases: ['port'] });
-
-export const doctorFlags = {
-  port: Flags.integer({
-    char: 'p',
-    description: `Chrome's debug port (default ${LocalBrowser.defaultDebugPort})`,
-    ...port,
-  }),
-  'server-port': Flags.integer(serverPort),
-  model: Flags.string({ char: 'm', description: 'The model to check', helpValue: 'NAME' }),
-};
+import type { Interfaces } from '@oclif/core';
+import { BaseCommand, type CheckResult, examplesOf, type PluginContext, type Reply } from 'praisonai-browser/plugin';
 
 const MARKS: Record<CheckResult['status'], string> = { pass: '✅', fail: '❌', warn: '⚠️', skip: 'ℹ️' };
 /** Checks whose failure explains later failures come first. Other plugins' groups come last. */
 const GROUP_ORDER = ['env', 'chrome', 'db', 'api-keys', 'server', 'bridge', 'extension'];
 
+type DoctorCheck = Awaited<ReturnType<PluginContext['doctorChecks']>>[number];
 type NamedResult = CheckResult & { name: string };
 
 const rankOf = ({ group }: DoctorCheck): number => GROUP_ORDER.indexOf(group) + 1 || GROUP_ORDER.length + 1;
@@ -76,19 +56,15 @@ class DoctorCommand extends BaseCommand {
 }
 
 /** The command that runs one group of checks or, with no group, every check that costs nothing. */
-export function doctorCommand({
-  group,
-  ...help
-}: {
-  group?: string;
-  summary: string;
-  description?: string;
-  flags?: Interfaces.FlagInput;
-}): typeof BaseCommand {
-  return Object.assign(
-    class extends DoctorCommand {
-      protected override readonly group = group;
-    },
-    help,
-  );
+export function doctorCommand(
+  group: string | undefined,
+  summary: string,
+  flags: Interfaces.FlagInput = {},
+): typeof BaseCommand {
+  return class Doctor extends DoctorCommand {
+    static override summary = summary;
+    static override description = group ? undefined : 'Runs every check that costs nothing. It exits 1 if one fails.';
+    static override flags = flags;
+    protected override readonly group = group;
+  } as typeof BaseCommand;
 }

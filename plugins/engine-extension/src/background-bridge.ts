@@ -22,13 +22,12 @@ export interface ReachedBridge {
   started: boolean;
 }
 
-/** Runs `start` in a process that outlives this one, and gives what it reports once it listens. */
-async function spawnBridge(
-  { home, env }: Bridge,
-  options: BridgeOptions,
-  signal: AbortSignal,
-): Promise<{ port: number; started: boolean }> {
-  const given = Object.entries({ port: options.port, model: options.model, 'max-steps': options.maxSteps });
+/** Runs `start` in a process that outlives this one, and connects once that reports that it listens. */
+export async function startBridge(bridge: Bridge, options: BridgeOptions, signal: AbortSignal): Promise<ReachedBridge> {
+  const { home, env } = bridge;
+  // Other state folders take any free port. The extension finds it in its pairing file.
+  const { port = bridge.ownsDefaultPort ? Bridge.defaultPort : 0, model, maxSteps } = options;
+  const given = Object.entries({ port, model, 'max-steps': maxSteps });
   const flags = given.flatMap(([name, value]) => (value === undefined ? [] : [`--${name}=${value}`]));
   const logPath = join(home, 'browser', 'bridge.log');
   const log = openSync(logPath, 'w', 0o600);
@@ -44,13 +43,13 @@ async function spawnBridge(
   });
   closeSync(log);
   const stuck = setTimeout(() => child.kill(), START_MS);
+  let report: { success: boolean; port: number; started: boolean } & ReturnType<BrowserError['toJSON']>;
   try {
     const lines = createInterface({ input: child.stdout as NodeJS.ReadableStream });
     const [line] = await unlessAborted(Promise.race([once(lines, 'line'), once(child, 'close')]), signal);
     if (typeof line !== 'string') throw new BrowserError('ENVIRONMENT', `The bridge did not start. See ${logPath}`);
-    const report = JSON.parse(line);
-    if (report.success) return report;
-    throw new BrowserError(report.code, report.error.replace('--port', '--server-port'));
+    report = JSON.parse(line);
+    if (!report.success) throw new BrowserError(report.code, report.error.replace('--port', '--server-port'));
   } catch (error) {
     child.kill();
     throw error;
@@ -59,11 +58,5 @@ async function spawnBridge(
     child.stdout?.destroy();
     child.unref();
   }
-}
-
-export async function startBridge(bridge: Bridge, options: BridgeOptions, signal: AbortSignal): Promise<ReachedBridge> {
-  // Other state folders take any free port. The extension finds it in its pairing file.
-  const usual = bridge.ownsDefaultPort ? Bridge.defaultPort : 0;
-  const { port, started } = await spawnBridge(bridge, { ...options, port: options.port ?? usual }, signal);
-  return { client: await new Bridge(bridge, port).connect(), started };
+  return { client: await new Bridge(bridge, report.port).connect(), started: report.started };
 }

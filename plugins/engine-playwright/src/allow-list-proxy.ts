@@ -8,16 +8,11 @@ const CONNECT = 1;
 const ADDRESS = { ipv4: 1, name: 3, ipv6: 4 } as const;
 const REPLY = { connected: 0, notAllowed: 2, unreachable: 4 } as const;
 
-export interface AllowListProxy {
-  url: string;
-  close(): void;
-}
-
 /**
  * A SOCKS5 proxy that connects only to allowed hosts. Playwright's own routing sees neither redirects nor the
  * traffic of service workers; every connection has to pass a proxy.
  */
-export async function startAllowListProxy(domains: readonly string[]): Promise<AllowListProxy> {
+export async function startAllowListProxy(domains: readonly string[]): Promise<{ url: string; close(): void }> {
   const clients = new Set<Socket>();
   const server = createServer({ noDelay: true }, (client) => {
     clients.add(client);
@@ -43,10 +38,8 @@ async function serve(client: Socket, domains: readonly string[]): Promise<void> 
   const host = await readHost(client, addressType);
   const port = (await read(client, 2)).readUInt16BE();
   const authority = `${host.includes(':') ? `[${host}]` : host}:${port}`;
-  if (command !== CONNECT || /[/@\\?#]/.test(host) || !matchesDomain(`http://${authority}`, domains)) {
-    client.end(reply(REPLY.notAllowed));
-    return;
-  }
+  const isAllowed = command === CONNECT && !/[/@\\?#]/.test(host) && matchesDomain(`http://${authority}`, domains);
+  if (!isAllowed) return void client.end(reply(REPLY.notAllowed));
 
   // Browsers resolve *.localhost themselves; the system's resolver may not.
   const upstream = connect({ host: host.endsWith('.localhost') ? 'localhost' : host, port, noDelay: true });

@@ -28,7 +28,7 @@ export async function connect(request: BrowserRequest, { signal }: ConnectContex
   try {
     const pages = await Pages.watch(context, kind);
     signal.throwIfAborted();
-    return new LaunchedBrowser(context.browser() as PlaywrightBrowser, pages, kind, request);
+    return launched(pages, kind, request);
   } catch (error) {
     await context.close();
     throw error;
@@ -41,48 +41,34 @@ function refuseAttaching({ port, cdpUrl }: BrowserRequest): void {
   throw new BrowserError('INVALID_INPUT', `${flag} needs --engine cdp; the playwright engine starts its own browser.`);
 }
 
-class LaunchedBrowser implements Browser {
-  readonly status: Browser['status'];
-  readonly closed: Promise<void>;
+function launched(profile: Pages, kind: BrowserKind, request: BrowserRequest): Browser {
+  const browser = profile.context.browser() as PlaywrightBrowser;
+  const local = new LocalBrowser(request);
+  const pid = processIdOf(browser);
+  const status = { version: `${kind.name}/${browser.version()}`, owned: true, headless: local.headless, pid };
+  const untie = kind.isBidi && pid ? tieToThisProcess(pid) : undefined;
+  const closed = new Promise<void>((resolve) => browser.once('disconnected', () => resolve(untie?.())));
 
-  constructor(
-    private readonly browser: PlaywrightBrowser,
-    private readonly profile: Pages,
-    private readonly kind: BrowserKind,
-    private readonly request: BrowserRequest,
-  ) {
-    const pid = processIdOf(browser);
-    this.status = {
-      version: `${kind.name}/${browser.version()}`,
-      owned: true,
-      headless: new LocalBrowser(request).headless,
-      pid,
-    };
-    const untie = kind.isBidi && pid ? tieToThisProcess(pid) : undefined;
-    this.closed = new Promise((resolve) => browser.once('disconnected', () => resolve(untie?.())));
-  }
-
-  async accept(later: BrowserRequest): Promise<void> {
+  async function accept(later: BrowserRequest): Promise<void> {
     refuseAttaching(later);
-    new LocalBrowser(this.request).checkFits(later);
+    local.checkFits(later);
   }
 
-  async openTab({ scope, downloadDir, allowedDomains }: TabRequest): Promise<Tab> {
-    const { kind } = this;
+  async function openTab({ scope, downloadDir, allowedDomains }: TabRequest): Promise<Tab> {
     if (scope !== 'isolated' && !allowedDomains) {
-      const context = new PlaywrightContext(this.profile, { kind, isShared: scope === 'shared' });
+      const context = new PlaywrightContext(profile, { kind, isShared: scope === 'shared' });
       const pageId = scope === 'shared' ? undefined : await context.open();
       return createTab(context, { pageId, downloadDir });
     }
 
     // A proxy belongs to a whole context, so a tab with an allow-list gets its own, with a copy of the logins.
-    if (allowedDomains) this.checkAllowListIsEnforceable(scope);
-    const storageState = scope === 'own' ? await this.profile.context.storageState() : undefined;
+    if (allowedDomains) checkAllowListIsEnforceable(scope);
+    const storageState = scope === 'own' ? await profile.context.storageState() : undefined;
     const proxy = allowedDomains && (await startAllowListProxy(allowedDomains));
-    const options: BrowserContextOptions = { viewport: viewportFor(this.status.headless), storageState };
+    const options: BrowserContextOptions = { viewport: viewportFor(status.headless), storageState };
     if (proxy) options.proxy = { server: proxy.url, bypass: kind.name === 'chromium' ? '<-loopback>' : undefined };
     try {
-      const own = await this.browser.newContext(options);
+      const own = await browser.newContext(options);
       own.once('close', () => proxy?.close());
       if (proxy) await own.addInitScript(WITHOUT_WEBRTC);
       const pages = await Pages.watch(own, kind, allowedDomains);
@@ -94,19 +80,18 @@ class LaunchedBrowser implements Browser {
     }
   }
 
-  async close(): Promise<void> {
-    const { pid } = this.status;
+  async function close(): Promise<void> {
     // A page that is stuck in a script can keep its browser from closing. Playwright made it a process group.
-    if ((await settlesWithin(this.profile.context.close(), GRACE_MS)) || !pid) return;
+    if ((await settlesWithin(profile.context.close(), GRACE_MS)) || !pid) return;
     process.kill(process.platform === 'win32' ? pid : -pid, 'SIGKILL');
-    await settlesWithin(this.closed, GRACE_MS);
+    await settlesWithin(closed, GRACE_MS);
   }
 
-  private checkAllowListIsEnforceable(scope: TabRequest['scope']): void {
+  function checkAllowListIsEnforceable(scope: TabRequest['scope']): void {
     const obstacle = [
       scope === 'shared' && 'on the shared tabs',
-      this.request.proxy && 'together with --proxy',
-      this.kind.name === 'webkit' && 'in WebKit',
+      request.proxy && 'together with --proxy',
+      kind.name === 'webkit' && 'in WebKit',
     ].find(Boolean);
     if (!obstacle) return;
     throw new BrowserError(
@@ -114,4 +99,6 @@ class LaunchedBrowser implements Browser {
       `The playwright engine cannot enforce allowed domains ${obstacle}. Use --engine cdp.`,
     );
   }
+
+  return { status, closed, accept, openTab, close };
 }

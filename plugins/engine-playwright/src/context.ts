@@ -1,4 +1,3 @@
-import type { Page } from 'playwright';
 import { BrowserError, type ContextDriver, type PageDriver, unlessAborted } from 'praisonai-browser/plugin';
 import type { BrowserKind } from './locate.js';
 import { PlaywrightPage } from './page.js';
@@ -26,7 +25,7 @@ export class PlaywrightContext implements ContextDriver {
     const describe = async ({ page, events }: KnownPage): Promise<PageInfo> => ({
       id: events.pageId,
       url: page.url(),
-      title: await titleOf(page),
+      title: await unlessAborted(page.title(), AbortSignal.timeout(TITLE_TIMEOUT_MS)).catch(() => ''),
     });
     return Promise.all(this.usable().map(describe));
   }
@@ -89,8 +88,4 @@ export class PlaywrightContext implements ContextDriver {
     if (known) return known;
     throw new BrowserError('TAB_CLOSED', `The tab ${pageId} is closed.`);
   }
-}
-
-function titleOf(page: Page): Promise<string> {
-  return unlessAborted(page.title(), AbortSignal.timeout(TITLE_TIMEOUT_MS)).catch(() => '');
 }

@@ -2,11 +2,7 @@ import { BrowserError, messageOf } from 'praisonai-browser/plugin';
 
 /** Playwright's message without the name of its method and its call log. */
 export function causeOf(error: unknown): string {
-  return (
-    messageOf(error)
-      .replace(/^\w+\.\w+: /, '')
-      .split('\n')[0] ?? ''
-  );
+  return messageOf(error).replace(/^\w+\.\w+: |\n.*/gs, '');
 }
 
 /** Whether a navigation was given up, by the page, a download or the user, as opposed to having failed. */

@@ -32,20 +32,17 @@ export async function locateBrowser(name: BrowserName, place: Place): Promise<Br
   const installed =
     isNamed && name === 'chromium' ? new LocalBrowser(place).requireChrome() : findInstalled(name, place);
   if (installed) return { name, executablePath: installed, isBidi: name === 'firefox' };
+  const { version } = (await import('playwright/package.json', { with: { type: 'json' } })).default;
   throw new BrowserError(
     'ENVIRONMENT',
     `Playwright ${name} binary not found.\nInstall it on demand: playwright install ${name}\n` +
-      `(If that command is missing or of another version: npx playwright@${await playwrightVersion()} install ${name})`,
+      `(If that command is missing or of another version: npx playwright@${version} install ${name})`,
   );
 }
 
 export function findInstalled(name: BrowserName, place: Place): string | undefined {
   if (name === 'chromium') return new LocalBrowser(place).findChrome();
   return name === 'firefox' ? findFirefox(place.env) : undefined;
-}
-
-async function playwrightVersion(): Promise<string> {
-  return (await import('playwright/package.json', { with: { type: 'json' } })).default.version;
 }
 
 function findFirefox(env: Env): string | undefined {

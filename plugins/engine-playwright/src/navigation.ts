@@ -1,9 +1,10 @@
 import type { Page } from 'playwright';
-import { navigationFailure } from 'praisonai-browser/plugin';
 import { causeOf, isAbort } from './failures.js';
 import type { PageEvents } from './page-events.js';
 
 const UNTIL_COMMIT = { waitUntil: 'commit' } as const;
+
+type Start = (options: typeof UNTIL_COMMIT) => Promise<unknown>;
 
 interface Outcome {
   /** Whether the page went anywhere, or tried to. */
@@ -15,7 +16,7 @@ interface Outcome {
  * Resolves once a navigation has committed or ended. The events decide that: Playwright throws before an error page
  * is there, and for downloads, and in Firefox its errors do not give the cause.
  */
-async function follow(page: Page, events: PageEvents, start: () => Promise<unknown>): Promise<Outcome> {
+export async function follow(page: Page, events: PageEvents, start: Start): Promise<Outcome> {
   const address = page.url();
   let started = false;
   const { promise: settled, resolve: settle } = Promise.withResolvers<Outcome>();
@@ -26,7 +27,7 @@ async function follow(page: Page, events: PageEvents, start: () => Promise<unkno
     else if (event.type === 'committed') settle({ moved: true, failure: event.failure });
     else if (started) settle({ moved: true });
   });
-  const returned = start().then(
+  const returned = start(UNTIL_COMMIT).then(
     (): Outcome => ({ moved: page.url() !== address }),
     (error): Outcome | Promise<Outcome> => {
       const cause = causeOf(error);
@@ -36,20 +37,4 @@ async function follow(page: Page, events: PageEvents, start: () => Promise<unkno
   const outcome = await Promise.race([settled, returned]).finally(unsubscribe);
   if (events.closedError) throw events.closedError;
   return outcome;
-}
-
-export async function navigate(page: Page, events: PageEvents, url: string): Promise<void> {
-  const { failure } = await follow(page, events, () => page.goto(url, UNTIL_COMMIT));
-  if (failure) throw navigationFailure(url, failure);
-}
-
-export async function reload(page: Page, events: PageEvents): Promise<void> {
-  await follow(page, events, () => page.reload(UNTIL_COMMIT));
-}
-
-export async function traverse(page: Page, events: PageEvents, delta: 1 | -1): Promise<boolean> {
-  const { moved } = await follow(page, events, () =>
-    delta > 0 ? page.goForward(UNTIL_COMMIT) : page.goBack(UNTIL_COMMIT),
-  );
-  return moved;
 }

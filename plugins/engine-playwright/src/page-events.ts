@@ -190,10 +190,7 @@ export class PageEvents {
     const id = this.idOf(request);
     const status = response.status();
     this.responses.set(id, response);
-    for (const oldest of this.responses.keys()) {
-      if (this.responses.size <= REMEMBERED_RESPONSES) break;
-      this.responses.delete(oldest);
-    }
+    if (this.responses.size > REMEMBERED_RESPONSES) this.responses.delete(this.responses.keys().next().value as string);
     this.emit({ type: 'response', id, status });
     const navigation = this.navigations.get(request.frame());
     if (navigation?.request !== request) return;
@@ -215,7 +212,8 @@ export class PageEvents {
     if (!isAbort(failure)) {
       navigation.failure = failure;
       this.failedFrames.add(frame);
-    } else if (!isAttachment(navigation.response)) {
+    } else if (!navigation.response?.ok()) {
+      // Chromium aborts a download that was answered a moment before it reports it, which then ends the navigation.
       this.endNavigation(frame);
     }
   }
@@ -256,9 +254,4 @@ export class PageEvents {
 
 function mimeTypeOf(response: Response | undefined): string | undefined {
   return response?.headers()['content-type']?.split(';')[0]?.trim().toLowerCase();
-}
-
-/** Chromium aborts such a navigation a moment before it reports the download, which then ends the navigation. */
-function isAttachment(response: Response | undefined): boolean {
-  return response?.ok() ?? false;
 }

@@ -5,6 +5,7 @@ import {
   type Backlog,
   BrowserError,
   DocumentGone,
+  navigationFailure,
   type PageDriver,
   type PageEvent,
   type PageScript,
@@ -15,7 +16,7 @@ import { causeOf, isDocumentGone, scriptFault } from './failures.js';
 import { INIT_SCRIPT, type Intents } from './in-page.js';
 import { PageInput } from './input.js';
 import type { BrowserKind } from './locate.js';
-import { navigate, reload, traverse } from './navigation.js';
+import { follow } from './navigation.js';
 import type { PageEvents } from './page-events.js';
 import { startScreencast, takeScreenshot } from './pixels.js';
 import type { ClickInput, Emulation, FrameInfo, KeyInput, Point, ScreenFrame } from './types.js';
@@ -112,16 +113,18 @@ export class PlaywrightPage implements PageDriver {
     return () => script.dispose();
   }
 
-  navigate(url: string): Promise<void> {
-    return this.whileOpen(navigate(this.page, this.events, url));
+  async navigate(url: string): Promise<void> {
+    const { failure } = await this.whileOpen(follow(this.page, this.events, (until) => this.page.goto(url, until)));
+    if (failure) throw navigationFailure(url, failure);
   }
 
-  reload(): Promise<void> {
-    return this.whileOpen(reload(this.page, this.events));
+  async reload(): Promise<void> {
+    await this.whileOpen(follow(this.page, this.events, (until) => this.page.reload(until)));
   }
 
-  traverse(delta: 1 | -1): Promise<boolean> {
-    return this.whileOpen(traverse(this.page, this.events, delta));
+  async traverse(delta: 1 | -1): Promise<boolean> {
+    const go = delta > 0 ? 'goForward' : 'goBack';
+    return (await this.whileOpen(follow(this.page, this.events, (until) => this.page[go](until)))).moved;
   }
 
   hover({ x, y }: Point): Promise<void> {

@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { BrowserError, messageOf } from '../../errors.js';
+import type { Env } from '../../options.js';
 import { withStore } from '../../runs/store/open.js';
 import { databasePath } from '../../runs/store/records.js';
 import { downloadsFolder } from '../../system/settings.js';
-import type { PairingFiles } from '../pairing.js';
 import type { Outcome } from '../protocol.js';
 import { outcomeOf, reportProgress } from '../watching.js';
 import type { HubHost } from './hub.js';
@@ -22,7 +22,7 @@ export class Goals implements HubHost {
   readonly #underWay = new Set<Promise<unknown>>();
 
   constructor(
-    private readonly files: PairingFiles,
+    private readonly files: { home: string; env: Env },
     private readonly settings: GoalSettings,
   ) {
     this.downloadDir = downloadsFolder(files.home);

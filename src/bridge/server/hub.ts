@@ -9,8 +9,7 @@ import {
   parseIncoming,
   Refusal,
 } from '../protocol.js';
-import type { Peer } from './peer.js';
-import { Session, type SessionHost, type SessionMessage } from './session.js';
+import { type Peer, Session, type SessionHost, type SessionMessage } from './session.js';
 
 export interface HubHost extends SessionHost {
   /** Absent: clients cannot stop this bridge. */

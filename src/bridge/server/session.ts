@@ -1,10 +1,33 @@
 import type { Person } from '../../agent/loop/options.js';
 import type { Tab } from '../../page/tab.js';
 import { HANDSHAKE_MS } from '../handshake.js';
-import { EXTENSION_BUSY, type Incoming, type Outcome, type Progress, Refusal } from '../protocol.js';
+import {
+  EXTENSION_BUSY,
+  type FromBridge,
+  type Incoming,
+  type Outcome,
+  type Progress,
+  Refusal,
+  type Role,
+} from '../protocol.js';
 import { RemoteTab } from '../remote-tab.js';
 import { OpenQuestion, personAt, reasonFor } from '../watching.js';
-import type { Peer } from './peer.js';
+
+/** One connection to the bridge. */
+export interface Peer {
+  /** The `Host` that it dialled. */
+  readonly host: string;
+  /** Whether it has shown that it holds the token. */
+  trusted: boolean;
+  /** The challenge that it may still answer. */
+  challenge?: string;
+  role?: Role;
+  /** For an extension: the launched profile that it runs in, and its version. */
+  browser?: string;
+  version?: string;
+  send(message: FromBridge): void;
+  close(): void;
+}
 
 export interface GoalRun {
   sessionId: string;
@@ -79,14 +102,10 @@ export class Session {
         this.#confirm(message);
         break;
       case 'action':
-        this.#callsUnderWay.add(message.step_number);
-        this.extension.send(message);
-        break;
       case 'abort':
-        this.#callsUnderWay.delete(message.step_number);
-        this.extension.send(message);
-        break;
       case 'progress':
+        if (message.type === 'action') this.#callsUnderWay.add(message.step_number);
+        if (message.type === 'abort') this.#callsUnderWay.delete(message.step_number);
         this.extension.send(message);
         break;
       case 'observation':

@@ -30,17 +30,11 @@ async function checkToken(bridge: Bridge): Promise<CheckResult> {
 }
 
 async function checkPairing(bridge: Bridge): Promise<CheckResult> {
-  const client = await bridge.connect();
-  try {
-    client.send({ type: 'ping' });
-    await client.next(({ type }) => type === 'pong' || undefined, 3000);
-    return {
-      status: 'pass',
-      message: `Bridge at ${Bridge.urlsOf(client.address).socket} holds the token and answers a ping`,
-    };
-  } finally {
-    await client.close();
-  }
+  await using client = await bridge.connect();
+  client.send({ type: 'ping' });
+  await client.next(({ type }) => type === 'pong' || undefined, 3000);
+  const { socket } = Bridge.urlsOf(client.address);
+  return { status: 'pass', message: `Bridge at ${socket} holds the token and answers a ping` };
 }
 
 const doctor: BrowserHook<'browser:doctor'> = async ({ doctor: { home, caller, flags } }) => {

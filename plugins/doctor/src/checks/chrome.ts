@@ -1,13 +1,12 @@
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
 import { type CheckResult, connectCdpUrl, type DoctorContext, LocalBrowser, messageOf } from 'praisonai-browser/plugin';
-import type { DoctorCheck } from '../check.js';
 
 const VERSION_TIMEOUT_MS = 10_000;
 /** Following a navigation takes `Page.frameStartedNavigating`. It is the extension's `minimum_chrome_version` too. */
 const OLDEST_CHROME = 136;
 
-async function checkInstalled({ home, caller: { env, signal } }: DoctorContext): Promise<CheckResult> {
+export async function checkInstalled({ home, caller: { env, signal } }: DoctorContext): Promise<CheckResult> {
   const path = new LocalBrowser({ home, env }).requireChrome();
   // On Windows, `--version` opens a window instead of printing.
   if (process.platform === 'win32') return { status: 'pass', message: `Chrome is at ${path}`, details: { path } };
@@ -29,26 +28,15 @@ async function checkInstalled({ home, caller: { env, signal } }: DoctorContext):
   }
 }
 
-async function checkDebugPort(port: number, signal: AbortSignal): Promise<CheckResult> {
+export async function checkDebugPort({ flags: { port }, caller: { signal } }: DoctorContext): Promise<CheckResult> {
   const browser = await connectCdpUrl(`http://127.0.0.1:${port}`, { signal });
   await browser.close();
   return { status: 'pass', message: `${browser.status.version} answers on debug port ${port}` };
 }
 
-async function checkRunning({ host }: DoctorContext): Promise<CheckResult> {
+export async function checkRunning({ host }: DoctorContext): Promise<CheckResult> {
   const browsers = await host.runningBrowsers();
   if (browsers.length === 0) return { status: 'skip', message: 'No browser is running; the first command starts one' };
   const list = browsers.map(({ engine, profile }) => `${profile} (${engine})`).join(', ');
   return { status: 'pass', message: `Running: ${list}`, details: { browsers } };
-}
-
-export function chromeChecks(context: DoctorContext): DoctorCheck[] {
-  const port = context.flags.port as number | undefined;
-  const checks = [
-    { group: 'chrome', name: 'Chrome', run: () => checkInstalled(context) },
-    { group: 'chrome', name: 'Running browsers', run: () => checkRunning(context) },
-  ];
-  if (port)
-    checks.push({ group: 'chrome', name: 'Debug port', run: () => checkDebugPort(port, context.caller.signal) });
-  return checks;
 }

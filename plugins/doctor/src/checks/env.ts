@@ -1,10 +1,9 @@
 import { readFileSync, statSync } from 'node:fs';
 import type { CheckResult, DoctorContext } from 'praisonai-browser/plugin';
-import type { DoctorCheck } from '../check.js';
 
 const SETTING = /^(PRAISONAI_(HOME|BROWSER_)|BROWSER_(HEADLESS|TIMEOUT|CORS_ORIGINS)$|CHROME_PATH$)/;
 
-async function checkNode(): Promise<CheckResult> {
+export async function checkNode(): Promise<CheckResult> {
   const needed: string = JSON.parse(
     readFileSync(new URL(import.meta.resolve('praisonai-browser/package.json')), 'utf8'),
   ).engines.node.slice(2);
@@ -13,13 +12,13 @@ async function checkNode(): Promise<CheckResult> {
   return { status: 'fail', message: `Node ${node} is too old. Install Node ${needed} or later.` };
 }
 
-async function checkStateFolder({ home, host }: DoctorContext): Promise<CheckResult> {
+export async function checkStateFolder({ home, host }: DoctorContext): Promise<CheckResult> {
   const isOpen = process.platform !== 'win32' && statSync(host.prepareHome()).mode & 0o077;
   if (!isOpen) return { status: 'pass', message: `State folder ${home} is writable and private` };
   return { status: 'warn', message: `Other users can look into the state folder. Fix it with: chmod 700 ${home}` };
 }
 
-async function checkSettings({ host, caller: { env } }: DoctorContext): Promise<CheckResult> {
+export async function checkSettings({ host, caller: { env } }: DoctorContext): Promise<CheckResult> {
   const { engine } = host.settings;
   if (engine) await host.findEngine(engine);
   const names = Object.keys(env).filter((name) => SETTING.test(name) && env[name]);
@@ -28,16 +27,16 @@ async function checkSettings({ host, caller: { env } }: DoctorContext): Promise<
   return { status: 'pass', message: `Settings are valid${listed.join('')}`, details };
 }
 
-async function checkEngines({ host }: DoctorContext): Promise<CheckResult> {
+export async function checkEngines({ host }: DoctorContext): Promise<CheckResult> {
   const engines = (await host.engines()).map(({ name }) => name);
   return { status: 'pass', message: `Engines: ${engines.join(', ')}`, details: { engines } };
 }
 
-export function envChecks(context: DoctorContext): DoctorCheck[] {
-  return [
-    { group: 'env', name: 'Node', run: checkNode },
-    { group: 'env', name: 'State folder', run: () => checkStateFolder(context) },
-    { group: 'env', name: 'Settings', run: () => checkSettings(context) },
-    { group: 'env', name: 'Engines', run: () => checkEngines(context) },
-  ];
+export async function checkDatabase({ host }: DoctorContext): Promise<CheckResult> {
+  const details = await host.withHistory(async (store, path) => {
+    await store.check();
+    return { path, driver: store.driver, sessions: await store.count() };
+  });
+  const message = `Session database is intact (${details.sessions} session(s), through ${details.driver})`;
+  return { status: 'pass', message, details };
 }

@@ -2,7 +2,6 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import type { CheckResult, DoctorContext } from 'praisonai-browser/plugin';
-import type { DoctorCheck } from '../check.js';
 import { type Found, modelOf } from './model.js';
 
 const TIMEOUT_MS = 90_000;
@@ -10,7 +9,7 @@ const FORM =
   '<!doctype html><title>Check</title><form><label>Name <input name=name></label><button>Send</button></form>';
 
 /** Passes only if the form's own server got the name. */
-async function checkFlow(
+export async function checkFlow(
   { home, caller, host }: DoctorContext,
   goal: string,
   model?: Found['model'],
@@ -49,18 +48,7 @@ async function checkFlow(
   }
 }
 
-export function flowChecks(context: DoctorContext): DoctorCheck[] {
-  const byModel = async (): Promise<CheckResult> =>
-    context.flags['skip-llm']
-      ? { status: 'skip', message: 'The model was left out (--skip-llm)' }
-      : checkFlow(context, 'Put the name Ada into the form and send it.', (await modelOf(context)).model);
-  return [
-    {
-      group: 'flow',
-      name: 'Literal flow',
-      costly: true,
-      run: () => checkFlow(context, 'fill Name with Ada; click "Send"'),
-    },
-    { group: 'flow', name: 'Model flow', costly: true, run: byModel },
-  ];
+export async function checkModelFlow(context: DoctorContext): Promise<CheckResult> {
+  if (context.flags['skip-llm']) return { status: 'skip', message: 'The model was left out (--skip-llm)' };
+  return checkFlow(context, 'Put the name Ada into the form and send it.', (await modelOf(context)).model);
 }

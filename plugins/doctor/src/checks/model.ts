@@ -1,5 +1,4 @@
 import { type CheckResult, type DoctorContext, hasCode, type PluginContext } from 'praisonai-browser/plugin';
-import type { DoctorCheck } from '../check.js';
 
 const REQUEST_TIMEOUT_MS = 60_000;
 
@@ -31,7 +30,7 @@ async function ask(
   }
 }
 
-async function checkKey(context: DoctorContext): Promise<CheckResult> {
+export async function checkKey(context: DoctorContext): Promise<CheckResult> {
   try {
     const { name, provider, baseUrl, keyVariable, apiKey } = (await modelOf(context)).endpoint;
     const { origin } = new URL(baseUrl);
@@ -47,7 +46,7 @@ async function checkKey(context: DoctorContext): Promise<CheckResult> {
   }
 }
 
-async function checkToolCall(context: DoctorContext): Promise<CheckResult> {
+export async function checkToolCall(context: DoctorContext): Promise<CheckResult> {
   const parameters = { type: 'object', properties: { target: { type: 'string' } }, required: ['target'] };
   const tools = [{ name: 'click', description: 'Click an element', parameters }];
   const { calls, text } = await ask(context, 'The page shows [e7 button "Next"]. Click it, by its ref.', tools);
@@ -58,11 +57,4 @@ async function checkToolCall(context: DoctorContext): Promise<CheckResult> {
   }
   const fix = 'Choose a model that can call tools, with --model or PRAISONAI_BROWSER_MODEL.';
   return { status: 'fail', message: `${name} did not click the button. It said: ${said.slice(0, 200)}\n${fix}` };
-}
-
-export function modelChecks(context: DoctorContext): DoctorCheck[] {
-  return [
-    { group: 'api-keys', name: 'Model and key', run: () => checkKey(context) },
-    { group: 'agent', name: 'Agent', costly: true, run: () => checkToolCall(context) },
-  ];
 }

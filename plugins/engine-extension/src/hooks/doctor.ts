@@ -18,8 +18,7 @@ async function checkConnection({ home, caller: { env }, flags }: DoctorContext):
   }
   const message = `Extension connected to bridge (${health.extension_connections} connection(s))`;
   // The bridge's own checks report a failure to connect.
-  const bridge = await server.connect().catch(() => undefined);
-  await bridge?.close();
+  await using bridge = await server.connect().catch(() => undefined);
   const { version } = inspectExtension(Bridge.extension.built);
   const outdated = bridge?.extensions.find((each) => each.version !== version);
   if (!outdated) return { status: 'pass', message, details };

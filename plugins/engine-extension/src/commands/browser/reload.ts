@@ -21,20 +21,16 @@ export default class Reload extends BaseCommand {
   async run(): Promise<Reply> {
     const { flags } = await this.parse(Reload);
     const pairing = new Bridge({ home: this.settings.home, env: this.caller.env }, flags['server-port']);
-    const bridge = await pairing.connect();
-    try {
-      // A name that starts with @ is another process's temporary browser: leave it alone.
-      const names = bridge.extensions
-        .map(({ browser }) => browser)
-        .filter((name) => (flags.profile ? name === flags.profile : !name?.startsWith('@')));
-      if (names.length === 0) throw bridge.noExtension(flags.profile);
-      for (const name of new Set(names)) {
-        await Promise.all([this.untilItReturns(pairing, bridge), this.reload(pairing, bridge, name)]);
-      }
-      return { text: 'Reloaded the extension.', json: { reloaded: names.length } };
-    } finally {
-      await bridge.close();
+    await using bridge = await pairing.connect();
+    // A name that starts with @ is another process's temporary browser: leave it alone.
+    const names = bridge.extensions
+      .map(({ browser }) => browser)
+      .filter((name) => (flags.profile ? name === flags.profile : !name?.startsWith('@')));
+    if (names.length === 0) throw bridge.noExtension(flags.profile);
+    for (const name of new Set(names)) {
+      await Promise.all([this.untilItReturns(pairing, bridge), this.reload(pairing, bridge, name)]);
     }
+    return { text: 'Reloaded the extension.', json: { reloaded: names.length } };
   }
 
   private async reload(pairing: Bridge, bridge: BridgeClient, name: string | undefined): Promise<void> {
