@@ -28,7 +28,7 @@ import {
 import { BridgeDown, noExtension, readHealth } from './health.js';
 import type { Health } from './protocol.js';
 import type { RemoteTab } from './remote-tab.js';
-import { type GoalSettings, Goals } from './server/goals.js';
+import { type GoalSettings, hostGoals } from './server/goals.js';
 import { Hub } from './server/hub.js';
 
 const POLL_MS = 50;
@@ -140,7 +140,7 @@ export class Bridge {
 
   /** For a server: the protocol's other end, to which it passes its connections and their messages. */
   createHub(settings: GoalSettings): Hub {
-    return new Hub(this.readToken(), new Goals(this, settings));
+    return new Hub(this.readToken(), hostGoals(this, settings));
   }
 
   /** Where the bridge last listened. A damaged record counts as none, since the next bridge writes a new one. */

@@ -9,6 +9,7 @@ import {
 } from '../page/actions.js';
 import { type ActionResult, renderResult } from '../page/results.js';
 import { resolveActionPaths } from '../system/action-paths.js';
+import { writeOutputFile } from '../system/files.js';
 import { commandLineOf, type InputChoices, inputOf, valuesOf } from './action-input.js';
 import { examplesOf, type Reply, type Values } from './base-command.js';
 import { withFlagNames } from './flag-names.js';
@@ -46,7 +47,8 @@ export class ActionCommand<Name extends ActionName> extends PageCommand {
   override async run(): Promise<Reply> {
     const given = await this.given();
     const action = resolveActionPaths(parseAction({ ...this.fields(given), action: this.action }), this.caller.cwd);
-    return this.withPage(this.pageFlags(given), async (page) => {
+    // A `page` argument stands for `--tab`.
+    return this.withPage(given.page ? { ...given, tab: String(given.page) } : given, async (page) => {
       const result = await page.tab.perform(action as Action<Name> & { action: Name }, page.call);
       return this.reply(result as ActionResult<Name>, given, page);
     });
@@ -55,11 +57,6 @@ export class ActionCommand<Name extends ActionName> extends PageCommand {
   /** The action's fields. */
   protected fields(given: Given): Values {
     return valuesOf(this.action, given, this.choices);
-  }
-
-  /** The tab, timeout and browser to use. A `page` argument stands for `--tab`. */
-  protected pageFlags(given: Given): PageFlags {
-    return given.page ? { ...given, tab: String(given.page) } : given;
   }
 
   protected async reply(result: ActionResult<Name>, _given: Given, _page: SharedPage): Promise<Reply> {
@@ -73,6 +70,11 @@ export class ActionCommand<Name extends ActionName> extends PageCommand {
     const aside = givesValue && !this.jsonEnabled() && renderResult({ message: '', effects });
     if (aside) this.logToStderr(aside);
     return { text: givesValue ? message : renderResult(result), json: { ...said, ...details, ...effects, url } };
+  }
+
+  /** Writes the file that `--output` names, and gives its path. */
+  protected writeOutput({ output, force }: Given, content: Uint8Array | string): Promise<string> {
+    return writeOutputFile(String(output), this.caller.cwd, content, { force: Boolean(force) });
   }
 
   protected async given(): Promise<Given> {

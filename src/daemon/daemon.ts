@@ -15,15 +15,14 @@ const STATELESS_IDLE_MS = 300_000;
 const MAX_CHECK_MS = 10_000;
 const FLUSH_MS = 1000;
 
+/** The daemon's end of a connection. */
+export type ClientChannel = Channel<ClientApi, DaemonApi>;
+
 /** The command line's part of the daemon. It is loaded on first use, while Chrome starts. */
 export interface CommandServer {
   /** Reads the plugins again if the installed set has changed, and says whether it had. */
   refreshHost(pool: BrowserPool): Promise<boolean>;
-  runCommand(
-    call: CommandCall,
-    channel: Channel<ClientApi, DaemonApi>,
-    signal: AbortSignal,
-  ): Promise<number | 'declined'>;
+  runCommand(call: CommandCall, channel: ClientChannel, signal: AbortSignal): Promise<number | 'declined'>;
 }
 
 /** The warm process: it holds the browsers of one state folder, and runs page commands. */
@@ -70,14 +69,14 @@ export class Daemon {
   }
 
   private serve(socket: Socket): void {
-    const channel = new Channel<ClientApi, DaemonApi>(socket, () => new BrowserError('CANCELLED', 'The caller left.'));
+    const channel: ClientChannel = new Channel(socket, () => new BrowserError('CANCELLED', 'The caller left.'));
     this.clients.add(socket);
     void channel.closed.then(() => {
       this.clients.delete(socket);
       this.lastUsed = Date.now();
     });
     channel.handlers = {
-      ...serveBrowser(channel, socket, (request, context, { build, keep }) =>
+      ...serveBrowser(channel, socket, ({ request, build, keep }, context) =>
         this.admit(socket, build, request, () => this.pool.open(request, context, keep)),
       ),
       command: (call, signal) =>

@@ -24,8 +24,8 @@ interface Entry {
   askedFor: Set<string>;
   users: number;
   /** Someone wants it to stay when its last user lets go. */
-  kept: boolean;
-  hasExtensions: boolean;
+  kept?: boolean;
+  hasExtensions?: boolean;
 }
 
 /** The daemon's browsers: one for each engine, profile and set of engine options. */
@@ -146,17 +146,7 @@ export class BrowserPool {
     // Other callers may wait for the same browser, so the first caller's signal must not cancel its start.
     const controller = new AbortController();
     const connecting = engine.connect(request, { signal: controller.signal, notify });
-    const askedFor = new Set<string>();
-    const entry: Entry = {
-      key,
-      request,
-      connecting,
-      controller,
-      askedFor,
-      users: 0,
-      kept: false,
-      hasExtensions: false,
-    };
+    const entry: Entry = { key, request, connecting, controller, askedFor: new Set(), users: 0 };
     this.entries.set(key, entry);
     connecting.then(
       async (browser) => {
@@ -177,10 +167,8 @@ export class BrowserPool {
     if (this.entries.get(key) === entry) {
       this.entries.delete(key);
       this.updateLossNote();
-      this.closing.set(
-        key,
-        stop(entry).finally(() => this.closing.delete(key)),
-      );
+      const stopping = stop(entry).finally(() => this.closing.delete(key));
+      this.closing.set(key, stopping);
     }
     return this.closing.get(key) ?? Promise.resolve();
   }

@@ -1,5 +1,5 @@
 import type { Writable } from 'node:stream';
-import type { BrowserRequest, ConnectContext } from '../browser/engine.js';
+import type { ConnectContext } from '../browser/engine.js';
 import { BrowserError } from '../errors.js';
 import type { Tab } from '../page/tab.js';
 import type { BrowserHandle } from './handle.js';
@@ -9,11 +9,7 @@ import type { ClientApi, DaemonApi } from './ipc/protocol.js';
 /** A client that does not read misses frames, instead of filling the daemon's memory. */
 const MAX_UNREAD_BYTES = 8_000_000;
 
-type Open = (
-  request: BrowserRequest,
-  context: ConnectContext,
-  options: { build: string; keep: boolean },
-) => Promise<BrowserHandle>;
+type Open = (params: Parameters<DaemonApi['openBrowser']>[0], context: ConnectContext) => Promise<BrowserHandle>;
 
 /** Serves one client's browser and tabs, and releases them when its connection closes. */
 export function serveBrowser(
@@ -32,8 +28,8 @@ export function serveBrowser(
   };
 
   return {
-    async openBrowser({ request, ...options }, signal) {
-      const opened = await open(request, { signal, notify: (text) => channel.emit('notify', text) }, options);
+    async openBrowser(params, signal) {
+      const opened = await open(params, { signal, notify: (text) => channel.emit('notify', text) });
       handle = opened;
       void channel.closed.then(() => opened.release());
       return { status: opened.status, started: opened.started };

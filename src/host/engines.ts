@@ -1,6 +1,6 @@
 import type { Config } from '@oclif/core';
 import type { BrowserRequest, ConnectContext, ConnectingEngine, Engine, EngineFlag } from '../browser/engine.js';
-import { BrowserError } from '../errors.js';
+import { BrowserError, refuseInput } from '../errors.js';
 import { readSwitch } from '../system/settings.js';
 import { callHook } from './hooks.js';
 import { loadHost } from './host.js';
@@ -27,7 +27,7 @@ export async function findEngine(name: string): Promise<Engine> {
   const names = engines.map((each) => each.name).join(', ');
   const advice = `Use one of ${names}, or add another with: praisonai plugins install PACKAGE`;
   const { problems } = await loadHost();
-  throw new BrowserError('INVALID_INPUT', [`Unknown engine: ${name}. ${advice}`, ...problems].join('\n'));
+  refuseInput([`Unknown engine: ${name}. ${advice}`, ...problems].join('\n'));
 }
 
 export interface ResolvedEngine {
@@ -67,5 +67,5 @@ function readOption({ type, options, env }: EngineFlag, text: string): string | 
   if (type === 'integer' && /^\d+$/.test(text)) return Number(text);
   if (type === 'string' && (options?.includes(text) ?? true)) return text;
   const wanted = options ? `one of ${options.join(', ')}` : 'a whole number';
-  throw new BrowserError('INVALID_INPUT', `${env} is ${JSON.stringify(text)}. Set it to ${wanted}.`);
+  refuseInput(`${env} is ${JSON.stringify(text)}. Set it to ${wanted}.`);
 }

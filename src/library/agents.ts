@@ -80,6 +80,8 @@ export class BrowserAgent {
   ): Promise<RunResult> {
     const options = this.#options;
     const { model, timeoutMs, secrets, untrustedGoal, person, subscribers = [], onNotice = () => {} } = options;
+    const { effort, maxSteps, maxRetries, vision, confirm, screenshots, record, recordVideo } = options;
+    const { allowedDomains, sites, allowScripts, files } = options;
     const earlier = this.#earlier;
     const sessionId = `${this.#sessionId}-${shortId()}`;
     const defaultUrl = this.#lastUrl ?? 'about:blank';
@@ -89,24 +91,12 @@ export class BrowserAgent {
       caller: { cwd: process.cwd(), env: process.env, signal },
       browser: toBrowserRequest(options, { temporaryByDefault: true }),
       warn: onNotice,
-      permissions: {
-        allowedDomains: options.allowedDomains,
-        sites: options.sites,
-        allowScripts: options.allowScripts,
-        files: resolveInputFiles(options.files, process.cwd()),
-      },
+      permissions: { allowedDomains, sites, allowScripts, files: resolveInputFiles(files, process.cwd()) },
       settings: {
         url: startUrl,
         model: typeof model === 'string' ? model : undefined,
-        effort: options.effort,
         timeout: timeoutMs && timeoutMs / 1000,
-        maxSteps: options.maxSteps,
-        maxRetries: options.maxRetries,
-        vision: options.vision,
-        confirm: options.confirm,
-        screenshots: options.screenshots,
-        record: options.record,
-        recordVideo: options.recordVideo,
+        ...{ effort, maxSteps, maxRetries, vision, confirm, screenshots, record, recordVideo },
       },
     });
     const request = {
@@ -125,11 +115,8 @@ export class BrowserAgent {
       ...(typeof model === 'object' && { model }),
     };
     const { withRowFile } = await import('../runs/bulk/row-file.js');
-    const outcome = await withRowFile(
-      output ? { path: output, cwd: process.cwd(), resume } : undefined,
-      request,
-      (each) => runner.run(each),
-    );
+    const rowFile = output ? { path: output, cwd: process.cwd(), resume } : undefined;
+    const outcome = await withRowFile(rowFile, request, (each) => runner.run(each));
     // If `reset` was called during the run, do not remember this goal.
     if (earlier === this.#earlier) {
       earlier.push({

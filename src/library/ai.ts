@@ -48,11 +48,8 @@ export interface ExtractOptions<Schema = unknown> extends ObserveOptions {
   maxPages?: number;
 }
 
-function withModel<Options extends AskOptions>({
-  model,
-  effort,
-  ...rest
-}: Options): Omit<Options, 'model' | 'effort'> & AiOptions {
+function withModel<Options extends AskOptions>(options: Options): Omit<Options, 'model' | 'effort'> & AiOptions {
+  const { model, effort, ...rest } = options;
   return { ...rest, model: typeof model === 'object' ? model : findModel(model, process.env, effort) };
 }
 

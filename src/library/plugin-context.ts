@@ -1,7 +1,7 @@
 import type { RunOutcome } from '../agent/loop/events.js';
 import type { Model } from '../agent/model/model.js';
 import type { ModelEndpoint } from '../agent/model/providers.js';
-import type { BrowserRequest, Engine, TabRequest } from '../browser/engine.js';
+import type { BrowserRequest, TabRequest } from '../browser/engine.js';
 import type { BrowserHandle } from '../daemon/handle.js';
 import type { RunningBrowser } from '../daemon/ipc/protocol.js';
 import { daemonStatus } from '../daemon/ipc/remote.js';
@@ -69,19 +69,13 @@ export class PluginContext {
     return makePrivateFolder(this.settings.home);
   }
 
-  engines(): Promise<Engine[]> {
-    return listEngines();
-  }
+  readonly engines = listEngines;
 
   /** Throws, and names the installed engines, if there is no such engine. */
-  findEngine(name: string): Promise<Engine> {
-    return findEngine(name);
-  }
+  readonly findEngine = findEngine;
 
   /** The URL that `navigate` would open for what a user typed. Throws if there is none. */
-  parseAddress(text: string): string {
-    return parseAddress(text);
-  }
+  readonly parseAddress = parseAddress;
 
   openBrowser(request: BrowserRequest, options?: OpenOptions): Promise<BrowserHandle> {
     return openBrowser(request, { signal: this.caller.signal, notify: this.notify, ...options });

@@ -9,7 +9,7 @@ import input from './stdin.cjs';
 function resolveUserPath(path: string, cwd: string): string {
   const file = resolve(cwd, path);
   if (!/^\/(dev\/(std(in|out|err)$|fd\/)|proc\/self\/)/.test(file)) return file;
-  throw new BrowserError('INVALID_INPUT', `${file} is a stream. Name a file.`);
+  refuseInput(`${file} is a stream. Name a file.`);
 }
 
 /** The absolute path of a file or folder that the user named, once known to be readable. A folder's ends in a separator. */
@@ -19,14 +19,14 @@ export function resolveUpload(path: string, cwd: string): string {
     accessSync(file, constants.R_OK);
   } catch (error) {
     const missing = (error as NodeJS.ErrnoException).code === 'ENOENT';
-    throw new BrowserError('INVALID_INPUT', missing ? `No such file: ${file}` : `Cannot read: ${messageOf(error)}`);
+    refuseInput(missing ? `No such file: ${file}` : `Cannot read: ${messageOf(error)}`);
   }
   return statSync(file).isDirectory() ? join(file, sep) : file;
 }
 
 export function resolveInputFile(path: string, cwd: string): string {
   const file = resolveUpload(path, cwd);
-  if (file.endsWith(sep)) throw new BrowserError('INVALID_INPUT', `${resolve(file)} is a folder. Name a file.`);
+  if (file.endsWith(sep)) refuseInput(`${resolve(file)} is a folder. Name a file.`);
   return file;
 }
 
@@ -39,7 +39,7 @@ export const { MAX_INPUT_BYTES } = input;
 
 function checkSize(bytes: number, source: string): void {
   if (bytes <= MAX_INPUT_BYTES) return;
-  throw new BrowserError('INVALID_INPUT', `${source} is larger than the limit of ${MAX_INPUT_BYTES / 1e6} MB.`);
+  refuseInput(`${source} is larger than the limit of ${MAX_INPUT_BYTES / 1e6} MB.`);
 }
 
 /** By byte order mark. Windows PowerShell's `>` and a spreadsheet's "Unicode text" write UTF-16. */

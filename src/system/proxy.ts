@@ -1,5 +1,5 @@
 import type { Dispatcher } from 'undici';
-import { BrowserError } from '../errors.js';
+import { refuseInput } from '../errors.js';
 import type { Env } from '../options.js';
 
 const LOOPBACK = /^(?:(?:.+\.)?localhost|127(?:\.\d+){3}|\[::1\])$/;
@@ -16,7 +16,7 @@ export function fetchThroughProxy(origin: string, env: Env): typeof fetch {
   const given = env[variable]?.trim() ?? '';
   const proxy = given.includes('://') ? given : `http://${given}`;
   if (!/^(?:https?|socks5):$/.test(URL.parse(proxy)?.protocol ?? '')) {
-    throw new BrowserError('INVALID_INPUT', `${variable} is not a proxy's address. Set it like http://proxy:3128.`);
+    refuseInput(`${variable} is not a proxy's address. Set it like http://proxy:3128.`);
   }
   const settings = { httpProxy: proxy, httpsProxy: proxy, noProxy: env.no_proxy ?? env.NO_PROXY ?? '' };
   let dispatcher: Dispatcher | undefined;

@@ -1,6 +1,6 @@
 import { accessSync, constants, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { BrowserError, messageOf } from '../errors.js';
+import { BrowserError, messageOf, refuseInput } from '../errors.js';
 import type { Env } from '../options.js';
 import stateFolder from './home.cjs';
 
@@ -50,16 +50,13 @@ export function readSettings(env: Env, cwd: string): Settings {
 export function readSwitch(name: string, text: string): boolean {
   if (/^(1|true|yes|on)$/i.test(text.trim())) return true;
   if (/^(0|false|no|off)$/i.test(text.trim())) return false;
-  throw new BrowserError('INVALID_INPUT', `${name} is ${JSON.stringify(text)}. Set it to true or false.`);
+  refuseInput(`${name} is ${JSON.stringify(text)}. Set it to true or false.`);
 }
 
 export function readSeconds(name: string, text: string): number {
   const seconds = Number(text);
   if (seconds > 0 && seconds <= MAX_TIMEOUT_SECONDS) return seconds;
-  throw new BrowserError(
-    'INVALID_INPUT',
-    `${name} is ${JSON.stringify(text)}. Give a number of seconds above 0 and up to ${MAX_TIMEOUT_SECONDS}.`,
-  );
+  refuseInput(`${name} is ${JSON.stringify(text)}. Give a number of seconds above 0 and up to ${MAX_TIMEOUT_SECONDS}.`);
 }
 
 /** Creates the state folder, or one within it, that only the user can read. Gives its path. */
@@ -80,14 +77,10 @@ export function makePrivateFolder(...parts: string[]): string {
 export function checkProfileName(name: string): string {
   // Windows keeps these names for devices, and drops a folder's closing dot.
   if (/^(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$)|\.$/i.test(name)) {
-    throw new BrowserError(
-      'INVALID_INPUT',
-      `${JSON.stringify(name)} cannot name a profile: Windows allows no such folder.`,
-    );
+    refuseInput(`${JSON.stringify(name)} cannot name a profile: Windows allows no such folder.`);
   }
   if (/^[\p{L}\p{N}][\p{L}\p{N}._-]{0,63}$/u.test(name)) return name;
-  throw new BrowserError(
-    'INVALID_INPUT',
+  refuseInput(
     `${JSON.stringify(name)} cannot name a profile. Use up to 64 letters, digits, dots, dashes and underscores.`,
   );
 }

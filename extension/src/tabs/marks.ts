@@ -1,5 +1,5 @@
 import { letGo } from './debugger.js';
-import { clearRules } from './network-rules.js';
+import { replaceRules } from './network-rules.js';
 
 /** Badges the toolbar button in a tab under control. Chrome clears the badge each time the tab navigates. */
 export function markTab(tabId: number, inControl: boolean): void {
@@ -19,6 +19,6 @@ export function noteHeldTabs(heldTabs: number[]): void {
 export async function releaseLeftovers(): Promise<void> {
   const { heldTabs } = await chrome.storage.session.get<{ heldTabs: number[] }>({ heldTabs: [] });
   for (const tabId of heldTabs) markTab(tabId, false);
-  await Promise.all([clearRules(), ...heldTabs.map(letGo)]);
+  await Promise.all([replaceRules([]), ...heldTabs.map(letGo)]);
   noteHeldTabs([]);
 }

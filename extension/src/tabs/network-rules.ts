@@ -27,15 +27,11 @@ function pdfRules(tabIds: number[]): Rule[] {
   ];
 }
 
-async function replaceRules(rules: Rule[]): Promise<void> {
+export async function replaceRules(rules: Rule[]): Promise<void> {
   const removeRuleIds = (await chrome.declarativeNetRequest.getSessionRules()).map(({ id }) => id);
   if (removeRuleIds.length + rules.length === 0) return;
   const addRules = rules.map((rule, index) => ({ ...rule, id: index + 1 }));
   await chrome.declarativeNetRequest.updateSessionRules({ removeRuleIds, addRules });
-}
-
-export function clearRules(): Promise<void> {
-  return replaceRules([]);
 }
 
 /** The rules in Chrome's network layer for as long as a session lasts. */

@@ -59,11 +59,11 @@ export async function startEncoder({ home, env }: Pick<BrowserRequest, 'home' | 
 }
 
 async function exchange(socket: WebSocket, picture: Picture, lost: AbortSignal): Promise<Packet> {
-  const stalled = setTimeout(() => socket.terminate(), TIMEOUT_MS);
+  using _stalled = setTimeout(() => socket.terminate(), TIMEOUT_MS);
   socket.send(JSON.stringify(picture));
-  const [message] = await once(socket, 'message', { signal: lost })
-    .catch(() => Promise.reject(new Error('the Chrome that encodes it stopped answering')))
-    .finally(() => clearTimeout(stalled));
+  const [message] = await once(socket, 'message', { signal: lost }).catch(() =>
+    Promise.reject(new Error('the Chrome that encodes it stopped answering')),
+  );
   const encoded = JSON.parse(String(message)) as Encoded;
   if ('error' in encoded) throw new Error(encoded.error);
   return encoded;

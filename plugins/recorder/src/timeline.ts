@@ -15,14 +15,10 @@ const MAX_GAP_MS = 1000;
 /** Past this many waiting screens, a new one replaces the newest, so a slow encoder costs smoothness and not memory. */
 const MAX_BACKLOG = 150;
 
-interface Click extends Point {
-  time: number;
-}
-
 /** Screens and clicks as they happened, turned into the pictures of a real-time video. Times count from its start. */
 export class Timeline {
   private readonly screens: ScreenFrame[] = [];
-  private readonly clicks: Click[] = [];
+  private readonly clicks: (Point & { time: number })[] = [];
   private shown: ScreenFrame | undefined;
   private lastTime = 0;
   private lastHadMarks = false;

@@ -1,5 +1,6 @@
 // Remembers what the model made of an instruction, and decides when that still holds.
 
+import { hash } from 'node:crypto';
 import { targetsOf } from '../../guard/traits.js';
 import { parseAction } from '../../page/actions.js';
 import { parseTarget } from '../../page/target.js';
@@ -30,27 +31,22 @@ const entrySchema = z.object({
 });
 type Entry = z.infer<typeof entrySchema>;
 
-async function digest(text: string): Promise<string> {
-  const hash = await crypto.subtle.digest('SHA-256', new TextEncoder().encode(text));
-  return [...new Uint8Array(hash)].map((byte) => byte.toString(16).padStart(2, '0')).join('');
-}
-
 /** The cache entry of one instruction at one address. */
 export class Memory {
-  private readonly key: Promise<string>;
+  private readonly key: string;
 
   constructor(
     private readonly run: RunState,
     private readonly instruction: string,
     private readonly cache: ActCache | undefined,
   ) {
-    this.key = digest(JSON.stringify([run.url, instruction]));
+    this.key = hash('sha256', JSON.stringify([run.url, instruction]));
   }
 
   /** The cached steps with fresh refs, if each target still means one element that can be used. */
   async recall(readPage: () => Promise<PageText>): Promise<LiteralStep[] | undefined> {
-    const entry = entrySchema.safeParse(await this.cache?.read(await this.key)).data;
-    if (!entry || (entry.page && entry.page !== (await this.fingerprint(await readPage())))) return undefined;
+    const entry = entrySchema.safeParse(await this.cache?.read(this.key)).data;
+    if (!entry || (entry.page && entry.page !== this.fingerprint(await readPage()))) return undefined;
     const steps: LiteralStep[] = [];
     for (const { typed, ...step } of entry.steps) {
       if (typed) step.text = this.instruction.slice(...typed);
@@ -90,16 +86,16 @@ export class Memory {
       return parsed.kind !== 'named' || parsed.position !== undefined;
     });
     const holdsAnywhere = lasting && !goesByPosition && !RELATIVE.test(instruction);
-    const entry: Entry = { format: 1, page: holdsAnywhere ? undefined : await this.fingerprint(page), steps };
-    await this.cache?.write(await this.key, entry);
+    const entry: Entry = { format: 1, page: holdsAnywhere ? undefined : this.fingerprint(page), steps };
+    await this.cache?.write(this.key, entry);
   }
 
   async forget(): Promise<void> {
-    await this.cache?.remove(await this.key);
+    await this.cache?.remove(this.key);
   }
 
   /** Includes the date: on an unchanged calendar, "tomorrow" means another cell each day. */
-  private fingerprint({ lines }: PageText): Promise<string> {
-    return digest(new Date().toDateString() + lines.map(keyOf).join('\n'));
+  private fingerprint({ lines }: PageText): string {
+    return hash('sha256', new Date().toDateString() + lines.map(keyOf).join('\n'));
   }
 }

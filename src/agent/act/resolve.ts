@@ -110,12 +110,8 @@ function checkedStep({ action, ...args }: NonNullable<Answer['steps']>[number], 
 export async function resolveWithModel(run: RunState, goal: string, page: PageText): Promise<Resolution | undefined> {
   const { outcome, steps, candidates, lasting } = await consult(run, goal, page);
   const refs = new Set(elementsOf(page.lines).map(({ ref }) => ref));
-  if (outcome === 'ambiguous') {
-    throw await ambiguity(
-      run,
-      [...new Set(candidates)].filter((ref) => refs.has(ref)),
-    );
-  }
+  const isOnPage = (ref: string): boolean => refs.has(ref);
+  if (outcome === 'ambiguous') throw await ambiguity(run, [...new Set(candidates)].filter(isOnPage));
   if (outcome === 'too_big') {
     const message = 'it needs elements that are not on the page yet, so nothing was done. Split it up, or use run.';
     throw new BrowserError('FAILED', message);

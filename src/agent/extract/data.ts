@@ -5,17 +5,13 @@ import { isRecord } from '../../text.js';
 import { z } from '../../zod.js';
 import type { JsonSchema } from '../model/model.js';
 import { describeFaults } from '../questions/schema-faults.js';
-import { branchesOf, isUrlSchema, withNulls } from './schema.js';
+import { branchesOf, isUrlSchema, mapValues, withNulls } from './schema.js';
 
 export const INVALID_DATA = 'schema validation failed';
 
 const URL_FIELD = /(?:url|uri|link|href|src|image|img|photo|thumbnail)s?$/i;
 
 const isMissing = (value: unknown): boolean => value === null || value === undefined;
-
-function mapFields(record: object, change: (value: unknown, key: string) => unknown): Record<string, unknown> {
-  return Object.fromEntries(Object.entries(record).map(([key, value]) => [key, change(value, key)]));
-}
 
 export function isEmpty(value: unknown): boolean {
   return isMissing(value) || (typeof value === 'object' && Object.values(value as object).every(isEmpty));
@@ -29,7 +25,7 @@ export function countItems(value: unknown): number {
 
 /** The value without its citations, and without the items that begin on a line which is not `ours`. */
 export function withoutCitations(value: unknown, ours: (line: number) => boolean): unknown {
-  if (isRecord(value)) return mapFields(value, (each) => withoutCitations(each, ours));
+  if (isRecord(value)) return mapValues(value, (each) => withoutCitations(each, ours));
   if (!Array.isArray(value)) return value;
   return value.flatMap((item) => {
     if (!isRecord(item) || typeof item._line !== 'number') return [item];
@@ -54,13 +50,13 @@ export function combine(parts: unknown[], onConflict: () => void): unknown {
 /** The value with each list emptied. */
 export function withoutLists(value: unknown): unknown {
   if (Array.isArray(value)) return null;
-  return isRecord(value) ? mapFields(value, withoutLists) : value;
+  return isRecord(value) ? mapValues(value, withoutLists) : value;
 }
 
 /** The value with its lists alone. */
 export function onlyLists(value: unknown): unknown {
   if (Array.isArray(value)) return value;
-  return isRecord(value) ? mapFields(value, onlyLists) : null;
+  return isRecord(value) ? mapValues(value, onlyLists) : null;
 }
 
 /** What the pages hold, to tell an address that is there from one that the model made up. */

@@ -1,4 +1,4 @@
-import { BrowserError } from '../../errors.js';
+import { BrowserError, refuseInput } from '../../errors.js';
 import { option } from '../../options.js';
 import type { Tab } from '../../page/tab.js';
 import { keyOf, textOf } from '../../page/view-lines.js';
@@ -7,10 +7,11 @@ import { checkWords } from '../loop/plan.js';
 import type { RunState } from '../loop/run-state.js';
 import type { JsonSchema } from '../model/model.js';
 import { askEach, Sheet } from '../questions/chunks.js';
+import { lookUp } from '../questions/page-text.js';
 import { type AiOptions, type AiResult, inSession, requireModel } from '../questions/session.js';
 import * as values from './data.js';
 import { type Gathered, gather } from './gather.js';
-import { addedLines, findNext, turnPage } from './paging.js';
+import { addedLines, turnPage } from './paging.js';
 import { askAboutChunk, askForFields, askToChoose, askToReconcile, type Finding, fieldsOf } from './questions.js';
 import { isZod, type Shape, shapeOf } from './schema.js';
 import { parseWithZod } from './typed.js';
@@ -41,9 +42,7 @@ export interface ExtractResult<Data = unknown> extends AiResult {
 export function planExtract(instruction: string, options: ExtractOptions): Shape {
   checkWords(instruction, 'instruction', 'Extract the product information');
   const { schema, list = false, maxPages = DEFAULT_MAX_PAGES } = options;
-  if (!Number.isInteger(maxPages) || maxPages < 1) {
-    throw new BrowserError('INVALID_INPUT', `maxPages is ${maxPages}. Give a whole number from 1.`);
-  }
+  if (!Number.isInteger(maxPages) || maxPages < 1) refuseInput(`maxPages is ${maxPages}. Give a whole number from 1.`);
   const shape = shapeOf(schema, list && !isZod(schema));
   requireModel(options, 'extract');
   return shape;
@@ -86,8 +85,9 @@ class Extraction {
       pages.push({ ...page, url: run.url });
 
       const ref = /e\d+/.exec(found.findLast(({ next }) => next)?.next ?? '')?.[0];
-      const control = ref && this.hasList ? await findNext(run, ref) : undefined;
-      if (!control) return undefined;
+      const control = ref && this.hasList ? await lookUp(run, ref) : undefined;
+      // On the last page it is gone or disabled.
+      if (!control?.enabled) return undefined;
       if (pages.length >= maxPages)
         return `There is more after ${counted(maxPages, 'page')}. Allow more with ${option('maxPages')}.`;
       // What has been read would be lost if the time ran out on the next page.

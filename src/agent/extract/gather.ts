@@ -2,7 +2,7 @@
 
 import { hasCode } from '../../errors.js';
 import { option } from '../../options.js';
-import type { ActionArgs } from '../../page/actions.js';
+import type { ActionArgs, ActionData } from '../../page/actions.js';
 import type { ViewLine } from '../../page/results.js';
 import { elementsOf, textOf } from '../../page/view-lines.js';
 import { counted } from '../../text.js';
@@ -34,11 +34,6 @@ export interface Gathered {
   lines: ViewLine[];
   /** Why this may not be all of the page. */
   shortfall?: string;
-}
-
-interface Move {
-  moved: number;
-  more: boolean;
 }
 
 function panesWith({ lines }: PageText, side: 'above' | 'below'): string[] {
@@ -79,7 +74,7 @@ class Gatherer {
     return { header: this.latest.header, lines, shortfall };
   }
 
-  private async scroll(how: ActionArgs<'scroll'>): Promise<Move> {
+  private async scroll(how: ActionArgs<'scroll'>): Promise<ActionData<'scroll'>> {
     const { data, effects } = await this.run.perform({ action: 'scroll', ...how }, { budget: 1 });
     if (effects.pending && how.direction === 'down' && !data.more) {
       this.shortfall ??= `The page was still loading (${effects.pending.join(', ')}).`;

@@ -31,12 +31,6 @@ function saysNext({ name, text }: ElementInfo): boolean {
 
 const withoutHash = (url: string): string => url.replace(/#.*/, '');
 
-/** The next page's control, unless it is gone or disabled, as it is on the last page. */
-export async function findNext(run: RunState, ref: string): Promise<ElementInfo | undefined> {
-  const control = await lookUp(run, ref);
-  return control?.enabled ? control : undefined;
-}
-
 /** Uses the control. Gives the reason if it does not. */
 export async function turnPage(run: RunState, control: ElementInfo): Promise<string | undefined> {
   const { ref, url = '', target, selector, origin, submits } = control;

@@ -30,7 +30,7 @@ export interface Shape {
   free: boolean;
 }
 
-function mapValues(record: object, change: (value: unknown, key: string) => unknown): JsonSchema {
+export function mapValues(record: object, change: (value: unknown, key: string) => unknown): JsonSchema {
   return Object.fromEntries(Object.entries(record).map(([key, value]) => [key, change(value, key)]));
 }
 

@@ -33,19 +33,10 @@ export class StandstillWatch {
   constructor(private readonly run: RunState) {}
 
   /** Whether rows have gone by that the readings cannot tell from those before. */
-  async notices(
-    lines: ViewLine[],
-    change: Pick<Change, 'came' | 'went'>,
-    distance: number,
-    screen: number,
-  ): Promise<boolean> {
+  async notices(lines: ViewLine[], change: Change, distance: number, screen: number): Promise<boolean> {
     const rowLength = identicalRowLength(lines) ?? 0;
-    if (
-      rowLength > 0 &&
-      elementsOf(lines).some(({ more, states }) => more && states.endsWith(PARTLY_DRAWN)) &&
-      change.came + change.went === 0
-    )
-      return true;
+    const isPartlyDrawn = elementsOf(lines).some(({ more, states }) => more && states.endsWith(PARTLY_DRAWN));
+    if (rowLength > 0 && isPartlyDrawn && change.came + change.went === 0) return true;
     const above = rowLength > 0 ? (await readText(this.run, { budget: 1 })).linesAbove : undefined;
     const { since } = this;
     // A row more or less is only the window's edge.

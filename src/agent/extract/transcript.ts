@@ -70,10 +70,8 @@ export class Transcript {
     // As a list moves on, rows leave above the part that stays, and enter below it. Anything else is a wrong match.
     const isRows = (entries: Entry[]): boolean =>
       entries.length > MAX_LIVE_LINES || entries.some(({ form }) => rowForms.has(form));
-    const [firstIn, lastOut] = [
-      moves.findIndex(({ came }) => isRows(came)),
-      moves.findLastIndex(({ went }) => isRows(went)),
-    ];
+    const firstIn = moves.findIndex(({ came }) => isRows(came));
+    const lastOut = moves.findLastIndex(({ went }) => isRows(went));
     const isReplaced = ({ went, came }: (typeof moves)[number]): boolean =>
       went.length > 0 && came.length > 0 && moves.length === 1 && (isRows(went) || isRows(came));
     return {

@@ -39,7 +39,7 @@ export class Operands {
   }
 
   value(part: string): string {
-    return this.quotedOr(part, () => !DESCRIBED.test(part) && this.bare(part));
+    return this.step.unquote(part) ?? must(!DESCRIBED.test(part) && this.bare(part));
   }
 
   values(part: string): string[] {
@@ -48,11 +48,11 @@ export class Operands {
   }
 
   url(part: string): string {
-    return this.quotedOr(part, () => looksLikeUrl(part) && !/\s/.test(part) && this.bare(part));
+    return this.step.unquote(part) ?? must(looksLikeUrl(part) && !/\s/.test(part) && this.bare(part));
   }
 
   key(part: string): string {
-    return this.quotedOr(part, () => KEY.test(part) && part);
+    return this.step.unquote(part) ?? must(KEY.test(part) && part);
   }
 
   target(part: string): string {
@@ -71,10 +71,6 @@ export class Operands {
     if (/^[#.[]\S+$/.test(text) || parseTarget(text).kind !== 'css') return text;
     must(text.split(' ').length <= MAX_BARE_WORDS && !/^(?:if|whether|that|for|what|how)\b/i.test(text));
     return formatTarget({ name: text });
-  }
-
-  private quotedOr(part: string, readBare: () => string | false): string {
-    return this.step.unquote(part) ?? must(readBare());
   }
 
   private bare(part: string): string {

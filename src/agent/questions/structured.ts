@@ -1,4 +1,4 @@
-import { BrowserError, messageOf } from '../../errors.js';
+import { BrowserError, messageOf, refuseInput } from '../../errors.js';
 import { clip } from '../../text.js';
 import { z } from '../../zod.js';
 import type { JsonSchema, Message, ModelReply } from '../model/model.js';
@@ -21,12 +21,12 @@ export function isDeeperThan(limit: number, value: unknown): boolean {
 
 function validatorFor(schema: JsonSchema): z.ZodType {
   if (isDeeperThan(MAX_SCHEMA_DEPTH, schema)) {
-    throw new BrowserError('INVALID_INPUT', `The schema is nested more than ${MAX_SCHEMA_DEPTH} deep. Flatten it.`);
+    refuseInput(`The schema is nested more than ${MAX_SCHEMA_DEPTH} deep. Flatten it.`);
   }
   try {
     return z.fromJSONSchema(schema);
   } catch (error) {
-    throw new BrowserError('INVALID_INPUT', `The JSON Schema cannot be used: ${messageOf(error)}`);
+    refuseInput(`The JSON Schema cannot be used: ${messageOf(error)}`);
   }
 }
 

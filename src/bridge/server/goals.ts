@@ -15,23 +15,16 @@ export interface GoalSettings extends Pick<HubHost, 'log' | 'shutDown'> {
 }
 
 /** The bridge's work with the loop and the session database. */
-export class Goals implements HubHost {
-  readonly downloadDir: string;
-  readonly log: HubHost['log'];
-  readonly shutDown: HubHost['shutDown'];
-  readonly #underWay = new Set<Promise<unknown>>();
+export function hostGoals({ home, env }: { home: string; env: Env }, settings: GoalSettings): HubHost {
+  const { model, maxSteps, log, shutDown } = settings;
+  const underWay = new Set<Promise<unknown>>();
 
-  constructor(
-    private readonly files: { home: string; env: Env },
-    private readonly settings: GoalSettings,
-  ) {
-    this.downloadDir = downloadsFolder(files.home);
-    this.log = settings.log;
-    this.shutDown = settings.shutDown;
+  function track<Value>(work: Promise<Value>): Promise<Value> {
+    underWay.add(work);
+    return work.finally(() => underWay.delete(work));
   }
 
-  runGoal({ sessionId, request, goal, tab, person, signal, show }: GoalRun): Promise<Outcome> {
-    const { home, env, model, maxSteps } = { ...this.files, ...this.settings };
+  function runGoal({ sessionId, request, goal, tab, person, signal, show }: GoalRun): Promise<Outcome> {
     const loading = Promise.all([import('../../runs/runner/session.js'), import('../../agent/model/client.js')]);
     const running = loading.then(([{ runSession }, { findModel }]) =>
       runSession({
@@ -50,22 +43,15 @@ export class Goals implements HubHost {
       }),
     );
     const refused = (error: unknown): Outcome => ({ status: 'failed', ...BrowserError.from(error).toJSON() });
-    return this.#track(running.then(outcomeOf, refused));
+    return track(running.then(outcomeOf, refused));
   }
 
-  abandoned(sessionId: string): void {
-    const { home } = this.files;
+  function abandoned(sessionId: string): void {
     if (!existsSync(databasePath(home))) return;
     const marking = withStore(home, (store) => store.cancel(sessionId, 'Its process was lost.'));
-    void this.#track(marking.catch((error) => this.log(messageOf(error))));
+    void track(marking.catch((error) => log(messageOf(error))));
   }
 
-  async finish(): Promise<void> {
-    await Promise.all(this.#underWay);
-  }
-
-  #track<Value>(work: Promise<Value>): Promise<Value> {
-    this.#underWay.add(work);
-    return work.finally(() => this.#underWay.delete(work));
-  }
+  const finish = async (): Promise<void> => void (await Promise.all(underWay));
+  return { downloadDir: downloadsFolder(home), log, shutDown, runGoal, abandoned, finish };
 }

@@ -3,13 +3,11 @@ import { settlesWithin } from '../../deadline.js';
 import { BrowserError } from '../../errors.js';
 import { option } from '../../options.js';
 import { createTab } from '../../page/executor.js';
-import type { Login } from '../../page/request-rules.js';
 import type { Tab } from '../../page/tab.js';
 import type { TabRequest } from '../engine.js';
-import { CdpContext, pageIdOf } from './context.js';
+import { CdpContext, type ContextSetup, pageIdOf } from './context.js';
 import { type CdpPage, pageCrashed } from './page.js';
 import { Session } from './session.js';
-import type { CdpTransport, DownloadStore } from './transport.js';
 
 /** How long after a page asks for a tab one that names no opener is taken to be that tab. */
 const POPUP_DELAY_MS = 2000;
@@ -17,7 +15,7 @@ const PAGES = [{ type: 'page' }];
 /** A tab that takes longer than this to open no longer holds up the next. */
 const OPENING_PATIENCE_MS = 1000;
 
-type Wanted = Pick<TabRequest, 'scope' | 'downloadDir' | 'allowedDomains'>;
+type BrowserSetup = Pick<ContextSetup, 'transport' | 'downloads' | 'proxyLogin'>;
 
 /** A whole browser: it deals tabs, popups and downloads out to the contexts that they belong to. */
 export class CdpBrowser {
@@ -29,11 +27,8 @@ export class CdpBrowser {
   private readonly downloadEnds = new Map<string, (state: string) => void>();
   private lastOpening: Promise<unknown> = Promise.resolve();
 
-  private constructor(
-    private readonly transport: CdpTransport,
-    private readonly downloads: DownloadStore,
-    private readonly proxyLogin: Login | undefined,
-  ) {
+  private constructor(private readonly setup: BrowserSetup) {
+    const { transport } = setup;
     const root = new Session(transport, undefined);
     this.root = root;
     root.on('Target.targetCreated', ({ targetInfo }) => this.targets.set(targetInfo.targetId, targetInfo));
@@ -63,11 +58,8 @@ export class CdpBrowser {
     });
   }
 
-  static async connect(
-    transport: CdpTransport,
-    { downloads, proxyLogin }: { downloads: DownloadStore; proxyLogin?: Login },
-  ): Promise<CdpBrowser> {
-    const browser = new CdpBrowser(transport, downloads, proxyLogin);
+  static async connect(setup: BrowserSetup): Promise<CdpBrowser> {
+    const browser = new CdpBrowser(setup);
     const { root } = browser;
     const [{ product }] = await Promise.all([
       root.send('Browser.getVersion'),
@@ -89,7 +81,7 @@ export class CdpBrowser {
    * Tabs open in turn. Opened together, they are all ready late and at once, and from then on their runs
    * compete for the processors in step and leave them idle in step.
    */
-  async openTab(wanted: Wanted): Promise<Tab> {
+  async openTab(wanted: TabRequest): Promise<Tab> {
     const turn = this.lastOpening;
     const opening = turn.then(() => this.openContext(wanted));
     // A failure to attach reaches the tab's first action.
@@ -99,29 +91,16 @@ export class CdpBrowser {
     return createTab(context, { pageId, downloadDir: wanted.downloadDir, allowedDomains: wanted.allowedDomains });
   }
 
-  private async openContext({
-    scope,
-    downloadDir,
-    allowedDomains,
-  }: Wanted): Promise<{ context: CdpContext; pageId?: string }> {
-    const { transport, root, downloads } = this;
+  private async openContext(wanted: TabRequest): Promise<{ context: CdpContext; pageId?: string }> {
+    const { scope, allowedDomains } = wanted;
+    const { root, setup } = this;
     const { browserContextId } =
       scope === 'isolated'
         ? await root.send('Target.createBrowserContext', { disposeOnDetach: true })
         : { browserContextId: undefined };
     const sharedPages = scope === 'shared' ? (): Protocol.Target.TargetInfo[] => this.unclaimedPages() : undefined;
     const onClose = (): boolean => this.contexts.delete(context);
-    const context: CdpContext = new CdpContext({
-      transport,
-      root,
-      downloads,
-      sharedPages,
-      browserContextId,
-      allowedDomains,
-      proxyLogin: this.proxyLogin,
-      downloadDir,
-      onClose,
-    });
+    const context: CdpContext = new CdpContext({ ...wanted, ...setup, root, sharedPages, browserContextId, onClose });
     this.contexts.add(context);
     const [pageId] = await Promise.all([
       scope === 'shared' ? undefined : context.open(),
@@ -138,7 +117,7 @@ export class CdpBrowser {
   }
 
   private stageDownloads(browserContextId?: string): Promise<unknown> {
-    const downloadPath = this.downloads.stagingDir;
+    const downloadPath = this.setup.downloads.stagingDir;
     return this.root.send('Browser.setDownloadBehavior', {
       behavior: 'allowAndName',
       downloadPath,
@@ -156,10 +135,8 @@ export class CdpBrowser {
     );
   }
 
-  private dealOut({
-    sessionId,
-    targetInfo: { targetId, openerId, subtype, url },
-  }: Protocol.Target.AttachedToTargetEvent): void {
+  private dealOut({ sessionId, targetInfo }: Protocol.Target.AttachedToTargetEvent): void {
+    const { targetId, openerId, subtype, url } = targetInfo;
     const openerIn = ({ pages, popupRequest }: CdpContext): CdpPage | undefined => {
       if (openerId) return pages.get(pageIdOf(openerId));
       // The blank pages are those that we open ourselves.
@@ -175,7 +152,7 @@ export class CdpBrowser {
       opener.emit({ type: 'popup', pageId: pageIdOf(targetId) });
       return;
     }
-    this.transport.send('Runtime.runIfWaitingForDebugger', {}, sessionId).catch(() => {});
+    this.setup.transport.send('Runtime.runIfWaitingForDebugger', {}, sessionId).catch(() => {});
     this.root.notify('Target.detachFromTarget', { sessionId });
   }
 
@@ -204,9 +181,9 @@ export class CdpBrowser {
     );
     const [context, page] = this.pageWithFrame(frameId) ?? [];
     let kept: Promise<string> | undefined;
-    const save = (folder = context?.setup.downloadDir ?? this.downloads.strayDir): Promise<string> => {
+    const save = (folder = context?.setup.downloadDir ?? this.setup.downloads.strayDir): Promise<string> => {
       kept ??= ended.then((state) =>
-        state === 'completed' ? this.downloads.keep(guid, name, folder) : Promise.reject(new Error(state)),
+        state === 'completed' ? this.setup.downloads.keep(guid, name, folder) : Promise.reject(new Error(state)),
       );
       return kept;
     };

@@ -100,10 +100,8 @@ export class CdpContext extends CdpStorage implements ContextDriver {
 
   async closePage(pageId: string): Promise<void> {
     const targetId = await this.targetOf(pageId);
-    let stop = (): void => {};
-    const destroyed = new Promise<void>((resolve) => {
-      stop = this.root.on('Target.targetDestroyed', (event) => event.targetId === targetId && resolve());
-    });
+    const { promise: destroyed, resolve } = Promise.withResolvers<void>();
+    const stop = this.root.on('Target.targetDestroyed', (event) => event.targetId === targetId && resolve());
     await Promise.all([destroyed, this.root.send('Target.closeTarget', { targetId })]).finally(stop);
   }
 

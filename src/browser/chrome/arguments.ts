@@ -1,4 +1,4 @@
-import { BrowserError } from '../../errors.js';
+import { BrowserError, refuseInput } from '../../errors.js';
 import { type Login, loginIn } from '../../page/request-rules.js';
 import { startsHeadless } from '../../system/settings.js';
 import type { BrowserRequest } from '../engine.js';
@@ -49,7 +49,7 @@ export const QUIET_ARGUMENTS: readonly string[] = [
 export function parseProxy(proxy: string): { server: string; login?: Login } {
   const url = URL.parse(proxy.includes('://') ? proxy : `http://${proxy}`);
   if (!url?.hostname || !/^(https?|socks[45]):$/.test(url.protocol)) {
-    throw new BrowserError('INVALID_INPUT', 'The proxy must look like http://HOST:PORT or socks5://HOST:PORT.');
+    refuseInput('The proxy must look like http://HOST:PORT or socks5://HOST:PORT.');
   }
   const login = loginIn(url);
   if (login && url.protocol.startsWith('socks'))

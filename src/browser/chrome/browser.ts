@@ -65,7 +65,7 @@ async function drive(
 ): Promise<CdpBrowser> {
   const downloads = createDownloadStore(strayDir, env && tmpdirForChrome(env));
   void transport.closed.then(downloads.dispose).catch(() => {});
-  return CdpBrowser.connect(transport, { downloads, proxyLogin: proxy ? parseProxy(proxy).login : undefined });
+  return CdpBrowser.connect({ transport, downloads, proxyLogin: proxy ? parseProxy(proxy).login : undefined });
 }
 
 /** The toolbar's height differs between systems and versions. A Chrome too old for this keeps the estimate. */
@@ -101,10 +101,8 @@ export async function launchChrome(request: BrowserRequest, context: ConnectCont
   const loadExtensions = extensionLoader(transport);
   try {
     const strayDir = headless ? downloadsFolder(request.home) : undefined;
-    const ready = Promise.all([
-      drive(transport, strayDir, request),
-      headless && fitViewport(transport).catch(() => {}),
-    ]);
+    const driving = drive(transport, strayDir, request);
+    const ready = Promise.all([driving, headless && fitViewport(transport).catch(() => {})]);
     const [driver] = await unlessAborted(ready, orTimeout(context.signal, READY_MS));
     if (request.port && !(await isListening(request.port))) {
       throw new BrowserError(

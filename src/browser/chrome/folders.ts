@@ -3,7 +3,7 @@ import { createHash } from 'node:crypto';
 import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { homedir, tmpdir } from 'node:os';
 import { basename, join, sep } from 'node:path';
-import { BrowserError } from '../../errors.js';
+import { refuseInput } from '../../errors.js';
 import { type Env, option } from '../../options.js';
 import { makePrivateFolder, profileFolder } from '../../system/settings.js';
 import type { BrowserRequest } from '../engine.js';
@@ -54,8 +54,7 @@ function everydayFolders(env: Env): string[] {
 export function refuseEverydayFolder({ profileDir, env }: BrowserRequest): void {
   const comparable = (path: string): string => (realPathOf(path) + sep).toLowerCase();
   if (!profileDir || !everydayFolders(env).some((it) => comparable(profileDir).startsWith(comparable(it)))) return;
-  throw new BrowserError(
-    'INVALID_INPUT',
+  refuseInput(
     `${profileDir} is your everyday browser's own folder, on which Chrome 136 and later cannot be driven. ` +
       `Sign in to a separate ${option('profile')} with "praisonai browser login", ` +
       'or load the extension into your everyday browser with "praisonai browser extension load".',

@@ -20,8 +20,6 @@ const KEPT_LOG_LENGTH = 10_000;
 export interface ChromeProcess {
   readonly pid: number | undefined;
   readonly transport: CdpTransport;
-  /** Settles once the process has ended and its temporary profile is deleted. */
-  readonly exited: Promise<void>;
   /** The end of what it wrote to standard error. */
   log(): string;
   stop(): Promise<void>;
@@ -36,7 +34,8 @@ function commandLineFor(request: BrowserRequest): string {
 
 /** Starts Chrome ahead of a `startChromeProcess` that is expected to ask for the same. It never waits for a profile. */
 export async function offerChromeProcess(request: BrowserRequest): Promise<{ stopIfUnclaimed(): Promise<void> }> {
-  const offer = { commandLine: commandLineFor(request), chrome: await spawnOnProfile(request, AbortSignal.abort()) };
+  const commandLine = commandLineFor(request);
+  const offer = { commandLine, chrome: spawnChrome(request, await prepareProfile(request, AbortSignal.abort())) };
   offered = offer;
   return { stopIfUnclaimed: async () => (offered === offer ? withdrawOffer() : undefined) };
 }
@@ -65,10 +64,6 @@ export async function startChromeProcess(request: BrowserRequest, signal: AbortS
     return chrome;
   }
   await withdrawOffer();
-  return spawnOnProfile(request, signal);
-}
-
-async function spawnOnProfile(request: BrowserRequest, signal: AbortSignal): Promise<ChromeProcess> {
   return spawnChrome(request, await prepareProfile(request, signal));
 }
 
@@ -141,7 +136,6 @@ function spawnChrome(request: BrowserRequest, profileDir: string): ChromeProcess
   return {
     pid: child.pid,
     transport,
-    exited,
     log: () => log,
     kill,
     async stop() {

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { connect } from 'node:net';
 import type CDP from 'chrome-remote-interface';
 import { unlessAborted } from '../../deadline.js';
-import { BrowserError, messageOf } from '../../errors.js';
+import { BrowserError, messageOf, refuseInput } from '../../errors.js';
 import type { CdpTransport } from '../cdp/transport.js';
 import { browserLost } from './pipe.js';
 
@@ -47,7 +47,7 @@ export function cannotAttach({ origin }: URL, error: unknown): BrowserError {
 export async function socketTransport(cdpUrl: string, signal: AbortSignal): Promise<SocketTransport> {
   const address = URL.parse(cdpUrl);
   if (!address || !/^(https?|wss?):$/.test(address.protocol)) {
-    throw new BrowserError('INVALID_INPUT', 'A DevTools address looks like http://127.0.0.1:9222 or ws://HOST/PATH.');
+    refuseInput('A DevTools address looks like http://127.0.0.1:9222 or ws://HOST/PATH.');
   }
   let client: CDP.Client;
   try {

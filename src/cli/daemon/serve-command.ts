@@ -1,9 +1,9 @@
 import { statSync } from 'node:fs';
-import type { Channel } from '../../daemon/ipc/channel.js';
-import type { ClientApi, CommandCall, DaemonApi } from '../../daemon/ipc/protocol.js';
+import type { ClientChannel } from '../../daemon/daemon.js';
+import type { CommandCall } from '../../daemon/ipc/protocol.js';
 import { useBrowsersOf } from '../../daemon/open.js';
 import type { BrowserPool } from '../../daemon/pool.js';
-import { BrowserError } from '../../errors.js';
+import { refuseInput } from '../../errors.js';
 import { forgetHost, loadCommand, loadHost } from '../../host/host.js';
 import { listPath } from '../../host/installed/installed.js';
 import type { BaseCommand } from '../base-command.js';
@@ -26,14 +26,14 @@ export async function refreshHost(pool: BrowserPool): Promise<boolean> {
 
 export async function runCommand(
   { id, argv, bin, cwd, env, stdin, stdout, stderr }: CommandCall,
-  channel: Channel<ClientApi, DaemonApi>,
+  channel: ClientChannel,
   signal: AbortSignal,
 ): Promise<number | 'declined'> {
   const host = await loadHost();
   const hasHooks = host.getPluginsList().some(({ hooks }) => LIFECYCLE_HOOKS.some((name) => hooks[name]?.length));
   if (hasHooks) return 'declined';
   const Command = await loadCommand(host, id);
-  if (!Command) throw new BrowserError('INVALID_INPUT', `Unknown command: ${id.replaceAll(':', ' ')}`);
+  if (!Command) refuseInput(`Unknown command: ${id.replaceAll(':', ' ')}`);
   const caller: Caller = {
     bin,
     cwd,

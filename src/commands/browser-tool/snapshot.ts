@@ -1,11 +1,10 @@
 import { Flags } from '@oclif/core';
 import { actionCommand, type Given } from '../../cli/action-command.js';
 import type { Reply, Values } from '../../cli/base-command.js';
-import { forceFlag } from '../../cli/force.js';
+import { outputFlags } from '../../cli/force.js';
 import { type SharedPage, toolFlags } from '../../cli/page-command.js';
 import { requireData } from '../../page/result-data.js';
 import type { ActionResult } from '../../page/results.js';
-import { writeOutputFile } from '../../system/files.js';
 
 export default class ToolSnapshot extends actionCommand('snapshot', {
   omit: ['full'],
@@ -17,8 +16,7 @@ export default class ToolSnapshot extends actionCommand('snapshot', {
       options: ['aria', 'ai'],
       default: 'aria',
     }),
-    output: Flags.string({ char: 'o', description: 'Write it to this file', helpValue: 'FILE' }),
-    ...forceFlag,
+    ...outputFlags('Write it to this file'),
   },
   examples: ['', '--output page.txt', '--format ai'],
 }) {
@@ -28,9 +26,7 @@ export default class ToolSnapshot extends actionCommand('snapshot', {
 
   protected override async reply(result: ActionResult<'snapshot'>, given: Given, page: SharedPage): Promise<Reply> {
     if (!given.output) return super.reply(result, given, page);
-    const file = await writeOutputFile(String(given.output), this.caller.cwd, `${requireData(result).text}\n`, {
-      force: Boolean(given.force),
-    });
+    const file = await this.writeOutput(given, `${requireData(result).text}\n`);
     return { text: `Snapshot saved to: ${file}`, json: { file } };
   }
 }

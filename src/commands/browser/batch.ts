@@ -2,7 +2,7 @@ import { Args, Flags } from '@oclif/core';
 import { examplesOf, type Reply } from '../../cli/base-command.js';
 import { type BatchStep, readBatch } from '../../cli/batch-reader.js';
 import { type BatchScope, PageCommand } from '../../cli/page-command.js';
-import { BrowserError } from '../../errors.js';
+import { BrowserError, refuseInput } from '../../errors.js';
 import { loadCommand } from '../../host/host.js';
 import { decodeText, readTextFile } from '../../system/files.js';
 import { counted } from '../../text.js';
@@ -38,7 +38,7 @@ export default class Batch extends PageCommand {
     const batch = { flags, holder: crypto.randomUUID(), loans };
     const steps: CheckedStep[] = [];
     for (const step of readBatch(await this.readSource(args.file))) steps.push(await this.checkStep(step, batch));
-    if (steps.length === 0) throw new BrowserError('INVALID_INPUT', 'The batch holds no commands. Write one a line.');
+    if (steps.length === 0) refuseInput('The batch holds no commands. Write one a line.');
 
     const results: object[] = [];
     let firstFailure: BrowserError | undefined;
@@ -66,7 +66,7 @@ export default class Batch extends PageCommand {
   private async readSource(file: string | undefined): Promise<string> {
     const { stdin, cwd } = this.caller;
     if (file && !['-', '/dev/stdin'].includes(file)) return readTextFile(file, cwd);
-    if (stdin.isTTY && !file) throw new BrowserError('INVALID_INPUT', 'Name a file of commands, or pipe them in.');
+    if (stdin.isTTY && !file) refuseInput('Name a file of commands, or pipe them in.');
     return decodeText(await stdin.read(), 'Standard input');
   }
 

@@ -1,7 +1,7 @@
 import { Flags } from '@oclif/core';
 import { askYesOrNo } from '../../cli/ask.js';
 import { BaseCommand, examplesOf, type Reply } from '../../cli/base-command.js';
-import { BrowserError } from '../../errors.js';
+import { BrowserError, refuseInput } from '../../errors.js';
 import { SESSION_STATUSES } from '../../runs/store/records.js';
 import { counted } from '../../text.js';
 
@@ -16,13 +16,13 @@ export default class Clear extends BaseCommand {
 
   override async run(): Promise<Reply> {
     const { all, status, yes } = (await this.parse(Clear)).flags;
-    if (!all && !status) throw new BrowserError('INVALID_INPUT', 'Say which sessions: --all, or --status STATUS.');
+    if (!all && !status) refuseInput('Say which sessions: --all, or --status STATUS.');
     const { caller } = this;
     const { deleted, kept } = await this.host.withHistory(async (store) => {
       const count = await store.count(status);
       if (count > 0 && !yes) {
         const what = counted(count, status ? `${status} session` : 'session');
-        if (!caller.stdin.isTTY) throw new BrowserError('INVALID_INPUT', `This would delete ${what}. Add --yes.`);
+        if (!caller.stdin.isTTY) refuseInput(`This would delete ${what}. Add --yes.`);
         const agreed = await askYesOrNo(caller, `Delete ${what}`, caller.signal);
         if (!agreed) throw new BrowserError('CANCELLED', 'Nothing was deleted.');
       }

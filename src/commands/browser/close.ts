@@ -29,10 +29,8 @@ export default class Close extends BaseCommand {
     const { home } = this.settings;
     const filter = { engine, port, cdpUrl, profile: profile ?? (all || port || cdpUrl ? undefined : DEFAULT_PROFILE) };
     // Wait for both before throwing, so that a plugin's failure leaves no browser running.
-    const [closing, stopping] = [
-      closeBrowsers(home, filter, all),
-      all ? callHook('browser:stop', { home, env: this.caller.env }) : [],
-    ];
+    const closing = closeBrowsers(home, filter, all);
+    const stopping = all ? callHook('browser:stop', { home, env: this.caller.env }) : [];
     await Promise.allSettled([closing, stopping]);
     const [closed, stopped] = [await closing, await stopping];
     return {

@@ -1,7 +1,7 @@
 import { Flags } from '@oclif/core';
 import { actionCommand, type Given } from '../../cli/action-command.js';
 import type { Values } from '../../cli/base-command.js';
-import { BrowserError } from '../../errors.js';
+import { refuseInput } from '../../errors.js';
 
 const ofSet = { dependsOn: ['set'] };
 
@@ -27,7 +27,7 @@ export default class Cookies extends actionCommand('cookies', {
     const { domain, path, expires, secure, 'http-only': httpOnly, 'same-site': sameSite } = given;
     const set = (given.set as string[] | undefined)?.map((pair) => {
       const [, name, value] = /^([^=]+)=(.*)$/s.exec(pair) ?? [];
-      if (name === undefined) throw new BrowserError('INVALID_INPUT', '--set takes NAME=VALUE, such as theme=dark.');
+      if (name === undefined) refuseInput('--set takes NAME=VALUE, such as theme=dark.');
       return { name, value, domain, path, expires, secure, httpOnly, sameSite };
     });
     return { ...super.fields(given), set };

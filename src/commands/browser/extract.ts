@@ -5,7 +5,7 @@ import { AiCommand, aiFlags, onPage, scopeFlag } from '../../cli/ai-command.js';
 import { examplesOf, type Reply } from '../../cli/base-command.js';
 import { secondsFlag } from '../../cli/browser-command.js';
 import { withFlagNames } from '../../cli/flag-names.js';
-import { forceFlag } from '../../cli/force.js';
+import { outputFlags } from '../../cli/force.js';
 import { parseSchema } from '../../cli/schema.js';
 import { BrowserError, refuseInput } from '../../errors.js';
 import { toCsv } from '../../system/csv.js';
@@ -48,8 +48,7 @@ export default class Extract extends AiCommand {
       description: 'The form of the data (default: csv for a .csv file, else json)',
       options: ['json', 'csv'],
     }),
-    output: Flags.string({ char: 'o', description: 'Write the data to this file', helpValue: 'FILE' }),
-    ...forceFlag,
+    ...outputFlags('Write the data to this file'),
     timeout: secondsFlag({ description: 'Give up after this long (default 60)' }),
   };
 

@@ -2,7 +2,7 @@ import { Args, Flags } from '@oclif/core';
 import { BaseCommand, examplesOf, type Reply } from '../../cli/base-command.js';
 import { forceFlag } from '../../cli/force.js';
 import { describeUsage, indented } from '../../cli/run/display.js';
-import { BrowserError } from '../../errors.js';
+import { refuseInput } from '../../errors.js';
 import { renderReport } from '../../runs/report/report.js';
 import { describeAction, describeOutcome, durationOf, formatTime, isUnknown } from '../../runs/store/describe.js';
 import type { StoredSession, StoredStep } from '../../runs/store/records.js';
@@ -53,7 +53,7 @@ export default class History extends BaseCommand {
 
   override async run(): Promise<Reply> {
     const { args, flags } = await this.parse(History);
-    if (!args.id) throw new BrowserError('INVALID_INPUT', 'The id is empty. The sessions command lists them.');
+    if (!args.id) refuseInput('The id is empty. The sessions command lists them.');
     const { session, steps } = await this.host.withHistory(async (store) => {
       const found = await store.find(args.id);
       return { session: found, steps: await store.steps(found.session_id) };

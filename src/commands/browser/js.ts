@@ -1,6 +1,6 @@
 import { type Given, pageArg } from '../../cli/action-command.js';
 import { examplesOf } from '../../cli/base-command.js';
-import { BrowserError } from '../../errors.js';
+import { refuseInput } from '../../errors.js';
 import Execute from './execute.js';
 
 export default class Js extends Execute {
@@ -11,7 +11,7 @@ export default class Js extends Execute {
 
   protected override async given(): Promise<Given> {
     const { page, code, ...flags } = await super.given();
-    if (page === undefined) throw new BrowserError('INVALID_INPUT', 'Give the code to run, such as: js document.title');
+    if (page === undefined) refuseInput('Give the code to run, such as: js document.title');
     return code === undefined ? { ...flags, code: page } : { ...flags, page, code };
   }
 }

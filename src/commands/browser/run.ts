@@ -66,12 +66,8 @@ export default class Run extends RunCommand {
 
   private async readSchema(given: string | undefined): Promise<object | undefined> {
     if (given === undefined) return undefined;
-    const isText = /^\s*[[{]/.test(given);
-    return parseSchema(
-      isText ? given : await readTextFile(given, this.caller.cwd),
-      isText ? 'The schema' : given,
-      'a file',
-    ) as object;
+    if (/^\s*[[{]/.test(given)) return parseSchema(given, 'The schema', 'a file') as object;
+    return parseSchema(await readTextFile(given, this.caller.cwd), given, 'a file') as object;
   }
 
   private async runOne(given: string | undefined, asked: Interfaces.InferredFlags<typeof Run.flags>): Promise<Reply> {

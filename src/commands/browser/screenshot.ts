@@ -1,16 +1,14 @@
 import { Flags } from '@oclif/core';
 import { actionCommand, type Given } from '../../cli/action-command.js';
 import type { Reply, Values } from '../../cli/base-command.js';
-import { forceFlag } from '../../cli/force.js';
+import { outputFlags } from '../../cli/force.js';
 import { MODEL_IMAGE_SIZE, saveScreenshot } from '../../cli/screenshots.js';
 import { requireData } from '../../page/result-data.js';
 import type { ActionResult } from '../../page/results.js';
-import { writeOutputFile } from '../../system/files.js';
 
 export default class Screenshot extends actionCommand('screenshot', {
   flags: {
-    output: Flags.string({ char: 'o', description: 'The file to write (default: a new one)', helpValue: 'FILE' }),
-    ...forceFlag,
+    ...outputFlags('The file to write (default: a new one)'),
     'full-page': Flags.boolean({
       char: 'f',
       aliases: ['fullpage'],
@@ -27,12 +25,10 @@ export default class Screenshot extends actionCommand('screenshot', {
     };
   }
 
-  protected override async reply(result: ActionResult<'screenshot'>, { output, force }: Given): Promise<Reply> {
+  protected override async reply(result: ActionResult<'screenshot'>, given: Given): Promise<Reply> {
     const data = requireData(result);
-    const screenshot = output
-      ? await writeOutputFile(String(output), this.caller.cwd, Buffer.from(data.base64, 'base64'), {
-          force: Boolean(force),
-        })
+    const screenshot = given.output
+      ? await this.writeOutput(given, Buffer.from(data.base64, 'base64'))
       : await saveScreenshot(this.caller, data);
     const { missing } = data;
     return {

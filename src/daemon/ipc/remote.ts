@@ -72,27 +72,24 @@ function remoteHandle(
   // An idle tab does not keep the process alive; when the process ends, the daemon closes the tab.
   let callsUnderWay = 0;
   socket.unref();
-  const keepAliveFor = async <Result>(work: () => Promise<Result>): Promise<Result> => {
+  const keepAlive = (): Disposable => {
     if (++callsUnderWay === 1) socket.ref();
-    try {
-      return await work();
-    } finally {
-      if (--callsUnderWay === 0) socket.unref();
-    }
+    return { [Symbol.dispose]: () => --callsUnderWay === 0 && socket.unref() };
   };
-  const ask: DaemonChannel['call'] = (method, params, signal) =>
-    keepAliveFor(() => channel.call(method, params, signal));
-  const perform = (tab: number, action: Action, { signal, ...call }: CallOptions = {}): Promise<unknown> =>
-    keepAliveFor(async () => {
-      // Loaded on use: it imports every action, which `close` and `status` do not need.
-      const { answerTo, unanswered } = await import('../../page/remote-call.js');
-      signal?.throwIfAborted();
-      const { answer, cancel } = channel.request('perform', { tab, action, call });
-      return answerTo(action.action, answer, signal, cancel).catch((error) =>
-        Promise.reject(socket.destroyed ? unanswered(action.action, error) : error),
-      );
-    });
-  const soon = (): AbortSignal => AbortSignal.timeout(ANSWER_MS);
+  const ask: DaemonChannel['call'] = async (method, params) => {
+    using _alive = keepAlive();
+    return await channel.call(method, params, AbortSignal.timeout(ANSWER_MS));
+  };
+  const perform = async (tab: number, action: Action, { signal, ...call }: CallOptions = {}): Promise<unknown> => {
+    using _alive = keepAlive();
+    // Loaded on use: it imports every action, which `close` and `status` do not need.
+    const { answerTo, unanswered } = await import('../../page/remote-call.js');
+    signal?.throwIfAborted();
+    const { answer, cancel } = channel.request('perform', { tab, action, call });
+    return await answerTo(action.action, answer, signal, cancel).catch((error) =>
+      Promise.reject(socket.destroyed ? unanswered(action.action, error) : error),
+    );
+  };
   /** A failure to close does not matter if the daemon has exited, since its tabs went with it. */
   const unlessGone = (error: unknown): void => {
     if (!socket.destroyed) throw error;
@@ -105,24 +102,24 @@ function remoteHandle(
       async screencast(onFrame) {
         const cast = ++lastCast;
         viewers.set(cast, onFrame);
-        await ask('startScreencast', { tab, cast }, soon());
+        await ask('startScreencast', { tab, cast });
         return async () => {
-          await ask('stopScreencast', { cast }, soon()).catch(unlessGone);
+          await ask('stopScreencast', { cast }).catch(unlessGone);
           viewers.delete(cast);
         };
       },
       close() {
         lossListeners.delete(tab);
-        return ask('closeTab', { tab }, soon()).catch(unlessGone);
+        return ask('closeTab', { tab }).catch(unlessGone);
       },
     });
   const endWith = (method: 'releaseBrowser' | 'closeBrowser'): Promise<void> =>
-    ask(method, {}, soon())
+    ask(method, {})
       .catch(unlessGone)
       .finally(() => socket.destroy());
   return {
     ...opened,
-    openTab: async (request) => remoteTab(await ask('openTab', request, soon())),
+    openTab: async (request) => remoteTab(await ask('openTab', request)),
     release: () => endWith('releaseBrowser'),
     close: () => endWith('closeBrowser'),
   };

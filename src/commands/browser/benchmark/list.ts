@@ -12,16 +12,12 @@ export default class List extends BaseCommand {
     const { file } = (await this.parse(List)).args;
     const trials = file ? await readTrials(file, this.caller.cwd, (text) => this.warn(text)) : builtInTrials();
     const rows = trials.map(({ name, category, idealSteps, goal }) => [name, category, String(idealSteps ?? ''), goal]);
-    return {
-      text: formatColumns([['Name', 'Category', 'Steps', 'Goal'], ...rows]),
-      json: {
-        tasks: trials.map(({ name, category, idealSteps, goal }) => ({
-          name,
-          category,
-          ideal_steps: idealSteps,
-          goal,
-        })),
-      },
-    };
+    const tasks = trials.map(({ name, category, idealSteps, goal }) => ({
+      name,
+      category,
+      ideal_steps: idealSteps,
+      goal,
+    }));
+    return { text: formatColumns([['Name', 'Category', 'Steps', 'Goal'], ...rows]), json: { tasks } };
   }
 }
