@@ -27,8 +27,13 @@ export const get = defineAction({
   const element = await locate(turn, target);
   const read = await turn.call(element.frameId, 'exactValue', element.id, attribute);
   if ('refused' in read) throw new BrowserError('NOT_FOUND', `${element.label} ${defuse(read.refused)}`);
-  const value = (read.mayBeEditor ? await wholeValueOf(turn, element) : undefined) ?? read.value;
-  return { message: value, data: { value } };
+  const whole = read.mayBeEditor ? await wholeValueOf(turn, element) : undefined;
+  const value = whole ?? read.value;
+  const isDrawnOnly = whole === undefined && read.holdsEditor;
+  const partial = isDrawnOnly
+    ? 'An editor in it may hold more lines than it draws. Target the editor itself.'
+    : undefined;
+  return { message: value, data: { value }, partial };
 });
 
 export const clipboard = defineAction({

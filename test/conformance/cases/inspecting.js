@@ -25,6 +25,8 @@ export const inspecting = {
     await t.refused('NOT_FOUND', /holds a password/, 'get', { target: '#e', attribute: 'value' });
     await t.refused('NOT_FOUND', /is hidden/, 'get', { target: '#f' });
     assert.doesNotMatch(await get('body'), /hush|unseen/);
+    await t.open('<main><h1>Code</h1><div><div class=cm-content contenteditable>let a</div></div></main>');
+    assert.match(await t.do('get', { target: 'main' }), /Partial: An editor in it/);
   },
   async 'runs scripts and gives their values'(t) {
     await t.open('<p id=p>Hi</p>');

@@ -5,9 +5,10 @@ import { shadowOf } from '../dom/revealed.js';
 import { checkedState, isPassword, shownValue } from '../dom/states.js';
 import { forEachPart, queryAll } from '../dom/tree.js';
 import { renderedText, singleSpaced } from '../dom/visibility.js';
-import { catcherSurface } from '../widgets/editors.js';
+import { catcherSurface, isCodeEditor } from '../widgets/editors.js';
 
 const FIELDS = 'input, textarea, select';
+const EDITORS = 'textarea, [contenteditable], [role=textbox]';
 
 /** An element's text as the browser lays it out, with the values of its fields and the text of its shadow roots. */
 export function exactText(element: Element): string {
@@ -41,7 +42,7 @@ export function exactText(element: Element): string {
 
 /** Whether it is a field or a close wrapper of one, and no wider region that happens to hold an editor. */
 function isOnlyField(element: Element): boolean {
-  const [inner] = queryAll('textarea, [contenteditable], [role=textbox]', element);
+  const [inner] = queryAll(EDITORS, element);
   const box = inner && (catcherSurface(inner) ?? inner.parentElement);
   if (!box || !element.contains(box)) return true;
   return renderedText(box).trim() === renderedText(element).trim() || element.clientHeight - box.clientHeight < 8;
@@ -50,7 +51,7 @@ function isOnlyField(element: Element): boolean {
 export function exactValue(
   id: number,
   attribute?: string,
-): { value: string; mayBeEditor: boolean } | { refused: string } {
+): { value: string; mayBeEditor: boolean; holdsEditor?: boolean } | { refused: string } {
   const element = elementOf(id);
   if (isPassword(element) && (attribute ?? 'value').toLowerCase() === 'value')
     return { refused: 'holds a password, which is never read out.' };
@@ -67,5 +68,6 @@ export function exactValue(
   if (element.matches('iframe, canvas'))
     return { refused: 'has no text of its own. Target something inside a frame, or take a screenshot.' };
   const value = element instanceof HTMLImageElement ? element.alt : exactText(element);
-  return { value: value.toWellFormed(), mayBeEditor: isOnlyField(element) };
+  const holdsEditor = queryAll(EDITORS, element).some((each) => catcherSurface(each) || isCodeEditor(each));
+  return { value: value.toWellFormed(), mayBeEditor: isOnlyField(element), holdsEditor };
 }
