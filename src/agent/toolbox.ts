@@ -18,7 +18,9 @@ export class Toolbox {
     readonly permissions: Permissions,
     private readonly groups: string[] = [],
   ) {
-    const known = new Set(listActions().flatMap(([, { mcp }]) => mcp?.group ?? []));
+    const known = new Set(
+      listActions().flatMap(([, { mcp }]) => [mcp?.group ?? [], Object.keys(mcp?.moreFields ?? {})].flat()),
+    );
     const odd = groups.find((group) => !known.has(group));
     if (odd !== undefined)
       refuseInput(`There is no group of tools named ${clip(odd, 50)}. Use: ${[...known].join(', ')}.`);
@@ -26,7 +28,8 @@ export class Toolbox {
 
   private offerOf(name: unknown): ActionDefinition['mcp'] {
     const offer = isActionName(name) ? definitionOf(name).mcp : undefined;
-    return !offer?.group || this.groups.includes(offer.group) ? offer : undefined;
+    if (!offer || (offer.group && !this.groups.includes(offer.group))) return undefined;
+    return { ...offer, fields: [...offer.fields, ...this.groups.flatMap((group) => offer.moreFields?.[group] ?? [])] };
   }
 
   /** The tools that the permissions allow. */

@@ -17,7 +17,7 @@ function batchOf(tools: Tool[]): Tool {
   const items = { type: 'object', properties: fields, required: ['action'] };
   return {
     name: BATCH,
-    description: "Run several tools in order, stopping at the first failure. action is a tool's name",
+    description: "Run tools in order until one fails. action is a tool's name",
     inputSchema: { type: 'object', properties: { actions: { type: 'array', items } }, required: ['actions'] },
     annotations: { destructiveHint: true },
   };

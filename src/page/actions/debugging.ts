@@ -63,7 +63,7 @@ function describeRequest({ number, method, url, type, status, failure }: Request
 }
 
 export const network = defineAction({
-  description: "List the page's requests, or show one response body",
+  description: 'List requests, or show a response body',
   schema: z.strictObject({
     failed: flag('Only failures and HTTP errors'),
     filter: words('Only URLs that contain this'),

@@ -53,8 +53,8 @@ export interface ActionSpec<Field extends string = string, Args = unknown> {
   model?: Offer<Field> | 'unlisted';
   /** Offers it to the model of `act`, with these arguments. */
   act?: string;
-  /** Offers it to MCP clients. With a `group`, only if the user asks for that group. */
-  mcp?: Offer<Field> & { group?: string };
+  /** Offers it to MCP clients. With a `group`, only if the user asks for that group, as with `moreFields`. */
+  mcp?: Offer<Field> & { group?: string; moreFields?: Record<string, readonly Field[]> };
   /**
    * Regular expressions for its literal steps. `<field>` is any text and `<"field">` quoted text. A named group sets
    * that field: a flag if it matched, or a number, or one of the field's options.

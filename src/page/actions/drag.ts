@@ -50,7 +50,7 @@ function judge(turn: Turn, reports: DragReport[], { source, destination }: Gestu
 }
 
 export const drag = defineAction({
-  description: 'Drag one element onto another, along a path or by an offset',
+  description: 'Drag to a target, along a path or by an offset',
   schema: z
     .strictObject({
       from: target,
@@ -76,7 +76,7 @@ export const drag = defineAction({
   unchecked: true,
   model: { fields: ['from', 'to', 'by'], hint: 'To a target, or by "dx,dy"' },
   act: 'from, to',
-  mcp: { fields: ['from', 'to', 'by'], hint: 'To a target, or by "dx,dy"' },
+  mcp: { fields: ['from', 'to'], moreFields: { pointer: ['by'] } },
   phrases: [' (?:on)?to <to>', ` by (?<by>${PAIR})`, ''].map(
     (way) =>
       `drag <from>(?: at (?<start>${PAIR}))?(?: via <via>)?${way}(?: ending at (?<end>${PAIR}))?` +

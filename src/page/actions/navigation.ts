@@ -65,7 +65,7 @@ export const navigate = defineAction({
   despiteDialog: true,
   model: { fields: ['url'] },
   act: 'url',
-  mcp: { fields: ['url'], hint: 'Results show the page or what changed, so a snapshot is rarely needed' },
+  mcp: { fields: ['url'], hint: 'Results show the page, so a snapshot is rarely needed' },
   phrases: [
     '(?:go to|navigate to|open|visit) <url>(?: with headers? <header>)?(?: with login <"auth">)?' +
       '(?<trustCertificate> trusting its certificate)?',

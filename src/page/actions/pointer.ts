@@ -48,7 +48,7 @@ export const click = defineAction({
   unchecked: true,
   model: { fields: ['target', 'double', 'right', 'x', 'y'], hint: 'A target, or x,y on a screenshot' },
   act: 'target, double?, right?',
-  mcp: { fields: ['target', 'double', 'right', 'hold', 'modifiers', 'x', 'y'] },
+  mcp: { fields: ['target', 'double', 'right', 'modifiers', 'x', 'y'], moreFields: { pointer: ['hold'] } },
   phrases: [
     String.raw`(?<double>double[- ])?(?<right>right[- ])?click(?: (?:on )?<target>)??${AT}(?: for (?<hold>\d+) ms)?${HOLDING}`,
   ],
@@ -89,14 +89,14 @@ export const click = defineAction({
 });
 
 export const hover = defineAction({
-  description: 'Move the mouse over an element or a position',
+  description: 'Move the mouse over a target',
   schema: placed(z.strictObject({ target: target.optional(), ...position })),
   positional: ['target'],
   changesPage: true,
   unchecked: true,
   model: { fields: ['target'] },
   act: 'target',
-  mcp: { fields: ['target', 'x', 'y'] },
+  mcp: { fields: ['target'], moreFields: { pointer: ['x', 'y'] } },
   phrases: [`hover(?: (?:over |on )?<target>)??${AT}`],
   write: ({ target, x, y }) => sentence('hover', target && named(target), spellAt(x, y)),
   examples: [{ target: 'e8' }, { target: 'text=Products' }, { target: 'canvas', x: 120, y: 40 }],

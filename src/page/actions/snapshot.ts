@@ -113,12 +113,12 @@ async function view(turn: Turn, options: SnapshotOptions): Promise<[Capture, Vie
 }
 
 export const snapshot = defineAction({
-  description: "Show the page's text and its controls, with refs",
+  description: "Show the page's text and controls",
   schema: snapshotOptions,
   model: { fields: ['find', 'scope'], hint: 'See the page again; find searches all of it' },
   mcp: {
     fields: ['find', 'scope', 'outline', 'interactive', 'diff', 'full'],
-    hint: 'Use a ref (e12) as any target; CSS and text=Sign in work too. find searches the whole page',
+    hint: 'A target is a ref (e12), CSS or text=Sign in. find searches it all',
   },
   phrases: ['snapshot(?: <scope>)??(?: matching <"find">)?'],
   write: ({ scope, find }) => sentence('snapshot', scope && named(scope), find && `matching ${quoted(find)}`),
@@ -150,7 +150,7 @@ export const content = defineAction({
     offset: z.int().nonnegative().optional().describe('Skip this many characters'),
   }),
   model: { fields: ['offset', 'pdf'], hint: "Read the page's whole text, or the last PDF's" },
-  mcp: { fields: ['target', 'offset', 'pdf'] },
+  mcp: { fields: ['target', 'offset'], moreFields: { reading: ['pdf'] } },
   phrases: ['read(?: the page|(?<pdf> the PDF)| element <target>)'],
   write: ({ target, pdf }) => (target ? `read element ${named(target)}` : `read the ${pdf ? 'PDF' : 'page'}`),
 }).handle(async (turn, { target, ...part }) => {

@@ -38,7 +38,7 @@ export const type = defineAction({
   act: 'target, text, submit?',
   mcp: {
     fields: ['target', 'text', 'submit', 'append', 'replace'],
-    hint: 'submit presses Enter; replace is the one phrase to change',
+    hint: 'submit presses Enter; replace is the old phrase',
   },
   phrases: [
     'fill (?:in )?<target> with <text>',
