@@ -1,6 +1,7 @@
 // Recognises passwords, so that they can be hidden before they are typed.
 import type { Action } from '../page/actions.js';
 import type { ElementInfo } from '../page/results.js';
+import { foundByForm, hasCheckDigit } from './sensitive-forms.js';
 import type { AnyAction } from './traits.js';
 
 const PASSWORD_WORD = /pass(?:word|code|phrase|wd)|\bpin\b/i;
@@ -8,7 +9,6 @@ const PASSWORD_WORD = /pass(?:word|code|phrase|wd)|\bpin\b/i;
 /** Such as `password is "open sesame"`, `password: hunter2` or `PIN 4711`. */
 const LABELLED =
   /\b(?:[Pp]ass(?:word|code|phrase|wd)|PASSWORD|PIN)(?: field)?(?: (?:is|to|as|with))?(?:\s*[:=]\s*|\s+)(?:"([^"]+)"|“([^”]+)”|'([^']+)'(?!\w)|(\S{4,}))/g;
-const IN_URL = /\bhttps?:\/\/[^\s/:@]*:([^\s/]+)@/gi;
 
 /** Hiding an ordinary word would shred the history, so a value with no quotes must not look like a word or an address. */
 function bareValue(word: string): string {
@@ -17,14 +17,20 @@ function bareValue(word: string): string {
   return isOdd && value.length >= 4 ? value : '';
 }
 
+/** In India, the postal code is called a PIN code. */
+const isPostalCode = (name: string, text: string): boolean =>
+  /\bpin[ -]code|(?:postal|zip|area)\b.*\bpin\b/i.test(name) && /^[1-9]\d\d ?\d{3}$/.test(text);
+
 /** The password that a step sends, if any. `field` is its target once that is found, and `prompt` the open dialog's text. */
 export function passwordSentBy(step: AnyAction, field?: ElementInfo, prompt = ''): string | undefined {
   const action = step as Action;
   if (action.action === 'navigate') return URL.parse(action.url)?.password;
   if (action.action === 'dialog') return PASSWORD_WORD.test(prompt) ? action.text : undefined;
   if (action.action !== 'type') return undefined;
+  const name = field?.name ?? action.target;
+  if (!field?.password && isPostalCode(name, action.text)) return undefined;
   // "Show password" turns the field into a plain text field, so its name counts too.
-  return field?.password || PASSWORD_WORD.test(field?.name ?? action.target) ? action.text : undefined;
+  return field?.password || PASSWORD_WORD.test(name) ? action.text : undefined;
 }
 
 /** A shorter header value, such as `on` or `true`, is a switch. Hiding that word would shred the history. */
@@ -41,13 +47,7 @@ function credentialsSentBy(step: AnyAction): string[] {
 
 /** The card numbers in a text, known by their length and their Luhn check digit. */
 export function cardsIn(text: string): string[] {
-  const luhnSum = (digits: string): number =>
-    [...digits]
-      .reverse()
-      .reduce((sum, digit, at) => sum + (at % 2 ? ((2 * Number(digit)) % 10) + Number(digit > '4') : Number(digit)), 0);
-  return (text.match(/(?<!\d)[2-6](?:[ -]?\d){12,18}(?!\d)/g) ?? []).filter(
-    (card) => luhnSum(card.replace(/\D/g, '')) % 10 === 0,
-  );
+  return (text.match(/(?<!\d)[2-6](?:[ -]?\d){12,18}(?!\d)/g) ?? []).filter(hasCheckDigit);
 }
 
 /** The passwords that a goal shows to be such. `steps` are its literal steps, or none for a goal in words. */
@@ -55,7 +55,7 @@ export function passwordsIn(goal: string, steps: AnyAction[]): string[] {
   const labelled = [...(steps.length > 0 ? '' : goal).matchAll(LABELLED)].map(
     ([, double, curly, single, bare = '']) => double ?? curly ?? single ?? bareValue(bare),
   );
-  const inUrls = [...goal.matchAll(IN_URL)].map(([, password = '']) => password);
+  const inUrls = foundByForm(goal).flatMap(({ kind, value }) => (kind === 'PASSWORD' ? value : []));
   const worded = [...labelled, ...inUrls].filter((value) => !value.includes('{{'));
   return [
     ...steps.map((step) => step.action === 'type' && passwordSentBy(step)),

@@ -1,5 +1,6 @@
 import { mapStrings } from '../text.js';
 import { currentCode, isCodeSource, keyIn } from './one-time-codes.js';
+import { hideByForm, type Sensitive } from './sensitive-forms.js';
 
 export const PLACEHOLDER = /\{\{([A-Za-z_]\w*)\}\}/g;
 /** A shorter value is hidden only as a whole word, or ordinary text would be shredded. */
@@ -8,6 +9,8 @@ const MIN_INNER_MATCH = 4;
 const MIN_CUT_LENGTH = 6;
 /** Of a longer value, this much is matched in every spelling, and the rest as one run of characters. */
 const MAX_SPELLED_LENGTH = 200;
+/** A code this short, such as a card's, also turns up by chance, as in a house number. */
+const MAX_SHORT_CODE_LENGTH = 4;
 const ENTITIES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;', "'": '&#39;' };
 
 export const escapeRegExp = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&');
@@ -20,6 +23,14 @@ function spellingsOf(character: string): string {
   if (/\s/.test(character)) return String.raw`(?:\s|\+|\\[nrt]|${encoded})`;
   const entity = ENTITIES[character];
   return String.raw`(?:${entity ? `${entity}|` : ''}${encoded}|\\{0,3}${escapeRegExp(character)})`;
+}
+
+/** Pages group the digits of a card or a code as they like. Inside a longer number, they are another number. */
+function digitsPattern(value: string): string {
+  const digits = [...value.replace(/\D/g, '')];
+  const gap = digits.length > MAX_SHORT_CODE_LENGTH ? String.raw`(?:[\s+-]|%20)?` : '';
+  const edge = gap ? String.raw`\d` : String.raw`[\p{L}\d]`;
+  return `(?:(?<!${edge})|(?<=%[0-9a-f]{2}))${digits.join(gap)}(?!${edge})`;
 }
 
 function patternFor(value: string): string {
@@ -35,12 +46,14 @@ function patternFor(value: string): string {
   return spelled.slice(0, MIN_CUT_LENGTH).join('') + rest.join('') + (overflow > 0 ? `[^]{0,${overflow}}` : '');
 }
 
-/** Replaces values with their placeholders in one pass, the longest first, and leaves placeholders as they are. */
-function replacerFor(names: Map<string, string>): (text: string) => string {
+/** Replaces values with their placeholders in one pass, the longest first, and leaves placeholders and `kept` texts as they are. */
+function replacerFor(names: Map<string, string>, kept: string[] = []): (text: string) => string {
   const entries = [...names].filter(([value]) => value.trim()).sort(([a], [b]) => b.length - a.length);
   if (entries.length === 0) return (text) => text;
-  const known = entries.map(([, name]) => String.raw`\{\{${name}\}\}`).join('|');
-  const pattern = new RegExp(`${known}|${entries.map(([value]) => `(${patternFor(value)})`).join('|')}`, 'giu');
+  const known = [...entries.map(([, name]) => `{{${name}}}`), ...kept].map(escapeRegExp).join('|');
+  const patternOf = ([value, name]: [string, string]): string =>
+    /^(?:CARD_NUMBER|\w+_CODE)/.test(name) && /^\d[\d -]*$/.test(value) ? digitsPattern(value) : patternFor(value);
+  const pattern = new RegExp(`${known}|${entries.map((entry) => `(${patternOf(entry)})`).join('|')}`, 'giu');
   return (text) =>
     text.replace(pattern, (match: string, ...groups: unknown[]) => {
       const name = entries.find((_, index) => groups[index] !== undefined)?.[1];
@@ -52,7 +65,7 @@ export function placeholdersIn(text: string): string[] {
   return [...text.matchAll(PLACEHOLDER)].map(([, name = '']) => name);
 }
 
-/** Knows a run's secrets and the passwords that it typed, and takes them out of text. */
+/** Knows a run's secrets and the passwords, cards, codes and keys that it was given or typed, and takes them out of text. */
 export class Redactor {
   private readonly secrets: Map<string, string>;
   /** Placeholder names by value, for secrets and passwords alike. */
@@ -62,6 +75,10 @@ export class Redactor {
   hasPasswords = false;
   /** What one-time codes are made from, by name. These are hidden, and never filled in. */
   private readonly codeSources: Map<string, string>;
+  /** Values that the caller may not know: a password that the model made up, or a token that a page offered. */
+  private readonly discovered = new Set<string>();
+  /** Typed texts with a short number in them that are not sensitive, such as `123 Main St`. */
+  private readonly ordinary = new Set<string>();
   private hideNamed: (text: string) => string;
   private hideAll: (text: string) => string;
 
@@ -92,32 +109,56 @@ export class Redactor {
       if (!source) continue;
       const code = await currentCode(name, source);
       this.secrets.set(name, code);
-      this.hideAll = replacerFor(this.names.set(code, name));
+      this.names.set(code, name);
+      this.rebuild();
       this.hideNamed = replacerFor(new Map([...this.names].filter(([, each]) => this.secrets.has(each))));
     }
   }
 
-  /** Gives false if there is nothing new to hide. */
-  addPassword(value: string): boolean {
-    const onlyPlaceholders = !value.replace(PLACEHOLDER, (match, name) => (this.secrets.has(name) ? '' : match)).trim();
-    if (onlyPlaceholders || this.names.has(value)) return false;
-    const taken = new Set([...this.names.values(), ...this.secrets.keys()]);
-    let name = 'PASSWORD';
-    for (let number = 2; taken.has(name); number++) name = `PASSWORD_${number}`;
-    this.hideAll = replacerFor(this.names.set(value, name));
+  /** Hides these from now on. Gives false if none is new. `byModel`: they are from a step that a model chose. */
+  learn(found: Sensitive[], byModel = false): boolean {
+    const { size } = this.names;
+    for (const { kind, value } of found) {
+      const onlyPlaceholders = !value
+        .replace(PLACEHOLDER, (match, name) => (this.secrets.has(name) ? '' : match))
+        .trim();
+      if (onlyPlaceholders || this.knows({ kind, value })) continue;
+      const taken = new Set([...this.names.values(), ...this.secrets.keys()]);
+      let name: string = kind;
+      for (let number = 2; taken.has(name); number++) name = `${kind}_${number}`;
+      this.names.set(value, name);
+      if (byModel && (kind === 'PASSWORD' || kind === 'URL_TOKEN')) this.discovered.add(value);
+    }
+    if (this.names.size === size) return false;
     this.hasPasswords = true;
+    this.rebuild();
     return true;
   }
 
-  /** Hides secrets and passwords, for all that is stored, logged or shown. */
-  redact<Value>(value: Value): Value {
-    return this.isEmpty ? value : mapStrings(value, this.hideAll);
+  /** This was typed into an ordinary field, so a number in it that equals a short code is not that code. */
+  keepWhole(text: string): void {
+    if (!/\b\d{3,4}\b/.test(text) || !/\p{L}/u.test(text)) return;
+    this.ordinary.add(text);
+    this.rebuild();
   }
 
-  /** For the caller's answer. A password that the model made up stays in it, since nobody else knows it. */
+  /** Hides all that is known or has a sensitive form, for what is stored, logged or shown. */
+  redact<Value>(value: Value): Value {
+    return mapStrings(value, (text) => hideByForm(this.hideAll(text)));
+  }
+
+  /** For data that the caller asked for, which loses only secrets and passwords. */
+  redactData<Value>(value: Value): Value {
+    if (this.isEmpty) return value;
+    return mapStrings(
+      value,
+      this.replacerWhere((_, name) => this.secrets.has(name) || name.startsWith('PASSWORD')),
+    );
+  }
+
+  /** For the caller's answer. What only the run knows stays in it, such as a password that the model made up. */
   redactKnownFrom(goal: string, answer: string): string {
-    const known = [...this.names].filter(([value, name]) => this.secrets.has(name) || goal.includes(value));
-    return replacerFor(new Map(known))(answer);
+    return this.replacerWhere((value) => !this.discovered.has(value) || goal.includes(value))(answer);
   }
 
   usesSecret(value: unknown): boolean {
@@ -126,5 +167,25 @@ export class Redactor {
 
   fillSecrets<Value>(value: Value): Value {
     return mapStrings(value, (text) => text.replace(PLACEHOLDER, (match, name) => this.secrets.get(name) ?? match));
+  }
+
+  /** A card or a code is the same one however its digits are grouped. */
+  private knows({ kind, value }: Sensitive): boolean {
+    const ungrouped = (text: string): string => text.replace(/[ -]/g, '');
+    const isSame = ([known, name]: [string, string]): boolean =>
+      name.startsWith(kind) && ungrouped(known) === ungrouped(value);
+    return this.names.has(value) || (kind !== 'PASSWORD' && [...this.names].some(isSame));
+  }
+
+  private replacerWhere(isHidden: (value: string, name: string) => boolean): (text: string) => string {
+    const entries = [...this.names].filter(([value, name]) => isHidden(value, name));
+    const isShortCode = ([, name]: [string, string]): boolean => name.startsWith('SECURITY_CODE');
+    const hideOthers = replacerFor(new Map(entries.filter((entry) => !isShortCode(entry))));
+    const hideCodes = replacerFor(new Map(entries.filter(isShortCode)), [...this.ordinary]);
+    return (text) => hideCodes(hideOthers(text));
+  }
+
+  private rebuild(): void {
+    this.hideAll = this.replacerWhere(() => true);
   }
 }

@@ -54,6 +54,8 @@ export interface ElementInfo {
   /** A link's or an image's absolute address. */
   url?: string;
   password: boolean;
+  /** Given if the field says that it takes a card's number or code, or a one-time code. */
+  autocomplete?: string;
   /** Whether clicking it submits a form. */
   submits: boolean;
   /** The origin of the frame that holds it. */

@@ -45,7 +45,7 @@ describe('the redactor', () => {
 
   it('leaves placeholders, action names and longer words alone', () => {
     const redactor = new Redactor();
-    for (const password of ['password', 'type', 'a']) redactor.addPassword(password);
+    for (const password of ['password', 'type', 'a']) redactor.learn([{ kind: 'PASSWORD', value: password }]);
     const once = redactor.redact({ action: 'type', text: 'password', note: 'a banana' });
     assert.deepEqual(once, { action: 'type', text: '{{PASSWORD}}', note: '{{PASSWORD_3}} banana' });
     assert.deepEqual(redactor.redact(once), once);

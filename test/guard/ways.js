@@ -33,8 +33,9 @@ const flagsFor = ({ allowedDomains = [], secret, sites = [], confirm }) => [
 /**
  * Sets up, for the enclosing suite, the ways in by name. Each takes `{ goal, url, turns, ...permissions }`, where a
  * turn is a list of actions that the model sends together, and gives all the text that the model was shown.
+ * `onReady` gets the CLI and the endpoint that they share.
  */
-export function useWays() {
+export function useWays(onReady) {
   let model;
   let cli;
   let redis;
@@ -54,6 +55,7 @@ export function useWays() {
     const settings = ['--bind', '127.0.0.1', '--port', redisPort, '--dir', cli.folder, '--appendonly', 'yes'];
     redis = spawn('redis-server', [...settings, '--appendfsync', 'always']);
     await once(redis.stdout, 'data');
+    onReady?.({ cli, model });
   });
   after(async () => {
     await panel?.client.close();

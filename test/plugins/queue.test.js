@@ -208,6 +208,22 @@ describe('the queue', function () {
     assert.deepEqual([failed, waiting], [5, 3]);
   });
 
+  it('does not retry a job that lost its model after it placed an order', async () => {
+    const url = site.route('/order', `<button onclick="report('ordered')">Place order</button>`);
+    model.script([['click', { target: 'button' }]], { status: 401, body: { error: { message: 'Key revoked' } } });
+    await queue('add', 'Place the order', '--url', url);
+    await queue('work', '--until-empty');
+    await queue('retry', '--status', 'failed');
+    const { interrupted, waiting } = await status();
+    assert.deepEqual([interrupted, waiting, site.takeReports()], [1, 0, ['ordered']]);
+  });
+
+  it('refuses a job that shows a card, a code or a token', async () => {
+    const goals = ['Pay with 4242 4242 4242 4242', 'fill CVV with 737', `go to ${site.origin}/?token=a8F3k2L9q0Zx7Vb1`];
+    for (const goal of goals) assert.match((await queue('add', goal, '--url', site.origin)).stderr, /in the queue/);
+    assert.equal((await status()).waiting, 0);
+  });
+
   it('keeps secrets and passwords out of Redis', async () => {
     const url = site.route(
       '/login',

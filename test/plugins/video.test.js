@@ -108,6 +108,18 @@ describe('--record-video', () => {
     assert.equal(readFileSync(earlier, 'utf8'), 'earlier');
   });
 
+  it('leaves out the pages that show a typed card', async () => {
+    site.route(
+      '/review',
+      ({ url }) => `<body style="background:red">${url.searchParams.get('n')} <a href=/blue>Next</a>`,
+    );
+    const form = `<form action=/review><input name=n aria-label=Number oninput="document.body.style.background='red'">`;
+    const url = site.route('/card', `<body style="background:lime">${form}</form>`);
+    const goal = `go to ${url}; fill Number with 4242424242424242; wait 1 second; press Enter; wait 1 second; click "Next"`;
+    const colours = coloursAt(videoIn(await cli.ok(...runArgs(goal))), 900, 600);
+    assert.deepEqual([colours.includes('red'), colours.at(-1)], [false, 'blue']);
+  });
+
   it('is written when the run is interrupted', async () => {
     const url = site.route('/stop', '<body style="background:blue"><button onclick="fetch(`/now`)">Go</button>');
     const { child, result } = cli.start('praisonai-browser', runArgs(`go to ${url}; click "Go"; wait 60 seconds`));

@@ -1,5 +1,7 @@
 import type { Outcome, Progress, Question, StepView } from '../../../src/bridge/protocol.js';
 import { SENT_UNSEEN } from '../../../src/errors.js';
+import { Redactor } from '../../../src/guard/redactor.js';
+import { sensitiveIn } from '../../../src/guard/sensitive.js';
 import { clip } from '../../../src/text.js';
 import { EMPTY_VIEW, type RunView, readHistory, type View, WORKER_STOPPED } from '../shared.js';
 
@@ -68,7 +70,12 @@ async function dropDraft(goal: string): Promise<void> {
 }
 
 async function remember(run: RunView): Promise<void> {
-  await chrome.storage.local.set({ history: [{ ...run, steps: [] }, ...(await readHistory())].slice(0, MAX_HISTORY) });
+  // A run that failed before it began has redacted nothing, and an answer may hold a key that was asked for.
+  const redactor = new Redactor();
+  redactor.learn(sensitiveIn(run.goal, []));
+  const { goal, answer, error } = run;
+  const kept = { ...run, ...redactor.redact({ goal, answer, error }), steps: [] };
+  await chrome.storage.local.set({ history: [kept, ...(await readHistory())].slice(0, MAX_HISTORY) });
 }
 
 /** A run that is shown as running when the service worker starts went down with the previous one. */

@@ -18,6 +18,8 @@ export class Recording {
   private ticker: NodeJS.Timeout | undefined;
   private latest: ScreenFrame | undefined;
   private heldAt: number | undefined;
+  /** From then on the video has only the pictures of `addStill`. */
+  isCurtained = false;
 
   constructor(
     private readonly tab: Tab,
@@ -49,19 +51,20 @@ export class Recording {
     this.heldAt = undefined;
   }
 
+  /** Adds the page as it is now, unless it shows a secret. That is asked last, so that one that came meanwhile counts. */
+  async addStill(showsSecret: () => Promise<boolean>): Promise<void> {
+    const still = await this.look();
+    if (still && !(await showsSecret().catch(() => true))) this.timeline.addScreen({ ...still, time: this.now() });
+  }
+
   /** Finishes the file. Gives whether there is one, and what went wrong if anything did. */
   async stop(): Promise<{ written: boolean; problem?: string }> {
     clearInterval(this.ticker);
     const end = this.now();
     // The screencast may not have caught up with the last action.
-    const last = await this.tab
-      .perform({ action: 'screenshot', format: 'jpeg' }, { timeoutMs: LAST_LOOK_TIMEOUT_MS })
-      .catch(() => undefined);
+    const last = this.isCurtained ? undefined : await this.look();
     await this.stopScreencast?.().catch(() => {});
-    if (last) {
-      const { width = 1, height = 1 } = this.latest ?? {};
-      this.timeline.endWith({ jpeg: last.data.base64, width, height, time: end });
-    }
+    if (last) this.timeline.endWith({ ...last, time: end });
     await this.encodeUntil(end + FRAME_MS, true);
     const written = await this.file.close().catch((error) => this.fail(error));
     await this.encoder.then((encoder) => encoder.close()).catch(() => {});
@@ -70,12 +73,21 @@ export class Recording {
     return { written: Boolean(written), problem: problem ? messageOf(problem) : undefined };
   }
 
+  private async look(): Promise<Omit<ScreenFrame, 'time'> | undefined> {
+    const shot = await this.tab
+      .perform({ action: 'screenshot', format: 'jpeg' }, { timeoutMs: LAST_LOOK_TIMEOUT_MS })
+      .catch(() => undefined);
+    const { width = 1, height = 1 } = this.latest ?? {};
+    return shot && { jpeg: shot.data.base64, width, height };
+  }
+
   private now(): number {
     return Date.now() - this.startedAt;
   }
 
   private show(frame: ScreenFrame): void {
     this.latest = frame;
+    if (this.isCurtained) return;
     // Use the time of arrival: a remote browser's clock may differ from ours.
     this.timeline.addScreen({ ...frame, time: this.now() });
   }

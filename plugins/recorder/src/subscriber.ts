@@ -23,14 +23,27 @@ export async function recordRun(started: StartedRun): Promise<RunSubscriber> {
   const { tab, browser, notify } = started;
   const path = await claimFile(started);
   let recording: Recording | undefined;
+  let showsSecret: () => Promise<boolean>;
   notify(`📹 Recording to: ${path}`);
   return {
-    onStart(): Promise<void> {
+    onStart(run): Promise<void> {
+      showsSecret = run.showsSecret;
       recording = new Recording(tab, path, browser);
       return recording.start();
     },
-    onAction: ({ action }) => (action.action === 'click' ? recording?.hold() : undefined),
-    onStep: ({ point }) => recording?.release(point),
+    onAction({ action, elements }): void {
+      if (action.action === 'click') recording?.hold();
+      // Steps come redacted, so a placeholder marks a value that any later page might repeat. A password field shows dots.
+      const isMasked = elements.target?.password;
+      const sends = ['type', 'dialog', 'navigate'].includes(action.action);
+      if (recording && sends && !isMasked && /\{\{\w+\}\}/.test(JSON.stringify(action))) recording.isCurtained = true;
+    },
+    async onStep({ action, point, effects }): Promise<void> {
+      recording?.release(point);
+      // A code that was typed into a row of boxes is not in the page's text as a whole.
+      const mayShow = action.action === 'type' && !effects.url;
+      if (recording?.isCurtained && !mayShow && !effects.dialog) await recording.addStill(showsSecret);
+    },
     async onEnd(): Promise<{ video: string } | undefined> {
       const { written, problem } = (await recording?.stop()) ?? {};
       if (problem) notify(`The video ${written ? 'is cut short' : 'was not written'}: ${problem}`);

@@ -163,7 +163,7 @@ class Extraction {
     const { items, $defs } = shape.schema;
     const schema = shape.either && !isList && isRecord(items) ? { ...items, $defs } : shape.schema;
     const found = isList ? await this.list() : await this.record(schema);
-    const data = this.run.redactor.redact(values.complete(found, schema, this.sources()));
+    const data = this.run.redactor.redactData(values.complete(found, schema, this.sources()));
     const given = this.options.schema;
     if (isZod(given)) return parseWithZod(given, schema, data);
     values.checkAgainst(schema, data);

@@ -40,7 +40,7 @@ export class Ending {
       }
       if (findings.shape?.row && data !== undefined) await saveRows([data].flat(), sources, this.context);
       const checked = await findings.shape?.check(
-        findings.shape.row ? findings.rows : run.redactor.redact(data),
+        findings.shape.row ? findings.rows : run.redactor.redactData(data),
         sources,
       );
       return { success, answer, data: checked, doubts: doubts.length > 0 ? doubts : undefined };

@@ -30,8 +30,10 @@ export interface RunStart {
   /** Unix milliseconds. */
   startedAt: number;
   tab: Tab;
-  /** Hides the run's secrets, and the passwords that it has met so far. */
+  /** Hides the run's secrets, and the passwords, cards, codes and keys that it has met so far. */
   redact(text: string): string;
+  /** Whether the page now shows any of those. */
+  showsSecret(): Promise<boolean>;
 }
 
 export interface PendingStep {
@@ -125,7 +127,7 @@ export interface RunSubscriber {
   onThinking?(turn: number): Awaitable<void>;
   onAction?(step: PendingStep): Awaitable<void>;
   onStep?(step: Step): Awaitable<void>;
-  /** The goal shows a password, or one is about to be typed. Whoever kept text from this run passes it through `redact` now. */
+  /** The goal shows a password, card, code or key, or one is about to be typed. Whoever kept text from this run passes it through `redact` now. */
   onPassword?(redact: (text: string) => string): Awaitable<void>;
   /** Something that the user should know, such as a retry. Not waited for. */
   onNotice?(message: string): void;

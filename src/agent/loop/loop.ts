@@ -49,7 +49,7 @@ function checkEnding(steps: Step[]): void {
   }
 }
 
-function literalAnswer({ steps, url }: RunState): string {
+function literalAnswer({ steps, url, redactor }: RunState): string {
   const read = steps.flatMap(({ action, message, effects, screenshotPath }) => {
     if (action.action === 'screenshot') return screenshotPath ? [`Saved ${screenshotPath}`] : [];
     return READS.includes(action.action) || traitsOf(action).givesValue
@@ -57,7 +57,7 @@ function literalAnswer({ steps, url }: RunState): string {
       : [];
   });
   const downloads = steps.flatMap(({ effects }) => effects.downloads ?? []).map((path) => `Downloaded ${path}`);
-  return [...read, ...downloads].join('\n') || `Did every step, and ended at ${url}`;
+  return [...read, ...downloads].join('\n') || `Did every step, and ended at ${redactor.redact(url)}`;
 }
 
 async function followSteps(run: RunState, { steps, sources, model }: Plan, findings: Findings): Promise<Verdict> {
@@ -112,8 +112,18 @@ async function pursue(run: RunState, plan: Plan, findings: Findings, sessionId: 
   const { options, redactor, startedAt } = run;
   const { tab, goal } = options;
   const redact = (text: string): string => redactor.redact(text);
+  const showsSecret = (): Promise<boolean> => run.tab.showsSecret({ stored: true });
   const literal = plan.steps.length > 0;
-  const start = { sessionId, goal: redact(goal), model: plan.model?.name, literal, startedAt, tab, redact };
+  const start = {
+    sessionId,
+    goal: redact(goal),
+    model: plan.model?.name,
+    literal,
+    startedAt,
+    tab,
+    redact,
+    showsSecret,
+  };
   await run.publish((subscriber) => subscriber.onStart?.(start));
   if (redactor.hasPasswords) await run.announcePassword();
   await begin(run, plan);
@@ -166,8 +176,7 @@ export async function runAgent(options: AgentOptions): Promise<RunOutcome> {
     sessionId,
     status: error ? statusOf(error) : 'completed',
     success: !error,
-    ...redactor.redact({ goal, answer, ...found, url: run.url }),
-    data,
+    ...redactor.redact({ goal, answer, data, ...found, url: run.url }),
     error: error && { ...error.toJSON(), error: redactor.redact((options.reword ?? String)(error.message)) },
     failedAt: error instanceof StepFailed ? error.index : undefined,
     steps: run.steps.map((step) => redactStep(run, step)),
@@ -183,5 +192,5 @@ export async function runAgent(options: AgentOptions): Promise<RunOutcome> {
       run.notice(BrowserError.from(thrown).message);
     }
   }
-  return { ...outcome, answer: redactor.redactKnownFrom(goal, answer) };
+  return { ...outcome, data, answer: redactor.redactKnownFrom(goal, answer) };
 }

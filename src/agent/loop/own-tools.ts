@@ -73,7 +73,9 @@ export async function sourcesFor(data: unknown, { run, evidence }: ToolContext):
 /** Checks rows and saves them. Rows that cannot be written end the run, since the model can do nothing about it. */
 export async function saveRows(rows: unknown[], sources: Sources, { run, findings }: ToolContext): Promise<string> {
   const checked = (await findings.shape?.checkRows(rows, sources)) ?? [];
-  return findings.save(run.redactor.redact(checked), run.redactor.redact(run.url)).catch((error) => run.fail(error));
+  return findings
+    .save(run.redactor.redactData(checked), run.redactor.redact(run.url))
+    .catch((error) => run.fail(error));
 }
 
 function noteTool({ findings, evidence }: ToolContext): OwnTool {

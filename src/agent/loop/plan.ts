@@ -1,6 +1,6 @@
 import { BrowserError, refuseInput } from '../../errors.js';
-import { passwordsIn } from '../../guard/passwords.js';
 import { placeholdersIn, Redactor } from '../../guard/redactor.js';
+import { sensitiveIn } from '../../guard/sensitive.js';
 import { resolveUrl, siteUrl } from '../../guard/urls.js';
 import { option } from '../../options.js';
 import { isActionName } from '../../page/actions.js';
@@ -100,7 +100,7 @@ export function planRun(options: Omit<AgentOptions, 'tab'>): Plan {
   const fallback = isDefaultBlocked ? 'about:blank' : defaultUrl;
   const start = [startUrl ?? goesTo ?? []].flat();
   const redactor = new Redactor(secrets);
-  for (const password of passwordsIn(goal, steps)) redactor.addPassword(password);
+  redactor.learn(sensitiveIn(goal, steps, startUrl));
   return {
     steps,
     sources,

@@ -3,6 +3,7 @@ import { BrowserError, endedBy } from '../../errors.js';
 import { type GuardedCall, type GuardedTab, guard } from '../../guard/guard.js';
 import { RunStopped } from '../../guard/permissions.js';
 import type { Redactor } from '../../guard/redactor.js';
+import type { Sensitive } from '../../guard/sensitive-forms.js';
 import type { Action, ActionName } from '../../page/actions.js';
 import { answerTo } from '../../page/remote-call.js';
 import type { ActionResult } from '../../page/results.js';
@@ -83,9 +84,9 @@ export class RunState {
     for (const subscriber of this.options.subscribers ?? []) subscriber.onNotice?.(this.redactor.redact(message));
   }
 
-  /** Resolves once no subscriber holds this password any more. */
-  async hidePassword(password = ''): Promise<void> {
-    if (this.redactor.addPassword(password)) await this.announcePassword();
+  /** Resolves once no subscriber holds these values any more. */
+  async hide(found: Sensitive[], { source }: Step): Promise<void> {
+    if (this.redactor.learn(found, source === 'model')) await this.announcePassword();
   }
 
   announcePassword(): Promise<void> {

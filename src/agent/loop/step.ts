@@ -1,7 +1,7 @@
 import { BrowserError, hasCode, withCause } from '../../errors.js';
 import { type GuardedCall, nobodyToAsk } from '../../guard/guard.js';
-import { passwordSentBy } from '../../guard/passwords.js';
 import { RunStopped } from '../../guard/permissions.js';
+import { sensitiveSentBy } from '../../guard/sensitive.js';
 import { changesPage, inspection, targetsOf } from '../../guard/traits.js';
 import { withoutQuery } from '../../guard/urls.js';
 import type { Action } from '../../page/actions.js';
@@ -104,7 +104,7 @@ async function performOnPage(run: RunState, step: Step, action: Action, call: Gu
   const { message, effects, data } = await run.perform(retarget(action, step, 'ref'), call);
   if (action.action === 'click') step.point = data as Point;
   const isPassword = (data as { password?: boolean } | undefined)?.password;
-  if (isPassword && action.action === 'type') await run.hidePassword(action.text);
+  if (isPassword && action.action === 'type') await run.hide([{ kind: 'PASSWORD', value: action.text }], step);
   // One character cannot be redacted wherever it appears, so the step drops the key that went into a password field.
   if (isPassword && action.action === 'press') step.action = { ...action, key: '•' };
   step.message = [step.fallback, message].filter(Boolean).join('\n');
@@ -119,9 +119,11 @@ async function execute(
 ): Promise<void> {
   const prompt = run.steps.findLast(({ effects }) => effects.dialog)?.effects.dialog?.message;
   // Checked before the target is looked for too, since a step that fails there is still recorded.
-  await run.hidePassword(passwordSentBy(step.action, undefined, prompt));
+  await run.hide(sensitiveSentBy(step.action, undefined, prompt), step);
   await resolveTargets(run, step);
-  await run.hidePassword(passwordSentBy(step.action, step.elements.target));
+  const sensitive = sensitiveSentBy(step.action, step.elements.target);
+  if (step.action.action === 'type' && sensitive.length === 0) run.redactor.keepWhole(step.action.text);
+  await run.hide(sensitive, step);
   const { number, source, action, elements, reason, startedAt } = step;
   const pending = redactStep(run, { number, source, action, elements, reason, startedAt, description: '' });
   await run.publish((subscriber) => subscriber.onAction?.(pending));

@@ -132,6 +132,6 @@ export async function observe(tab: Tab, query: string, options: ObserveOptions =
     const found = await find(run, query, options);
     const inOnlyRoot = found.length > 1 && (await hasOneRoot(run));
     for (const element of found) data.push(await present(run, element, inOnlyRoot));
-    return { data: run.redactor.redact(data) };
+    return { data: run.redactor.redactData(data) };
   });
 }

@@ -42,7 +42,7 @@ export async function inSession<Result extends object>(
     await run.perform({ action: 'tabs' }, { byUser: true });
     run.tab.adoptOpenPage();
     const result = await work(run);
-    return { ...result, url: run.redactor.redact(run.url), usage: run.usage };
+    return { ...result, url: run.redactor.redactData(run.url), usage: run.usage };
   } catch (thrown) {
     throw BrowserError.from(thrown).reworded((message) => `${failing}: ${run.redactor.redact(message)}`);
   } finally {

@@ -1,6 +1,5 @@
 import { spawn } from 'node:child_process';
-import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { rmSync } from 'node:fs';
 import type { Readable, Writable } from 'node:stream';
 import { settlesWithin } from '../../deadline.js';
 import type { CdpTransport } from '../cdp/transport.js';
@@ -9,12 +8,12 @@ import { chromeArguments } from './arguments.js';
 import { requireChrome } from './find.js';
 import { chromeProfileFolder, isSnap, tmpdirForChrome } from './folders.js';
 import { pipeTransport } from './pipe.js';
+import { seedPreferences } from './preferences.js';
 import { awaitFreeProfile } from './profile-lock.js';
 import { makeTemporaryFolder } from './temporary.js';
 
 /** Cookies reach the disk on a graceful exit, so that gets time before force is used. */
 const GRACE_MS = 5000;
-const NEVER_PRELOAD = 2;
 const KEPT_LOG_LENGTH = 10_000;
 
 export interface ChromeProcess {
@@ -74,14 +73,6 @@ export async function prepareProfile(request: BrowserRequest, signal: AbortSigna
   await awaitFreeProfile(profileDir, !request.profileDir && !isSnap(request.env), signal);
   if (!request.profileDir) seedPreferences(profileDir);
   return profileDir;
-}
-
-/** A new profile of ours does not preload pages: those requests cannot be held to the allowed domains. */
-function seedPreferences(profileDir: string): void {
-  const path = join(profileDir, 'Default', 'Preferences');
-  if (existsSync(path)) return;
-  mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-  writeFileSync(path, JSON.stringify({ net: { network_prediction_options: NEVER_PRELOAD } }));
 }
 
 function spawnChrome(request: BrowserRequest, profileDir: string): ChromeProcess {

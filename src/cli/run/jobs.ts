@@ -95,6 +95,6 @@ export class JobResults {
   /** Writes CSV if the name ends in .csv, else JSON Lines. Gives the absolute path. */
   async write(path: string, cwd: string, force?: boolean): Promise<string> {
     const { formatResults } = await import('../../runs/bulk/result-file.js');
-    return writeOutputFile(path, cwd, formatResults(path, this.rows, ['job', 'worker']), { force });
+    return writeOutputFile(path, cwd, formatResults(path, this.rows, ['job', 'worker']), { force, secret: true });
   }
 }

@@ -1,7 +1,7 @@
 import { parseLiteralGoal } from '../../agent/literal/parse.js';
 import { refuseInput } from '../../errors.js';
-import { passwordsIn } from '../../guard/passwords.js';
 import { placeholdersIn } from '../../guard/redactor.js';
+import { sensitiveIn } from '../../guard/sensitive.js';
 import { resolveUrl } from '../../guard/urls.js';
 import { option } from '../../options.js';
 import { z } from '../../zod.js';
@@ -12,6 +12,14 @@ import { readData } from './data.js';
 import { atLineOf, readGoals, type Task, type Work } from './tasks.js';
 
 const JOB_FORMAT = 1;
+const KIND_NAMES = {
+  PASSWORD: 'a password',
+  CARD_NUMBER: 'a card number',
+  SECURITY_CODE: 'a security code',
+  ONE_TIME_CODE: 'a one-time code',
+  API_KEY: 'an API key',
+  URL_TOKEN: "an address's token",
+};
 
 /** A flow travels as its text, so that a job can say nothing that the closed grammar of steps cannot. */
 const jobSchema = z.object({
@@ -44,15 +52,14 @@ export function workOf(data: unknown, secrets: Record<string, string> | undefine
   return replayOptions(flow, what.variables, { secrets, startUrl: url });
 }
 
-/** Refuses a job in which a password can be seen. */
+/** Refuses a job in which a password, card, code or key can be seen. */
 function checkHasNoPassword({ goal, startUrl, steps }: Work): void {
   const parsed = parseLiteralGoal(goal);
   const all = steps ?? (parsed.literal ? parsed.steps : []);
-  const addresses = [startUrl, ...all.map((step) => (step.action === 'navigate' ? step.url : undefined))];
-  const showsOne = passwordsIn(goal, all).some((text) => placeholdersIn(text).length === 0);
-  if (!showsOne && !addresses.some((address) => URL.parse(address ?? '')?.password)) return;
+  const shown = sensitiveIn(goal, all, startUrl).find(({ value }) => placeholdersIn(value).length === 0);
+  if (!shown) return;
   refuseInput(
-    `This would put a password in the queue. Write {{NAME}} in its place, and start the workers with ${option('secrets', 'NAME')}.`,
+    `This would put ${KIND_NAMES[shown.kind]} in the queue. Write {{NAME}} in its place, and start the workers with ${option('secrets', 'NAME')}.`,
   );
 }
 

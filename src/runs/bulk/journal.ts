@@ -137,7 +137,7 @@ export class Journal {
   /** In this order, the results file is a prefix of the journal's results after a crash at any point, as `recover` expects. */
   private rewrite(): void {
     const entries = [...this.earlier].map(([task, result]) => ({ key: this.keyOf(task), result }));
-    writeFileSync(this.output, '');
+    replaceFile(this.output, '', 0o600);
     replaceFile(this.path, [{ format: FORMAT }, ...entries].map(toLine).join(''), 0o600);
     writeFileSync(this.output, formatResults(this.output, [...this.earlier.values()]));
   }

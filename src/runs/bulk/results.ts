@@ -1,5 +1,6 @@
 import type { RunOutcome, Step } from '../../agent/loop/events.js';
 import type { ErrorCode, ErrorData } from '../../errors.js';
+import { hideByForm } from '../../guard/sensitive-forms.js';
 import { sendsInput } from '../../page/remote-call.js';
 import type { Task } from './tasks.js';
 
@@ -77,7 +78,7 @@ export function resultOf({ row, id }: RowName, outcome: RunOutcome): RowResult {
 }
 
 export function failedResult({ row, id }: RowName, error: ErrorData): RowResult {
-  return { row, id, status: 'failed', success: false, ...error };
+  return { row, id, status: 'failed', success: false, ...error, error: hideByForm(error.error) };
 }
 
 /** For a row whose process died under it. */

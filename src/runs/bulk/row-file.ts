@@ -50,7 +50,7 @@ class RowFile implements RowSink {
     this.rows = batches.flatMap(({ rows }) => rows);
     this.url = batches.at(-1)?.url;
     // In this order, a crash at any point leaves the file as the start of what the journal holds.
-    writeFileSync(path, '');
+    replaceFile(path, '', 0o600);
     replaceFile(this.journal, [HEAD, ...batches].map(toLine).join(''), 0o600);
     writeFileSync(path, this.header + this.format(this.rows));
   }

@@ -34,6 +34,11 @@ function describeSteps(sessions: Earlier[]): string {
   return `The last ${lines.length} of its ${actions.length} steps:\n${lines.join('\n')}`;
 }
 
+/** A stored address may have a placeholder where its token was, and would not open like that. */
+function withoutHiddenParts(url: string): string {
+  return url.replace(/\/\/[^/]*@/, '//').replace(/[^/?&#]*\{\{.*/, '');
+}
+
 /** With a goal, a follow-up that knows the earlier goals and answers. With none, the rest of the session's own goal. */
 export async function followUp(
   home: string,
@@ -64,7 +69,7 @@ export async function followUp(
       earlier,
       found: { notes: [...new Set(notes)], rows: !goal && Array.isArray(metadata.data) ? metadata.data : undefined },
       resumes: goal ? undefined : describeSteps(tries),
-      defaultUrl: url && /^https?:/.test(url) ? url : 'about:blank',
+      defaultUrl: url && /^https?:/.test(url) ? withoutHiddenParts(url) : 'about:blank',
     },
   };
 }

@@ -43,7 +43,7 @@ export class SessionStore {
   }
 
   async start(
-    { sessionId, goal, model, startedAt }: Omit<RunStart, 'tab' | 'literal'>,
+    { sessionId, goal, model, startedAt }: Omit<RunStart, 'tab' | 'literal' | 'showsSecret'>,
     engine: string,
     job?: StoredJob,
   ): Promise<void> {
@@ -118,11 +118,15 @@ export class SessionStore {
         return next;
       };
       for (const { session_id, goal, current_url, error, metadata } of sessions) {
-        const { answer } = metadata;
-        const next = redacted({ goal, current_url, error, answer });
+        const { answer, data } = metadata;
+        const next = redacted({ goal, current_url, error, answer, data });
         if (next) {
-          const { answer: nextAnswer, ...columns } = next;
-          await manager.update(Sessions, { session_id }, { ...columns, metadata: { ...metadata, answer: nextAnswer } });
+          const { answer: nextAnswer, data: nextData, ...columns } = next;
+          await manager.update(
+            Sessions,
+            { session_id },
+            { ...columns, metadata: { ...metadata, answer: nextAnswer, data: nextData } },
+          );
         }
         for (const { id, observation, action, thought, action_result } of await manager.findBy(Steps, { session_id })) {
           const columns = redacted({ observation, action, thought, action_result });

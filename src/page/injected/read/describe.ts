@@ -65,6 +65,11 @@ function addressOf(element: Element): string | undefined {
   return typeof href === 'string' ? URL.parse(href, element.baseURI)?.href : undefined;
 }
 
+function sensitivePurposeOf(element: Element): string | undefined {
+  const field = element instanceof HTMLLabelElement ? element.control : (element.querySelector('input') ?? element);
+  return /cc-number|cc-csc|one-time-code/.exec(field?.getAttribute('autocomplete')?.toLowerCase() ?? '')?.[0];
+}
+
 export function describe(ids: number[]): Omit<ElementInfo, 'ref'>[] {
   return ids.map(elementOf).map((element) => {
     const role = roleOf(element);
@@ -85,6 +90,7 @@ export function describe(ids: number[]): Omit<ElementInfo, 'ref'>[] {
         isPassword(element) ||
         [...element.querySelectorAll('input')].some(isPassword) ||
         (element instanceof HTMLLabelElement && element.control !== null && isPassword(element.control)),
+      autocomplete: sensitivePurposeOf(element),
       submits: Boolean(form) && (type === 'submit' || type === 'image'),
       origin,
       form: ids.length === 1 ? formFactsOf(element) : undefined,
