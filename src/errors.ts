@@ -40,6 +40,8 @@ export interface ErrorData {
 
 /** A failure meant for users: the message gives the cause and the way out. */
 export class BrowserError extends Error {
+  /** A person or a limit ended the work, which for an action under way is a cancellation. */
+  declare readonly isStop?: boolean;
   override readonly name = 'BrowserError';
   /** With `OUTCOME_UNKNOWN`: what cut the action short, if anything did. */
   readonly interruption?: Interruption;
@@ -109,7 +111,7 @@ export function outcomeUnknown(why: string, interruption?: Interruption): Browse
 /** What an error means once input may have gone out: a timeout, a cancel or a lost tab leaves the outcome unknown. */
 export function afterInput(thrown: unknown): BrowserError {
   const error = BrowserError.from(thrown);
-  const interruption = INTERRUPTIONS.find((code) => code === error.code);
+  const interruption = error.isStop ? 'CANCELLED' : INTERRUPTIONS.find((code) => code === error.code);
   return interruption ? outcomeUnknown(error.message, interruption) : error;
 }
 

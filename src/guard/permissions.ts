@@ -25,6 +25,8 @@ export interface Permissions {
 
 /** Ends a run as `stopped`: a limit or a person ended it. */
 export class RunStopped extends BrowserError {
+  override readonly isStop = true;
+
   constructor(message: string) {
     super('FAILED', message);
   }

@@ -74,16 +74,15 @@ describe('the side panel', () => {
   it('says that a click may have happened when it is stopped under way', async () => {
     site.route('/order', () => void panel.press('Escape'));
     const url = site.route('/basket', '<form method=post action=/order><button>Order</button></form>');
-    const tabId = await chrome.openTab(url);
-    await panel.start('click "Order"');
+    await panel.start(`go to ${url}; click "Order"`);
     await panel.shows('error', /click button "Order"\): sent, outcome unknown/);
-    assert.equal(await panel.evaluate(`document.querySelector('#steps li').dataset.state`), 'unknown');
+    assert.equal(await panel.evaluate(`document.querySelector('#steps li:last-child').dataset.state`), 'unknown');
     await eventually(() =>
       panel.evaluate(`document.getElementById('history').textContent.includes('outcome unknown')`),
     );
     await eventually(async () => (await lastSession()).status === 'stopped');
     assert.match((await cli.ok('history', (await lastSession()).session_id)).stdout, /sent, outcome unknown/);
-    await chrome.inWorker(`chrome.tabs.remove(${tabId})`);
+    await chrome.openTab(`${site.origin}/shop`);
   });
 
   it('keeps text from pages and models as text', async () => {

@@ -168,7 +168,9 @@ export async function runAgent(options: AgentOptions): Promise<RunOutcome> {
     else if (!verdict.success)
       error = new BrowserError('FAILED', verdict.answer || 'The model gave up, and did not say why.');
   } catch (thrown) {
-    error = run.signal.aborted ? withCause(thrown, run.signal.reason) : BrowserError.from(thrown);
+    const { aborted, reason } = run.signal;
+    // A run that was stopped says so, even if its last step's outcome is unknown.
+    error = reason instanceof RunStopped ? reason : aborted ? withCause(thrown, reason) : BrowserError.from(thrown);
   }
   run.finish();
   const { answer, data, ...found } = resultOf(verdict, findings);
