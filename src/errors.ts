@@ -89,6 +89,11 @@ export function hasCode(error: unknown, ...codes: ErrorCode[]): error is Browser
   return error instanceof BrowserError && codes.includes(error.code);
 }
 
+/** For `.catch`: gives nothing for an error with one of these codes, and throws any other. */
+export function ignoring(...codes: ErrorCode[]): (error: unknown) => Promise<undefined> {
+  return async (error) => (hasCode(error, ...codes) ? undefined : Promise.reject(error));
+}
+
 /** Throws for input that the user has to correct. */
 export function refuseInput(message: string): never {
   throw new BrowserError('INVALID_INPUT', message);

@@ -20,11 +20,7 @@ export interface TabChannel {
   close(): Promise<void>;
 }
 
-interface PendingCall {
-  action: string;
-  resolve(observation: Incoming<'observation'>): void;
-  reject(error: BrowserError): void;
-}
+type PendingCall = { action: string } & Omit<PromiseWithResolvers<Incoming<'observation'>>, 'promise'>;
 
 /** The `Tab` that lives in the extension: each call is one `action`, and its result one `observation`. */
 export class RemoteTab implements Tab {

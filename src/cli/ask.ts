@@ -6,15 +6,11 @@ import type { Caller } from './caller.js';
 /** Asks at this process's terminal. It gives nothing at the end of input. The terminal itself handles Ctrl+C. */
 export async function askLine({ stderr }: Caller, question: string, signal: AbortSignal): Promise<string | undefined> {
   stderr.write(plainText(question));
-  const lines = createInterface({ input: process.stdin, terminal: false, signal });
-  try {
-    for await (const line of lines) return line.trim();
-    stderr.write('\n');
-    signal.throwIfAborted();
-    return undefined;
-  } finally {
-    lines.close();
-  }
+  using lines = createInterface({ input: process.stdin, terminal: false, signal });
+  for await (const line of lines) return line.trim();
+  stderr.write('\n');
+  signal.throwIfAborted();
+  return undefined;
 }
 
 export async function askYesOrNo(caller: Caller, question: string, signal: AbortSignal): Promise<boolean> {

@@ -1,4 +1,4 @@
-import { hasCode } from '../errors.js';
+import { ignoring } from '../errors.js';
 import type { Action, ActionData, ActionName } from '../page/actions.js';
 import { requireData } from '../page/result-data.js';
 import type { ConsoleEntry, DomNode, PageInfo } from '../page/results.js';
@@ -43,11 +43,5 @@ export async function executeJs(pageId: string, code: string, options: PageOptio
 /** False if the target has not appeared within `timeoutMs`. */
 export async function waitForElement(pageId: string, target: string, options: PageOptions = {}): Promise<boolean> {
   await using tab = await openTab({ ...options, scope: 'shared' });
-  try {
-    await tab.wait(target, { tab: pageId, signal: options.signal });
-    return true;
-  } catch (error) {
-    if (hasCode(error, 'TIMEOUT')) return false;
-    throw error;
-  }
+  return Boolean(await tab.wait(target, { tab: pageId, signal: options.signal }).catch(ignoring('TIMEOUT')));
 }

@@ -9,11 +9,7 @@ const WAY_OUT = 'To use the model of your choice, start the bridge: praisonai br
 async function generate(api: PromptApi, messages: TextMessage[], signal?: AbortSignal): Promise<string> {
   const prompts = messages.map(({ role, text }) => ({ role, content: text }));
   const session = await api.create({ ...LANGUAGES, initialPrompts: prompts.slice(0, -1), signal });
-  try {
-    return await session.prompt(prompts.slice(-1), { signal });
-  } finally {
-    session.destroy();
-  }
+  return session.prompt(prompts.slice(-1), { signal }).finally(() => session.destroy());
 }
 
 /** Chrome's own model, or the error that says what to do without it. */

@@ -53,9 +53,7 @@ function inPanelWords(message: string | undefined): string | undefined {
 
 function stepItem({ label, thought, detail, state }: StepView, before: StepView | undefined): HTMLElement {
   // The actions of one reply share its thought.
-  const notes = [thought === before?.thought ? undefined : thought, inPanelWords(detail)].filter((note) =>
-    Boolean(note),
-  );
+  const notes = [thought === before?.thought ? undefined : thought, inPanelWords(detail)].filter(Boolean);
   const item = element('li', '', element('p', '', label), ...notes.map((note) => element('p', 'quiet', note ?? '')));
   item.dataset.state = state;
   return item;
@@ -122,19 +120,12 @@ export function renderHistory(history: RunView[], reuse: (goal: string) => void)
   const items = history.map(({ goal, status, answer, error, startedAt }) => {
     const time = new Date(startedAt).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' });
     const pill = setPill(element('span', 'pill'), status, STATUS_NAMES[status]);
-    const summary = element(
-      'summary',
-      '',
-      element('span', '', goal),
-      element('span', 'row', pill, element('span', 'quiet', time)),
-    );
+    const facts = element('span', 'row', pill, element('span', 'quiet', time));
+    const summary = element('summary', '', element('span', '', goal), facts);
     const again = element('button', 'small', 'Use this goal');
     again.addEventListener('click', () => reuse(goal));
-    return element(
-      'li',
-      '',
-      element('details', '', summary, element('p', '', answer ?? inPanelWords(error) ?? ''), again),
-    );
+    const ending = element('p', '', answer ?? inPanelWords(error) ?? '');
+    return element('li', '', element('details', '', summary, ending, again));
   });
   byId('history').replaceChildren(...items);
   setText(byId('history-count'), history.length > 0 ? String(history.length) : '');

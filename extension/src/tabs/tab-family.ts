@@ -30,16 +30,6 @@ interface Member {
   opener?: CdpPage;
 }
 
-/** Chrome repeats the news of an earlier crash to whoever enables the domain, before it answers. */
-async function hasCrashed(transport: TabDebugger): Promise<boolean> {
-  let crashed = false;
-  const stopListening = transport.on((method) => {
-    crashed ||= method === 'Inspector.targetCrashed';
-  });
-  await transport.send('Inspector.enable').finally(stopListening);
-  return crashed;
-}
-
 /** The tab that the extension was given and the tabs opened from it. It sees no other. */
 export class TabFamily extends CdpStorage implements ContextDriver {
   readonly requests: RequestRules;
@@ -145,15 +135,16 @@ export class TabFamily extends CdpStorage implements ContextDriver {
   /** Asks any tab under control: cookies are the profile's, whichever tab asks. */
   async #ask<Value>(send: (session: Session) => Promise<Value>): Promise<Value> {
     const [tabId = Number(await this.open())] = this.#members.keys();
-    const session = new Session(await this.claim(tabId), undefined);
-    return send(session).finally(() => session.end(new Error('The session was for one call.')));
+    using session = new Session(await this.claim(tabId), undefined);
+    return await send(session);
   }
 
   async #attach(tabId: number, member: Member): Promise<CdpPage> {
     const { downloads } = this.options;
     const transport = await this.claim(tabId);
     // A crashed tab answers nothing until it has a page again. Its old one is not loaded again unasked.
-    if (await hasCrashed(transport)) await transport.send('Page.navigate', { url: 'about:blank' });
+    using probe = new Session(transport, undefined);
+    if (await probe.hasCrashed()) await transport.send('Page.navigate', { url: 'about:blank' });
     const saveFile = (base64: string, name: string): Promise<string> => downloads.save(base64, name);
     return CdpPage.attach({ transport, id: String(tabId), saveFile, requests: this.requests }, (page) => {
       member.page = page;

@@ -67,16 +67,12 @@ export class PlaywrightContext implements ContextDriver {
   async evaluateAt(visits: Parameters<ContextDriver['evaluateAt']>[0]): Promise<string[]> {
     const known = await this.pages.open();
     known.hidden = true;
-    const { page } = known;
-    try {
-      await page.route('**/*', (route) => route.fulfill({ contentType: 'text/html', body: '' }));
-      return await Array.fromAsync(visits, async ({ origin, expression }) => {
-        await page.goto(origin);
-        return page.evaluate<string>(expression);
-      });
-    } finally {
-      await page.close();
-    }
+    await using page = known.page;
+    await page.route('**/*', (route) => route.fulfill({ contentType: 'text/html', body: '' }));
+    return await Array.fromAsync(visits, async ({ origin, expression }) => {
+      await page.goto(origin);
+      return page.evaluate<string>(expression);
+    });
   }
 
   private usable(): KnownPage[] {

@@ -19,17 +19,16 @@ import type { BrowserKind } from './locate.js';
 import { follow } from './navigation.js';
 import type { PageEvents } from './page-events.js';
 import { startScreencast, takeScreenshot } from './pixels.js';
-import type { ClickInput, Emulation, FrameInfo, KeyInput, Point, ScreenFrame } from './types.js';
+import type { Emulation, FrameInfo, ScreenFrame } from './types.js';
 
 const FROZEN_AFTER_MS = 2000;
 
 /** A Playwright page as the page layer drives it. There is one for each `Tab` that uses the page. */
-export class PlaywrightPage implements PageDriver {
+export class PlaywrightPage extends PageInput implements PageDriver {
   readonly id: string;
   readonly backlog: Backlog;
   readonly emulatesDevices: boolean;
   readonly pdf: PageDriver['pdf'];
-  private readonly input: PageInput;
   private readonly revealed = new WeakSet<Frame>();
   private readonly subscriptions = new Set<() => void>();
   /** Chromium's own protocol, for the few things that Playwright cannot do. A stuck page could not be attached to. */
@@ -38,13 +37,13 @@ export class PlaywrightPage implements PageDriver {
   private probe: Promise<unknown> | undefined;
 
   constructor(
-    private readonly page: Page,
+    page: Page,
     private readonly events: PageEvents,
     private readonly kind: BrowserKind,
   ) {
+    super(page, kind.isBidi);
     this.id = events.pageId;
     this.backlog = events.backlog;
-    this.input = new PageInput(page, kind.isBidi);
     this.emulatesDevices = kind.name === 'chromium';
     if (kind.name === 'chromium' || kind.isBidi)
       this.pdf = async (options) =>
@@ -127,27 +126,6 @@ export class PlaywrightPage implements PageDriver {
     return (await this.whileOpen(follow(this.page, this.events, (until) => this.page[go](until)))).moved;
   }
 
-  hover({ x, y }: Point): Promise<void> {
-    return this.sendInput(this.page.mouse.move(x, y));
-  }
-
-  async wheel(point: Point, by: Point): Promise<void> {
-    await this.hover(point);
-    await this.sendInput(this.page.mouse.wheel(by.x, by.y));
-  }
-
-  click(input: ClickInput): Promise<void> {
-    return this.sendInput(this.input.click(input));
-  }
-
-  holdButton(button: ClickInput['button'], isDown: boolean): Promise<void> {
-    return this.sendInput(this.page.mouse[isDown ? 'down' : 'up']({ button }));
-  }
-
-  holdKey(key: string, isDown: boolean): Promise<void> {
-    return this.sendInput(this.page.keyboard[isDown ? 'down' : 'up'](key));
-  }
-
   async dragFiles(...[type, point, files]: Parameters<PageDriver['dragFiles']>): Promise<void> {
     const session = await this.devTools;
     if (!session)
@@ -157,18 +135,6 @@ export class PlaywrightPage implements PageDriver {
       );
     const data = { items: [], files, dragOperationsMask: 1 };
     await this.whileOpen(session.send('Input.dispatchDragEvent', { type, ...point, data }));
-  }
-
-  press(keys: KeyInput[]): Promise<void> {
-    return this.sendInput(this.input.press(keys));
-  }
-
-  releaseKey(key: string): Promise<void> {
-    return this.sendInput(this.input.releaseKey(key));
-  }
-
-  insertText(text: string): Promise<void> {
-    return this.sendInput(this.input.insertText(text));
   }
 
   setFiles(frameId: string, elementId: number, paths: string[]): Promise<void> {
@@ -276,20 +242,11 @@ export class PlaywrightPage implements PageDriver {
     }
   }
 
-  /** Playwright reports an error for input that closes its page or replaces its document, although that input arrived. */
-  private async sendInput(sending: Promise<void>): Promise<void> {
-    try {
-      await sending;
-    } catch (error) {
-      if (!this.page.isClosed() && !isDocumentGone(error)) throw this.translate(error);
-    }
-  }
-
   private whileOpen<Result>(work: Promise<Result>): Promise<Result> {
     return work.catch((error) => Promise.reject(this.translate(error)));
   }
 
-  private translate(error: unknown): Error {
+  protected translate(error: unknown): Error {
     if (error instanceof BrowserError || error instanceof DocumentGone) return error;
     return this.events.closedError ?? new BrowserError('FAILED', causeOf(error), { cause: error });
   }

@@ -34,7 +34,7 @@ export async function withQueue<Value>(
       "A queue's name has up to 64 letters, digits, dots, dashes and underscores.",
     );
   }
-  const queue = await JobQueue.open({ url, name }, signal, patient);
+  const queue = await JobQueue.open(url, name, signal, patient);
   try {
     return await use(queue);
   } catch (error) {

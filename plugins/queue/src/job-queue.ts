@@ -14,11 +14,6 @@ const FORGOTTEN =
 export type RowResult = JobResults['rows'][number];
 export type QueuedJob = Job<JobData, RowResult>;
 
-export interface QueueAddress {
-  url: URL;
-  name: string;
-}
-
 export type JobState = { job: QueuedJob } & (
   | { status: 'waiting' | 'running'; result?: undefined }
   | { status: RowResult['status']; result: RowResult }
@@ -49,7 +44,7 @@ export class JobQueue {
   ) {}
 
   /** It fails at once if Redis cannot be reached. After that, a `patient` one waits out any outage. */
-  static async open({ url, name }: QueueAddress, signal: AbortSignal, patient = false): Promise<JobQueue> {
+  static async open(url: URL, name: string, signal: AbortSignal, patient = false): Promise<JobQueue> {
     let reconnects = false;
     let cause: unknown;
     const connection: RedisOptions = {
@@ -62,10 +57,8 @@ export class JobQueue {
       cause ??= error;
     });
     try {
-      const redis = await unlessAborted(
-        unlessAborted(queue.getBackend().client, AbortSignal.timeout(CONNECT_MS)),
-        signal,
-      );
+      const connecting = unlessAborted(queue.getBackend().client, AbortSignal.timeout(CONNECT_MS));
+      const redis = await unlessAborted(connecting, signal);
       reconnects = patient;
       return new JobQueue(queue, redis, connection);
     } catch (error) {

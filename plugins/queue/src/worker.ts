@@ -13,22 +13,6 @@ export interface WorkerSettings {
   untilEmpty: boolean;
 }
 
-async function runJob(
-  runner: JobRunner,
-  job: QueuedJob,
-  signal: AbortSignal,
-  notify: (text: string) => void,
-): Promise<RowResult> {
-  const worker = `${hostname()}:${process.pid}`;
-  const result = await runner.run(job.data, {
-    signal,
-    notify,
-    onStart: (sessionId) => job.updateProgress({ session_id: sessionId, worker }),
-    onRedacted: (data) => job.updateData(data),
-  });
-  return { ...result, worker };
-}
-
 /**
  * Takes jobs until the caller interrupts, the queue is empty or the setup proves broken, and then finishes those
  * that it has begun.
@@ -42,9 +26,18 @@ export async function work(
   const results = new JobResults();
   let finishing = false;
 
+  const run = async (job: QueuedJob, signal: AbortSignal): Promise<RowResult> => {
+    const worker = `${hostname()}:${process.pid}`;
+    const result = await runner.run(job.data, {
+      signal,
+      notify: (text) => warn(`job ${job.id}: ${text}`),
+      onStart: (sessionId) => job.updateProgress({ session_id: sessionId, worker }),
+      onRedacted: (data) => job.updateData(data),
+    });
+    return { ...result, worker };
+  };
   const take = async (job: QueuedJob, _token?: string, lost?: AbortSignal): Promise<RowResult> => {
-    const notify = (text: string): void => warn(`job ${job.id}: ${text}`);
-    const result = (await queue.claim(job)) ?? (await runJob(runner, job, lost as AbortSignal, notify));
+    const result = (await queue.claim(job)) ?? (await run(job, lost as AbortSignal));
     // Only the count is needed, and a worker may run for weeks.
     results.rows.push({ row: result.row, status: result.status, success: result.success });
     print(JobResults.describe(caller, { job: job.id, ...result }, false));

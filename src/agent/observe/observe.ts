@@ -1,4 +1,4 @@
-import { hasCode } from '../../errors.js';
+import { hasCode, ignoring } from '../../errors.js';
 import { option } from '../../options.js';
 import type { ElementInfo } from '../../page/results.js';
 import type { Tab } from '../../page/tab.js';
@@ -95,16 +95,11 @@ async function find(run: RunState, query: string, { scope }: ObserveOptions): Pr
   const read = (within?: string): Promise<PageText> => readText(run, { full: true, images: true, scope: within });
   if (!literal) return findWithModel(run, await read(scope), query);
   if (!literal.inNavigation || scope) return findLiterally(run, await read(scope), literal);
-  try {
-    return await findLiterally(run, await read(NAVIGATION), literal);
-  } catch (error) {
-    if (!hasCode(error, 'NO_MATCH', 'AMBIGUOUS_TARGET', 'NOT_OPERABLE')) throw error;
-    requireModel(
-      run.options,
-      `The page marks no one part as its navigation. Pick one with ${option('scope')}; otherwise this`,
-    );
-    return findWithModel(run, await read(), query);
-  }
+  const navigation = await read(NAVIGATION).catch(ignoring('NO_MATCH', 'AMBIGUOUS_TARGET', 'NOT_OPERABLE'));
+  if (navigation) return findLiterally(run, navigation, literal);
+  const unmarked = `The page marks no one part as its navigation. Pick one with ${option('scope')}; otherwise this`;
+  requireModel(run.options, unmarked);
+  return findWithModel(run, await read(), query);
 }
 
 /** A selector is unique in its own document or shadow root, but targets are sought in all of them. */

@@ -1,6 +1,6 @@
 // A snapshot as lines, and the elements in them.
 
-import { hasCode } from '../../errors.js';
+import { ignoring } from '../../errors.js';
 import { headerOf } from '../../page/render.js';
 import type { ElementInfo, ViewLine } from '../../page/results.js';
 import type { SnapshotOptions } from '../../page/tab.js';
@@ -55,22 +55,14 @@ export function piecesOf(line: ViewLine): ViewLine[] {
 /** Those of the elements that are still on the page. */
 export async function describeRefs(run: RunState, refs: string[]): Promise<ElementInfo[]> {
   if (refs.length === 0) return [];
-  try {
-    return (await run.perform({ action: 'elements', refs })).data;
-  } catch (error) {
-    if (!hasCode(error, 'STALE_REF')) throw error;
-    if (refs.length === 1) return [];
-    const middle = refs.length >> 1;
-    return [...(await describeRefs(run, refs.slice(0, middle))), ...(await describeRefs(run, refs.slice(middle)))];
-  }
+  const result = await run.perform({ action: 'elements', refs }).catch(ignoring('STALE_REF'));
+  if (result || refs.length === 1) return result?.data ?? [];
+  const middle = refs.length >> 1;
+  return [...(await describeRefs(run, refs.slice(0, middle))), ...(await describeRefs(run, refs.slice(middle)))];
 }
 
 /** The one element that a target means just now, if there is one. */
 export async function lookUp(run: RunState, target: string): Promise<ElementInfo | undefined> {
-  try {
-    return (await run.perform({ action: 'inspect', target }, { patienceMs: 0 })).data;
-  } catch (error) {
-    if (hasCode(error, 'NO_MATCH', 'AMBIGUOUS_TARGET', 'NOT_OPERABLE', 'STALE_REF', 'INVALID_INPUT')) return undefined;
-    throw error;
-  }
+  const orNothing = ignoring('NO_MATCH', 'AMBIGUOUS_TARGET', 'NOT_OPERABLE', 'STALE_REF', 'INVALID_INPUT');
+  return (await run.perform({ action: 'inspect', target }, { patienceMs: 0 }).catch(orNothing))?.data;
 }

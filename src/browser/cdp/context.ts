@@ -79,15 +79,10 @@ export class CdpContext extends CdpStorage implements ContextDriver {
 
   /** Whether the browser fetches pages ahead of time when a site asks it to. No interception sees those requests. */
   async preloads(pageId: string): Promise<boolean> {
-    const session = this.root.child(await this.connectTo(pageId));
-    let isOn = true;
-    session.on('Preload.preloadEnabledStateUpdated', ({ disabledByPreference }) => {
-      isOn = !disabledByPreference;
-    });
-    await session.send('Preload.enable');
-    session.end(new Error('The question is answered.'));
+    using session = this.root.child(await this.connectTo(pageId));
+    const [state] = (await session.catchUp('Preload.enable', 'Preload.preloadEnabledStateUpdated')).at(-1) ?? [];
     this.root.notify('Target.detachFromTarget', { sessionId: session.id });
-    return isOn;
+    return !state?.disabledByPreference;
   }
 
   /** Takes over a popup that waits, paused, in this session. */
@@ -156,20 +151,11 @@ export class CdpContext extends CdpStorage implements ContextDriver {
 
   /** A tab that crashed or was discarded before we came has no process, and would answer nothing. */
   private async revive(sessionId: string): Promise<void> {
-    const session = this.root.child(sessionId);
-    let isDead = false;
-    session.on('Inspector.targetCrashed', () => {
-      isDead = true;
-    });
-    try {
-      await session.send('Inspector.enable');
-      if (!isDead) return;
-      // A reload would send a form again.
-      const { targetInfo } = await session.send('Target.getTargetInfo', {});
-      await session.send('Page.navigate', { url: targetInfo.url || 'about:blank' });
-    } finally {
-      session.end(new Error('The tab has been looked at.'));
-    }
+    using session = this.root.child(sessionId);
+    if (!(await session.hasCrashed())) return;
+    // A reload would send a form again.
+    const { targetInfo } = await session.send('Target.getTargetInfo', {});
+    await session.send('Page.navigate', { url: targetInfo.url || 'about:blank' });
   }
 
   private start(id: string, connect: () => Promise<string>): Promise<CdpPage> {
@@ -201,13 +187,11 @@ export class CdpContext extends CdpStorage implements ContextDriver {
       browserContextId: this.setup.browserContextId,
       background: true,
     });
-    const spare = this.root.child(
-      (await this.root.send('Target.attachToTarget', { targetId, flatten: true })).sessionId,
-    );
+    const { sessionId } = await this.root.send('Target.attachToTarget', { targetId, flatten: true });
     try {
+      using spare = this.root.child(sessionId);
       return await work(spare);
     } finally {
-      spare.end(new Error('The spare page was closed.'));
       await this.root.send('Target.closeTarget', { targetId });
     }
   }

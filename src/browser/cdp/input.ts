@@ -16,8 +16,9 @@ const EDIT_COMMANDS: Record<string, string> = {
   Z: 'redo',
   y: 'redo',
 };
-/** The sign keys of a US keyboard: plain, shifted, code and key code. */
-const SIGNS: [string, string, string, number][] = [
+type Sign = [plain: string, shifted: string, code: string, keyCode: number];
+/** The sign keys of a US keyboard. */
+const SIGNS: Sign[] = [
   [' ', ' ', 'Space', 32],
   [';', ':', 'Semicolon', 186],
   ['=', '+', 'Equal', 187],
@@ -30,18 +31,8 @@ const SIGNS: [string, string, string, number][] = [
   ['\\', '|', 'Backslash', 220],
   [']', '}', 'BracketRight', 221],
   ["'", '"', 'Quote', 222],
-  ...[...')!@#$%^&*('].map((sign, digit): [string, string, string, number] => [
-    `${digit}`,
-    sign,
-    `Digit${digit}`,
-    48 + digit,
-  ]),
-  ...[...'ABCDEFGHIJKLMNOPQRSTUVWXYZ'].map((it): [string, string, string, number] => [
-    it.toLowerCase(),
-    it,
-    `Key${it}`,
-    it.charCodeAt(0),
-  ]),
+  ...[...')!@#$%^&*('].map((sign, digit): Sign => [`${digit}`, sign, `Digit${digit}`, 48 + digit]),
+  ...[...'ABCDEFGHIJKLMNOPQRSTUVWXYZ'].map((it): Sign => [it.toLowerCase(), it, `Key${it}`, it.charCodeAt(0)]),
 ];
 const BUTTON_BITS = { left: 1, right: 2 };
 const COPY = 1;
@@ -50,21 +41,19 @@ const bitsOf = (modifiers: Modifier[]): number =>
   modifiers.reduce((bits, modifier) => bits | MODIFIER_BITS[modifier], 0);
 
 function keyEvent(key: string, held: Modifier[]): Omit<Protocol.Input.DispatchKeyEventRequest, 'type'> {
-  const [
-    plain = key,
-    ,
-    code = key in MODIFIER_BITS ? `${key}Left` : key in KEY_CODES ? key : '',
-    keyCode = KEY_CODES[key] ?? 0,
-  ] = SIGNS.find(([low, high]) => key === low || key === high) ?? [];
+  const namedCode = key in MODIFIER_BITS ? `${key}Left` : key in KEY_CODES ? key : '';
+  const sign = SIGNS.find(([low, high]) => key === low || key === high);
+  const [plain, , code, keyCode] = sign ?? [key, key, namedCode, KEY_CODES[key] ?? 0];
   return { key, code, windowsVirtualKeyCode: keyCode, modifiers: bitsOf(plain === key ? held : [...held, 'Shift']) };
 }
 
+/** The mouse and keyboard half of a `PageDriver`. */
 export class Input {
   private at: Point = { x: 0, y: 0 };
   private button: ClickInput['button'] | undefined;
   private modifiers: Modifier[] = [];
 
-  constructor(private readonly session: Session) {}
+  constructor(protected readonly session: Session) {}
 
   async hover(point: Point): Promise<void> {
     await this.mouse({ type: 'mouseMoved', ...point });
@@ -111,21 +100,13 @@ export class Input {
       const isShortcut = modifiers.some((modifier) => modifier !== 'Shift');
       const text = key === 'Enter' ? '\r' : key in KEY_CODES || isShortcut ? undefined : key;
       const command = !modifiers.includes('Alt') && isShortcut ? EDIT_COMMANDS[key] : undefined;
+      const event = keyEvent(key, modifiers);
+      const downs = modifiers.map((held, index) => keyEvent(held, modifiers.slice(0, index + 1)));
+      const ups = modifiers.map((held, index) => keyEvent(held, modifiers.slice(0, index))).reverse();
       return [
-        ...modifiers.map((held, index) => ({
-          type: 'rawKeyDown' as const,
-          ...keyEvent(held, modifiers.slice(0, index + 1)),
-        })),
-        {
-          type: text ? 'keyDown' : 'rawKeyDown',
-          ...keyEvent(key, modifiers),
-          text,
-          commands: command ? [command] : [],
-        },
-        { type: 'keyUp', ...keyEvent(key, modifiers) },
-        ...modifiers
-          .map((held, index) => ({ type: 'keyUp' as const, ...keyEvent(held, modifiers.slice(0, index)) }))
-          .reverse(),
+        ...downs.map((down) => ({ type: 'rawKeyDown' as const, ...down })),
+        { type: text ? 'keyDown' : 'rawKeyDown', ...event, text, commands: command ? [command] : [] },
+        ...[event, ...ups].map((up) => ({ type: 'keyUp' as const, ...up })),
       ];
     });
     await Promise.all(events.map((event) => this.session.send('Input.dispatchKeyEvent', event)));

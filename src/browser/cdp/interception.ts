@@ -31,10 +31,8 @@ export function intercept(
       void documents?.inspect(session, paused);
       return;
     }
-    const {
-      requestId,
-      request: { url, headers: own },
-    } = paused;
+    const { requestId, request } = paused;
+    const { url, headers: own } = request;
     const { block, respond, headers: added = {} } = rules.decide(url);
     if (block) {
       emit?.({ type: 'blocked', url });

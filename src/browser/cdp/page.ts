@@ -1,19 +1,10 @@
 import type { Protocol } from 'devtools-protocol';
 import { BrowserError } from '../../errors.js';
 import { Backlog } from '../../page/backlog.js';
-import {
-  type ClickInput,
-  DocumentGone,
-  type FrameInfo,
-  type KeyInput,
-  type PageDriver,
-  type PageEvent,
-  type Unsubscribe,
-} from '../../page/driver.js';
+import { DocumentGone, type FrameInfo, type PageDriver, type PageEvent, type Unsubscribe } from '../../page/driver.js';
 import { Emitter } from '../../page/events.js';
 import type { PageScript } from '../../page/injected/index.js';
 import type { RequestRules } from '../../page/request-rules.js';
-import type { Point } from '../../page/results.js';
 import { ACTIVITY_HOOK, PAGE_SCRIPT } from '../../page/scripts.generated.js';
 import { navigationFailure } from '../../page/watch.js';
 import { Documents } from './documents.js';
@@ -22,7 +13,7 @@ import { Input } from './input.js';
 import { fenceWorker, intercept } from './interception.js';
 import { relayEvents } from './page-events.js';
 import { pdfNameOf, readPdf } from './pdf-viewer.js';
-import { Pixels } from './pixels.js';
+import * as pixels from './pixels.js';
 import { FrameScript } from './script.js';
 import { Session } from './session.js';
 import type { CdpTransport } from './transport.js';
@@ -44,26 +35,21 @@ export function pageCrashed(): BrowserError {
   return new BrowserError('BROWSER_LOST', 'The page crashed, and what was in it is lost. Navigate to load it again.');
 }
 
-export class CdpPage implements PageDriver {
+export class CdpPage extends Input implements PageDriver {
   readonly id: string;
   readonly backlog: Backlog = new Backlog();
   readonly emulatesDevices = true;
   private readonly events = new Emitter<PageEvent>();
   private readonly tree = new Frames((event) => this.emit(event));
-  private readonly session: Session;
   private readonly sessions = new Map<string | undefined, Session>();
   private readonly workers = new Map<string, Session>();
-  private readonly input: Input;
-  private readonly pixels: Pixels;
   private promptDefault: string | undefined;
   private isClosed = false;
   private readonly documents = new Documents((event) => this.emit(event));
 
   private constructor(private readonly options: CdpPageOptions) {
+    super(new Session(options.transport, options.sessionId));
     this.id = options.id;
-    this.session = new Session(options.transport, options.sessionId);
-    this.input = new Input(this.session);
-    this.pixels = new Pixels(this.session);
     this.session.on('Page.javascriptDialogOpening', ({ defaultPrompt }) => {
       this.promptDefault = defaultPrompt;
     });
@@ -151,24 +137,12 @@ export class CdpPage implements PageDriver {
     const { currentIndex, entries } = await this.session.send('Page.getNavigationHistory');
     const entry = entries[currentIndex + delta];
     if (!entry) return false;
-    let stop = (): void => {};
-    const withinDocument = new Promise((resolve) => {
-      stop = this.session.on('Page.navigatedWithinDocument', resolve);
-    });
+    const { promise: withinDocument, resolve } = Promise.withResolvers<unknown>();
+    const stop = this.session.on('Page.navigatedWithinDocument', resolve);
     const arrived = Promise.race([withinDocument, this.navigationOver(true)]);
     await Promise.all([arrived, this.session.send('Page.navigateToHistoryEntry', { entryId: entry.id })]).finally(stop);
     return true;
   }
-
-  hover = (point: Point): Promise<void> => this.input.hover(point);
-  wheel = (point: Point, by: Point): Promise<void> => this.input.wheel(point, by);
-  click = (input: ClickInput): Promise<void> => this.input.click(input);
-  holdButton: PageDriver['holdButton'] = (button, isDown) => this.input.holdButton(button, isDown);
-  holdKey: PageDriver['holdKey'] = (key, isDown) => this.input.holdKey(key, isDown);
-  dragFiles: PageDriver['dragFiles'] = (...args) => this.input.dragFiles(...args);
-  press = (keys: KeyInput[]): Promise<void> => this.input.press(keys);
-  releaseKey = (key: string): Promise<void> => this.input.releaseKey(key);
-  insertText = (text: string): Promise<void> => this.input.insertText(text);
 
   async setFiles(frameId: string, elementId: number, paths: string[]): Promise<void> {
     await (await this.scriptIn(frameId)).setFiles(elementId, paths);
@@ -199,10 +173,10 @@ export class CdpPage implements PageDriver {
     if (!accept) this.tree.end(this.tree.main.id);
   }
 
-  screenshot: PageDriver['screenshot'] = (options) => this.pixels.screenshot(options);
-  screencast: PageDriver['screencast'] = (onFrame) => this.pixels.screencast(onFrame);
-  pdf: NonNullable<PageDriver['pdf']> = (options) => this.pixels.pdf(options);
-  emulate: PageDriver['emulate'] = (emulation) => this.pixels.emulate(emulation);
+  screenshot: PageDriver['screenshot'] = (options) => pixels.screenshot(this.session, options);
+  screencast: PageDriver['screencast'] = (onFrame) => pixels.screencast(this.session, onFrame);
+  pdf: NonNullable<PageDriver['pdf']> = (options) => pixels.pdf(this.session, options);
+  emulate: PageDriver['emulate'] = (emulation) => pixels.emulate(this.session, emulation);
 
   async responseBody(requestId: string): Promise<string> {
     const asked = [...this.sessions.values()].map((session) => session.send('Network.getResponseBody', { requestId }));
@@ -259,7 +233,8 @@ export class CdpPage implements PageDriver {
   private async prepare(session: Session): Promise<void> {
     this.sessions.set(session.id, session);
     this.tree.follow(session);
-    relayEvents(session, (event) => this.emit(event));
+    const emit = (event: PageEvent): void => this.emit(event);
+    relayEvents(session, emit);
     session.on('Target.attachedToTarget', (event) => this.adopt(session, event));
     session.on('Target.detachedFromTarget', ({ sessionId }) => {
       for (const attached of [this.sessions, this.workers]) {
@@ -271,12 +246,7 @@ export class CdpPage implements PageDriver {
       session.send('Page.enable', {}),
       session.send('Page.getFrameTree').then(({ frameTree }) => this.tree.addTree(session, frameTree)),
       session.send('Network.enable', { maxTotalBufferSize: BODY_BUFFER_BYTES }),
-      intercept(
-        session,
-        this.options.requests,
-        (event) => this.emit(event),
-        session === this.session ? this.documents : undefined,
-      ),
+      intercept(session, this.options.requests, emit, session === this.session ? this.documents : undefined),
       session.send('Runtime.enable'),
       session.send('Page.addScriptToEvaluateOnNewDocument', {
         source: PAGE_SCRIPT,

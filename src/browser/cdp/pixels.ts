@@ -4,49 +4,45 @@ import type { PageDriver } from '../../page/driver.js';
 import type { ScreenFrame } from '../../page/tab.js';
 import type { Session } from './session.js';
 
-export class Pixels {
-  constructor(private readonly session: Session) {}
-
-  async screenshot({
+export async function screenshot(session: Session, options: Parameters<PageDriver['screenshot']>[0]): Promise<string> {
+  const { format, clip, scale, beyondViewport, isViewport, pixelRatio } = options;
+  const { data } = await session.send('Page.captureScreenshot', {
     format,
-    clip,
-    scale,
-    beyondViewport,
-    isViewport,
-    pixelRatio,
-  }: Parameters<PageDriver['screenshot']>[0]): Promise<string> {
-    const { data } = await this.session.send('Page.captureScreenshot', {
-      format,
-      // A clip makes Chrome resize the view and back.
-      clip: isViewport && scale === pixelRatio ? undefined : { ...clip, scale: scale / pixelRatio },
-      captureBeyondViewport: beyondViewport,
-      optimizeForSpeed: true,
-    });
-    return data;
-  }
+    // A clip makes Chrome resize the view and back.
+    clip: isViewport && scale === pixelRatio ? undefined : { ...clip, scale: scale / pixelRatio },
+    captureBeyondViewport: beyondViewport,
+    optimizeForSpeed: true,
+  });
+  return data;
+}
 
-  async screencast(onFrame: (frame: ScreenFrame) => void): Promise<() => Promise<void>> {
-    const stop = this.session.on('Page.screencastFrame', ({ data, metadata, sessionId }) => {
-      this.session.notify('Page.screencastFrameAck', { sessionId });
-      const time = metadata.timestamp ? metadata.timestamp * 1000 : Date.now();
-      onFrame({ jpeg: data, width: metadata.deviceWidth, height: metadata.deviceHeight, time });
-    });
-    await this.session.send('Page.startScreencast', { format: 'jpeg', quality: 80 });
-    return async () => {
-      stop();
-      this.session.notify('Page.stopScreencast');
-    };
-  }
+export async function screencast(
+  session: Session,
+  onFrame: (frame: ScreenFrame) => void,
+): Promise<() => Promise<void>> {
+  const stop = session.on('Page.screencastFrame', ({ data, metadata, sessionId }) => {
+    session.notify('Page.screencastFrameAck', { sessionId });
+    const time = metadata.timestamp ? metadata.timestamp * 1000 : Date.now();
+    onFrame({ jpeg: data, width: metadata.deviceWidth, height: metadata.deviceHeight, time });
+  });
+  await session.send('Page.startScreencast', { format: 'jpeg', quality: 80 });
+  return async () => {
+    stop();
+    session.notify('Page.stopScreencast');
+  };
+}
 
-  async pdf({ landscape }: { landscape: boolean }): Promise<string> {
-    return (await this.session.send('Page.printToPDF', { landscape, printBackground: true })).data;
-  }
+export async function pdf(session: Session, { landscape }: { landscape: boolean }): Promise<string> {
+  return (await session.send('Page.printToPDF', { landscape, printBackground: true })).data;
+}
 
-  async emulate({ width, height, scale = 1, mobile = false, userAgent = '' }: Emulation): Promise<void> {
-    await Promise.all([
-      this.session.send('Emulation.setDeviceMetricsOverride', { width, height, deviceScaleFactor: scale, mobile }),
-      this.session.send('Emulation.setTouchEmulationEnabled', { enabled: mobile }),
-      this.session.send('Emulation.setUserAgentOverride', { userAgent }),
-    ]);
-  }
+export async function emulate(
+  session: Session,
+  { width, height, scale = 1, mobile = false, userAgent = '' }: Emulation,
+): Promise<void> {
+  await Promise.all([
+    session.send('Emulation.setDeviceMetricsOverride', { width, height, deviceScaleFactor: scale, mobile }),
+    session.send('Emulation.setTouchEmulationEnabled', { enabled: mobile }),
+    session.send('Emulation.setUserAgentOverride', { userAgent }),
+  ]);
 }

@@ -135,13 +135,10 @@ export class FrameScript {
     return this.run(parameters, body, args, objectGroup);
   }
 
-  private async inGroup<Value>(work: (objectGroup: string) => Promise<Value>): Promise<Value> {
+  private inGroup<Value>(work: (objectGroup: string) => Promise<Value>): Promise<Value> {
     const objectGroup = `${WORLD}${groups++}`;
-    try {
-      return await work(objectGroup).catch(asGone);
-    } finally {
-      this.session.notify('Runtime.releaseObjectGroup', { objectGroup });
-    }
+    const release = (): void => this.session.notify('Runtime.releaseObjectGroup', { objectGroup });
+    return work(objectGroup).catch(asGone).finally(release);
   }
 
   private async nodeArgument(backendNodeId: number, objectGroup?: string): Promise<Protocol.Runtime.CallArgument> {

@@ -46,6 +46,23 @@ export class Session {
     return () => this.handlers.set(name, this.handlers.get(name)?.filter((each) => each !== own) ?? []);
   }
 
+  /** Enables a domain, and gives the news of this kind that Chrome repeats to whoever does so, before it answers. */
+  async catchUp<Name extends keyof Events>(
+    enable: 'Inspector.enable' | 'Preload.enable',
+    name: Name,
+  ): Promise<Events[Name][]> {
+    const news: Events[Name][] = [];
+    const stop = this.on(name, (...params) => news.push(params));
+    await this.send(enable).finally(stop);
+    return news;
+  }
+
+  async hasCrashed(): Promise<boolean> {
+    return (await this.catchUp('Inspector.enable', 'Inspector.targetCrashed')).length > 0;
+  }
+
+  [Symbol.dispose] = (): void => this.end(new Error('The session was for one task.'));
+
   child(id: string): Session {
     return new Session(this.transport, id);
   }

@@ -17,20 +17,15 @@ async function visitEach(spare: Session, visits: Visits): Promise<string[]> {
     decide: () => ({ respond: { status: 200, contentType: 'text/html', base64: '' } }),
   });
   await Promise.all([spare.send('Network.enable', {}), intercept(spare, rules)]);
-  const values: string[] = [];
-  for (const { origin: url, expression } of visits) {
+  return Array.fromAsync(visits, async ({ origin: url, expression }) => {
     await spare.send('Page.navigate', { url });
-    const { result, exceptionDetails } = await spare.send('Runtime.evaluate', {
+    const { result, exceptionDetails: failure } = await spare.send('Runtime.evaluate', {
       expression,
       awaitPromise: true,
     });
-    if (exceptionDetails)
-      throw new Error(
-        `The storage of ${url} cannot be used: ${exceptionDetails.exception?.description?.split('\n')[0]}`,
-      );
-    values.push(result.value);
-  }
-  return values;
+    if (!failure) return result.value;
+    throw new Error(`The storage of ${url} cannot be used: ${failure.exception?.description?.split('\n')[0]}`);
+  });
 }
 
 /** The cookies and storage half of a `ContextDriver`. A whole browser and an extension reach them in different ways. */

@@ -52,14 +52,8 @@ export async function evaluate(session: Session, code: string): Promise<unknown>
   }
 }
 
-export function describeValue({
-  value,
-  unserializableValue,
-  description,
-  preview,
-  subtype,
-  type,
-}: Protocol.Runtime.RemoteObject): string {
+export function describeValue(object: Protocol.Runtime.RemoteObject): string {
+  const { value, unserializableValue, description, preview, subtype, type } = object;
   if (!preview || (subtype && subtype !== 'array'))
     return type === 'string' ? value : (unserializableValue ?? description ?? String(value));
   const shown = ({ type, value }: Protocol.Runtime.PropertyPreview): string =>

@@ -37,10 +37,11 @@ export function installChrome(env: Env, report: (text: string) => void): { path:
   if (present) return { path: present, installed: false };
   if (needsSnap()) throw cannotInstall();
 
+  const options = { encoding: 'utf8', timeout: STEP_MS } as const;
   // An installer's output is shown only if it fails.
   const run = (program: string, args: string[], more: Env = {}): void => {
-    const options = { env: { DEBIAN_FRONTEND: 'noninteractive', ...env, ...more }, timeout: STEP_MS };
-    const { status, stderr } = spawnSync(program, args, { ...options, encoding: 'utf8' });
+    const unattended = { DEBIAN_FRONTEND: 'noninteractive', ...env, ...more };
+    const { status, stderr } = spawnSync(program, args, { ...options, env: unattended });
     if (status !== 0) report(`${program} failed: ${stderr?.trim()}`);
   };
   const playwright = join(dirname(createRequire(import.meta.url).resolve('playwright/package.json')), 'cli.js');
@@ -48,11 +49,7 @@ export function installChrome(env: Env, report: (text: string) => void): { path:
 
   report("No browser found. Downloading Playwright's Chromium.");
   // It prints a stack trace for each of its tries, so only the cause is passed on.
-  const download = spawnSync(process.execPath, [playwright, 'install', '--no-shell', 'chromium'], {
-    env,
-    encoding: 'utf8',
-    timeout: STEP_MS,
-  });
+  const download = spawnSync(process.execPath, [playwright, 'install', '--no-shell', 'chromium'], { ...options, env });
   if (download.status === 0) {
     if (canUseApt) {
       report('Installing the system libraries that it lacks.');

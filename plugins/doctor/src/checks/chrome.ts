@@ -15,13 +15,9 @@ export async function checkInstalled({ home, caller: { env, signal } }: DoctorCo
     const [, name, version = ''] = /^(.*?)\s*(\d+(?:\.\d+){3})/m.exec(stdout) ?? [];
     if (!version) throw new Error('it printed no version');
     const details = { path, version };
-    if (Number.parseInt(version, 10) >= OLDEST_CHROME)
-      return { status: 'pass', message: `${name} ${version} at ${path}`, details };
-    return {
-      status: 'fail',
-      message: `${name} ${version} is too old. Update it to ${OLDEST_CHROME} or later.`,
-      details,
-    };
+    const isRecent = Number.parseInt(version, 10) >= OLDEST_CHROME;
+    const verdict = isRecent ? `at ${path}` : `is too old. Update it to ${OLDEST_CHROME} or later.`;
+    return { status: isRecent ? 'pass' : 'fail', message: `${name} ${version} ${verdict}`, details };
   } catch (error) {
     const fix = 'Name another with CHROME_PATH, or run: praisonai browser chrome install';
     return { status: 'fail', message: `${path} does not run as Chrome does: ${messageOf(error).trim()}\n${fix}` };

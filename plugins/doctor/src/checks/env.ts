@@ -1,12 +1,11 @@
-import { readFileSync, statSync } from 'node:fs';
+import { statSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import type { CheckResult, DoctorContext } from 'praisonai-browser/plugin';
 
 const SETTING = /^(PRAISONAI_(HOME|BROWSER_)|BROWSER_(HEADLESS|TIMEOUT|CORS_ORIGINS)$|CHROME_PATH$)/;
 
 export async function checkNode(): Promise<CheckResult> {
-  const needed: string = JSON.parse(
-    readFileSync(new URL(import.meta.resolve('praisonai-browser/package.json')), 'utf8'),
-  ).engines.node.slice(2);
+  const needed: string = createRequire(import.meta.url)('praisonai-browser/package.json').engines.node.slice(2);
   const { node } = process.versions;
   if (node.localeCompare(needed, 'en', { numeric: true }) >= 0) return { status: 'pass', message: `Node ${node}` };
   return { status: 'fail', message: `Node ${node} is too old. Install Node ${needed} or later.` };

@@ -3,18 +3,14 @@ import { type CheckResult, type DoctorContext, hasCode, type PluginContext } fro
 const REQUEST_TIMEOUT_MS = 60_000;
 
 export type Found = Awaited<ReturnType<PluginContext['findModel']>>;
-type Complete = Found['model']['complete'];
-type ModelRequest = Parameters<Complete>[0];
+type ModelRequest = Parameters<Found['model']['complete']>[0];
+type ModelReply = Awaited<ReturnType<Found['model']['complete']>>;
 
 export function modelOf({ flags, host }: DoctorContext): Promise<Found> {
   return host.findModel(flags.model as string | undefined);
 }
 
-async function ask(
-  context: DoctorContext,
-  text: string,
-  tools?: ModelRequest['tools'],
-): Promise<Awaited<ReturnType<Complete>>> {
+async function ask(context: DoctorContext, text: string, tools?: ModelRequest['tools']): Promise<ModelReply> {
   const deadline = AbortSignal.timeout(REQUEST_TIMEOUT_MS);
   const signal = AbortSignal.any([context.caller.signal, deadline]);
   const { model, endpoint } = await modelOf(context);

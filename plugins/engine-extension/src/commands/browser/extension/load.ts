@@ -21,11 +21,7 @@ export default class ExtensionLoad extends BrowserCommand {
     const { name, version, id } = inspectExtension(source);
     const request = await this.browserRequest({ ...flags, engine: 'cdp' });
     const launch = new Launch(request, { withExtension: true, startsBridge: false, stays: true, source });
-    try {
-      await launch.start(this.host);
-    } finally {
-      await launch.release();
-    }
+    await launch.start(this.host).finally(() => launch.release());
     if (launch.refusal) {
       const steps = manualLoadSteps(launch.pairing.placeExtension(undefined, source), launch.bridgeAddress);
       throw new BrowserError('ENVIRONMENT', `${launch.refusal} Load it by hand:\n${steps}`);
