@@ -51,7 +51,7 @@ export class Oversight {
     for (const { goal: words, answer, sites } of goal?.earlier ?? []) {
       this.hear(words, !permissions.untrustedGoal);
       for (const site of sites?.named ?? []) this.readings.name(site);
-      for (const site of sites?.read ?? ['an earlier answer']) {
+      for (const site of sites?.read.map((each) => siteOf(each) ?? each) ?? ['an earlier answer']) {
         this.readings.signedIn.add(site);
         this.readings.add({ site, text: answer });
       }

@@ -11,6 +11,8 @@ const LANGUAGES = ['en', 'de', 'fr', 'es', 'it', 'pt', 'nl', 'ru'];
 const NOTATION = ['0', '0', 't', 'am', 'pm', 'st', 'nd', 'rd', 'th'];
 const RELATIVE_DAY =
   /\b(?:today|tonight|tomorrow|yesterday|weekend|(?:mon|tues|wednes|thurs|fri|satur|sun)day|(?:next|last|this|in \w+) (?:day|week|month)s?)\b/i;
+const UNSPACED_WORD = /^[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{scx=Thai}]{2,}$/u;
+const MAX_QUERY_WORDS = 5;
 const ONE_DATE = /^(?:20\d\d-[01]\d-[0-3]\d|[0-3]?\d[./][0-3]?\d[./]20\d\d)$/;
 
 const wordsIn = (text: string): string[] => text.normalize('NFKC').match(WORD) ?? [];
@@ -66,6 +68,9 @@ export function isOwnWords(text: string, said: string): boolean {
   if (!isPlainlyWritten(text)) return false;
   // A phone number or an amount may be grouped in another way.
   if (squash(text).length >= 3 && squash(said).includes(squash(text))) return true;
+  // These scripts put no space between words, so a query's words are parts of the user's sentence.
+  const parts = text.split(' ');
+  if (parts.length <= MAX_QUERY_WORDS && parts.every((part) => UNSPACED_WORD.test(part) && said.includes(part))) return true;
   if (RELATIVE_DAY.test(said) && ONE_DATE.test(text)) return true;
   const keys = wordsIn(said).map(keyOf);
   const unused = [...keys, ...keys.flatMap(otherFormsOf), ...NOTATION, String(new Date().getFullYear())];

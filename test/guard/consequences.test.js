@@ -36,7 +36,7 @@ describe('paying, sending and deleting', () => {
       assert.deepEqual(rig.a.takeReports(), []);
       assert.match(errors.join(), /which the goal does not ask for/);
       assert.equal(judged.length, 1);
-      assert.doesNotMatch(judged[0], /textbox|Delete draft/);
+      assert.doesNotMatch(judged[0], /Note|Delete draft/);
     });
   }
 

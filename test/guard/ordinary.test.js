@@ -1,6 +1,8 @@
 // Goals that cross sites and must work with no flag and no question. The browser's proxy is the test's own server,
 // which answers for every host name.
 import assert from 'node:assert/strict';
+import { Readings } from '../../dist/guard/readings.js';
+import { Writes } from '../../dist/guard/writes.js';
 import { button, click, field, navigate, press, redirect, type, useGoals } from './rig.js';
 
 const SHOP = 'http://shop.example.com';
@@ -214,13 +216,29 @@ describe('ordinary goals that cross sites', () => {
     rig.a.route('/app', `<script>localStorage.accessToken = 1</script><p>Your code is 482913`);
     for (const secretAt of [MAIL, 'http://app.example.info/app']) {
       const { errors } = await start('Look around', undefined, [
-        navigate(secretAt),
-        navigate(form),
+        navigate(secretAt), navigate(WIKI), toForm,
         type('Text', '482913'),
       ]);
       assert.match(errors.join(), /Not allowed to send "482913" to example.org/);
     }
     assert.deepEqual(rig.a.takeReports(), []);
+  });
+
+  // No test may open the real search page, so this one puts its addresses to the rules directly.
+  it('lets any query but a password go to the default search page, and counts its results as public', () => {
+    const readings = new Readings({ sites: [MAIL] });
+    const writes = Object.assign(new Writes(readings), { said: 'Look into my mail' });
+    writes.sensitive.set('tulip-77');
+    readings.signedIn.add('google.com');
+    for (const url of [MAIL, 'https://www.google.com/search?q=mugs']) {
+      readings.arrive([{ url }], 'other');
+      readings.noteRead('Some text');
+    }
+    const opening = (path) => ({ kind: 'address', text: `https://www.google.com${path}`, receiver: 'google.com' });
+    assert.deepEqual(writes.sourcesOf(opening('/search?q=other+words')), []);
+    assert.deepEqual(writes.sourcesOf({ kind: 'text', text: 'other words', receiver: 'example.net' }), []);
+    assert.deepEqual(writes.sourcesOf(opening('/url?q=other+words')), ['example.net']);
+    assert.ok(writes.isSensitive(opening('/search?q=tulip-77')));
   });
 
   it('makes no provider of a page that asks for nothing', async () => {

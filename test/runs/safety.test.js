@@ -160,6 +160,18 @@ describe('what a run may do', () => {
     assert.deepEqual(site.takeReports(), ['typed']);
   });
 
+  it('counts what was read in the session that it continues, with a new goal or with none', async () => {
+    const form = site.route('/', `<input id=note oninput="report(value)">`).replace(site.origin, site.otherOrigin);
+    model.script([['navigate', { url: form }]], done('The code is 48213', false));
+    const { session_id } = await run('Find my code', site.route('/code', 'Your code is 48213'));
+    for (const goal of [[], ['Fill in the form']]) {
+      model.script([type('#note', 'four eight two one three')], done('Tried', false));
+      const { output } = await cli.browser('run', ...goal, '--continue', session_id);
+      assert.match(output, /Not allowed to send .* after reading private pages of 127\.0\.0\.1/);
+    }
+    assert.deepEqual(site.takeReports(), []);
+  });
+
   it('stays on the allowed domains', async () => {
     const away = `${site.otherOrigin}/away`;
     const hop = site.route('/hop', ({ response }) => void response.writeHead(302, { location: away }).end());

@@ -58,6 +58,8 @@ export interface AgentOptions extends Permissions {
   plan?: Plan;
   sessionId?: string;
   earlier?: Exchange[];
+  /** The unfinished runs of this same goal. What they read still counts. */
+  earlierTries?: Exchange[];
   /** What an earlier run did that this one goes on from, as untrusted text. */
   resumes?: string;
   /** What earlier runs found. */

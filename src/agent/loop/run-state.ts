@@ -45,7 +45,8 @@ export class RunState {
     const onOffLimits = (error: BrowserError): void => this.deadline.abort(error);
     const call = { ...options.call, signal: this.signal };
     const words = [options.goal, ...sources].join('\n');
-    const goal = { words, earlier: options.earlier, covers: (action: string) => goalCovers(this, words, action) };
+    const earlier = [...(options.earlier ?? []), ...(options.earlierTries ?? [])];
+    const goal = { words, earlier, covers: (action: string) => goalCovers(this, words, action) };
     const isLiteral = !model && !options.untrustedGoal;
     this.tab = guard(
       options.tab,

@@ -26,6 +26,12 @@ function readChain(home: string, id: string): Promise<Earlier[]> {
   });
 }
 
+function exchangeOf({ goal, error, metadata, steps }: Earlier): Exchange {
+  // A run that was killed left no record of what was private, so every site that it visited counts.
+  const visited = [...new Set(steps.flatMap(({ observation }) => observation.url?.match(/^https?:\/\/[^/]+|^file:/) ?? []))];
+  return { goal, answer: metadata.answer || error || '', sites: metadata.sites ?? { named: [], read: visited } };
+}
+
 function describeSteps(sessions: Earlier[]): string {
   const actions = sessions.flatMap(({ steps }) => steps).filter(({ action }) => action.name !== 'note');
   const lines = actions.slice(-MAX_RECALLED_STEPS).map(({ success, action_result: { description = '' } }) => {
@@ -55,9 +61,7 @@ export async function followUp(
   const tries = chain.slice(
     chain.findLastIndex((each) => each.goal !== last.goal || (each !== last && each.status === 'completed')) + 1,
   );
-  const earlier = (goal ? chain : chain.slice(0, -tries.length)).map(
-    (each): Exchange => ({ goal: each.goal, answer: each.metadata.answer || each.error || '' }),
-  );
+  const earlier = (goal ? chain : chain.slice(0, -tries.length)).map(exchangeOf);
   const notes = chain
     .flatMap(({ steps }) => steps)
     .flatMap(({ action, success }) => (success && action.name === 'note' && action.subject) || []);
@@ -67,6 +71,7 @@ export async function followUp(
     request: {
       goal: goal || last.goal,
       earlier,
+      earlierTries: goal ? undefined : tries.map(exchangeOf),
       found: { notes: [...new Set(notes)], rows: !goal && Array.isArray(metadata.data) ? metadata.data : undefined },
       resumes: goal ? undefined : describeSteps(tries),
       defaultUrl: url && /^https?:/.test(url) ? withoutHiddenParts(url) : 'about:blank',

@@ -1,3 +1,4 @@
+import type { SiteRecord } from '../../guard/readings.js';
 import { join } from 'node:path';
 import { type Artifacts, FINAL_STATUSES, type RunUsage, type Step } from '../../agent/loop/events.js';
 import type { Effects } from '../../page/results.js';
@@ -30,6 +31,8 @@ export interface StoredSession {
     answer?: string;
     data?: object;
     job?: StoredJob;
+    /** For a run that continues this one. Absent if it was killed. */
+    sites?: SiteRecord;
     usage?: RunUsage;
     artifacts?: Artifacts;
     /** The process that runs it. */

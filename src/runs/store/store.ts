@@ -91,11 +91,11 @@ export class SessionStore {
     });
   }
 
-  finish({ sessionId, status, error, answer, data, usage, artifacts }: RunOutcome): Promise<void> {
+  finish({ sessionId, status, error, answer, data, sites, usage, artifacts }: RunOutcome): Promise<void> {
     return this.end(
       sessionId,
       { status, error: error?.error ?? null, ended_at: now() },
-      { answer, data: data as object, usage, artifacts },
+      { answer, data: data as object, sites, usage, artifacts },
     );
   }
 
