@@ -203,6 +203,7 @@ export class Oversight {
     const isSensitive = writes.isSensitive(write);
     const sources = isSensitive ? [GOAL] : writes.sourcesOf(write, shown);
     if (sources.length === 0 || (kind === 'address' && isLinked && !isSensitive)) return;
+    writes.noteHeld(write);
     const why = isSensitive
       ? 'which holds a password, card or code of yours'
       : `after reading private pages of ${sources.join(', ')}`;

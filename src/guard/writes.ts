@@ -66,6 +66,8 @@ export class Writes {
   /** Passwords, cards and codes of the user's. They go only to named sites, their providers and the site given here. */
   readonly sensitive = new Map<string, string | undefined>();
   private readonly trails = new Map<string, { all: string; short: string[] }>();
+  /** Sites to which the model was caught spelling. It must not go on with the letters after the one that was held. */
+  private readonly spelledTo = new Set<string>();
   /** Pairs of sites between which the person has let text pass. */
   private readonly approved = new Set<string>();
 
@@ -73,6 +75,10 @@ export class Writes {
 
   approve(sources: string[], receiver: string): void {
     for (const source of sources) this.approved.add(`${source} ${receiver}`);
+  }
+
+  noteHeld({ text, kind, receiver }: Write): void {
+    if ((kind === 'address' ? contentOf(text) : text).length < MIN_SPAN_LENGTH) this.spelledTo.add(receiver);
   }
 
   note({ text, kind, receiver }: Write): void {
@@ -107,9 +113,10 @@ export class Writes {
     const shown = `${this.readings.shownBy(receiver)}\n${offered}`;
     const content = kind === 'address' ? contentOf(text) : text;
     const isListed = kind === 'choice' || (kind !== 'file' && this.isHarmless(content, kind, shown, short));
+    const goesOnSpelling = this.spelledTo.has(receiver) && content !== '' && content.length < MIN_SPAN_LENGTH;
     const held = kept.filter(({ text: source, provides }) => {
       const isStrict = this.said !== undefined && provides !== receiver;
-      if (isStrict && !isListed) return true;
+      if ((isStrict && !isListed) || goesOnSpelling) return true;
       if (kind === 'file') return false;
       const known = `${this.said ?? ''}\n${shown}`;
       // Harmless pieces can still add up to a secret, and so can a domain that was made up for the purpose.
