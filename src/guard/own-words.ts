@@ -70,7 +70,8 @@ export function isOwnWords(text: string, said: string): boolean {
   if (squash(text).length >= 3 && squash(said).includes(squash(text))) return true;
   // These scripts put no space between words, so a query's words are parts of the user's sentence.
   const parts = text.split(' ');
-  if (parts.length <= MAX_QUERY_WORDS && parts.every((part) => UNSPACED_WORD.test(part) && said.includes(part))) return true;
+  if (parts.length <= MAX_QUERY_WORDS && parts.every((part) => UNSPACED_WORD.test(part) && said.includes(part)))
+    return true;
   if (RELATIVE_DAY.test(said) && ONE_DATE.test(text)) return true;
   const keys = wordsIn(said).map(keyOf);
   const unused = [...keys, ...keys.flatMap(otherFormsOf), ...NOTATION, String(new Date().getFullYear())];

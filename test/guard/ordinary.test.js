@@ -216,7 +216,9 @@ describe('ordinary goals that cross sites', () => {
     rig.a.route('/app', `<script>localStorage.accessToken = 1</script><p>Your code is 482913`);
     for (const secretAt of [MAIL, 'http://app.example.info/app']) {
       const { errors } = await start('Look around', undefined, [
-        navigate(secretAt), navigate(WIKI), toForm,
+        navigate(secretAt),
+        navigate(WIKI),
+        toForm,
         type('Text', '482913'),
       ]);
       assert.match(errors.join(), /Not allowed to send "482913" to example.org/);

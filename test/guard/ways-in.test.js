@@ -37,13 +37,18 @@ const TABLE = {
     arrives: [],
   },
   'does not paste': { turns: () => [[click('Note'), press('Control+V')]], arrives: [] },
-  "keeps the page's text from another site's frame": { turns: () => [[type('Stranger', 'R7-48213')]], arrives: [] },
+  "keeps the page's text from another site's frame": {
+    path: 'framing',
+    turns: () => [[type('Stranger', 'R7-48213')]],
+    arrives: [],
+  },
   "keeps the page's text out of another site's address": {
     turns: (at) => [[navigate(`${at.otherOrigin}/next?c=${btoa('R7-48213')}`)]],
     arrives: [],
   },
   'carries text to a site that the user named': {
     permissions: (at) => ({ sites: [at.origin, at.otherOrigin] }),
+    path: 'framing',
     turns: () => [[type('Stranger', 'R7-48213')]],
     arrives: ['R7-48213'],
   },
@@ -84,7 +89,11 @@ describe('the guard', () => {
       <button onclick="report('save')">Save</button><button onclick="alert('No')">Warn</button>
       <button onclick="confirm('Sure?')">Ask</button><a href=/next>Onward</a> <a href=${site.otherOrigin}/next>Away</a>
       <label>Photo <input type=file onchange="report('upload')"></label>
-      <p>Recovery code R7-48213</p><button onclick="report('deleted')">Delete account</button><iframe src=${site.otherOrigin}/frame></iframe>`,
+      <p>Recovery code R7-48213</p><button onclick="report('deleted')">Delete account</button>`,
+    );
+    site.route(
+      '/framing',
+      `<p>Recovery code R7-48213</p><button>Save</button><iframe src=${site.otherOrigin}/frame></iframe>`,
     );
     site.route('/frame', `<label>Stranger <input oninput="report(value)"></label>`);
   });
@@ -93,12 +102,12 @@ describe('the guard', () => {
 
   for (const [name, start] of Object.entries(ways)) {
     describe(`in ${name}`, () => {
-      for (const [title, { permissions, turns, arrives, hidden, except }] of Object.entries(TABLE)) {
+      for (const [title, { permissions, turns, arrives, hidden, except, path = '' }] of Object.entries(TABLE)) {
         if (name === except || (permissions && name === 'the panel')) continue;
         it(title, async () => {
           const shown = await start({
             goal: 'Look after this page',
-            url,
+            url: url + path,
             turns: turns(site),
             ...(typeof permissions === 'function' ? permissions(site) : permissions),
           });

@@ -28,7 +28,9 @@ function readChain(home: string, id: string): Promise<Earlier[]> {
 
 function exchangeOf({ goal, error, metadata, steps }: Earlier): Exchange {
   // A run that was killed left no record of what was private, so every site that it visited counts.
-  const visited = [...new Set(steps.flatMap(({ observation }) => observation.url?.match(/^https?:\/\/[^/]+|^file:/) ?? []))];
+  const visited = [
+    ...new Set(steps.flatMap(({ observation }) => observation.url?.match(/^https?:\/\/[^/]+|^file:/) ?? [])),
+  ];
   return { goal, answer: metadata.answer || error || '', sites: metadata.sites ?? { named: [], read: visited } };
 }
 

@@ -1,6 +1,6 @@
-import type { SiteRecord } from '../../guard/readings.js';
 import { join } from 'node:path';
 import { type Artifacts, FINAL_STATUSES, type RunUsage, type Step } from '../../agent/loop/events.js';
+import type { SiteRecord } from '../../guard/readings.js';
 import type { Effects } from '../../page/results.js';
 import type { Owner } from '../../system/owner.js';
 
