@@ -29,11 +29,13 @@ export const get = defineAction({
   if ('refused' in read) throw new BrowserError('NOT_FOUND', `${element.label} ${defuse(read.refused)}`);
   const whole = read.mayBeEditor ? await wholeValueOf(turn, element) : undefined;
   const value = whole ?? read.value;
-  const isDrawnOnly = whole === undefined && read.holdsEditor;
-  const partial = isDrawnOnly
-    ? 'An editor in it may hold more lines than it draws. Target the editor itself.'
-    : undefined;
-  return { message: value, data: { value }, partial };
+  const result = { message: value, data: { value } };
+  if (whole !== undefined) return result;
+  if (read.holdsEditor)
+    return { ...result, partial: 'An editor in it may hold more lines than it draws. Target the editor itself.' };
+  if (read.holdsVirtualList)
+    return { ...result, partial: 'A list in it draws only the rows in view. Scroll for the rest, or use table.' };
+  return result;
 });
 
 export const clipboard = defineAction({

@@ -69,6 +69,7 @@ export const widgets = {
   async 'says that a virtual list has more, and does not mistake its rows'(t) {
     await open(t, 'list');
     assert.match(t.seen, /scrollable more below/);
+    assert.match(await t.do('get', { target: 'body' }), /Partial: A list in it draws only the rows in view/);
     const first = t.ref('Open');
     assert.match(await t.do('scroll', { direction: 'bottom' }), /Customer 1999/);
     await t.refused('STALE_REF', /stale/, 'click', { target: first });

@@ -12,17 +12,20 @@ const MAX_FRAMES = 12;
 
 let sweeps: { pane: Element; home: number; next: number }[] = [];
 
-/** Says whether the page has such lists. */
-export function beginSweep(): boolean {
+/** The lists that draw only some of their rows, among an element and those inside it. */
+export function virtualListsIn(root: Element): Element[] {
   const scrolls = (element: Element): boolean =>
     element.scrollHeight > element.clientHeight + 1 &&
     element.clientHeight > 0 &&
     (element === document.scrollingElement || isPane(element, 'y', getComputedStyle(element).overflowY));
   const hasRows = (pane: Element): boolean =>
     pane !== document.scrollingElement || pane.querySelector('[aria-rowindex], [aria-posinset], [data-index]') !== null;
-  const panes = allElements(openModal() ?? document).filter(
-    (each) => scrolls(each) && hasRows(each) && isPartlyDrawn(each),
-  );
+  return allElements(root, [root]).filter((each) => scrolls(each) && hasRows(each) && isPartlyDrawn(each));
+}
+
+/** Says whether the page has such lists. */
+export function beginSweep(): boolean {
+  const panes = virtualListsIn(openModal() ?? document.documentElement);
   sweeps = panes.map((pane) => ({ pane, home: pane.scrollTop, next: pane.scrollTop > 0 ? 0 : stepOf(pane) }));
   return sweeps.length > 0;
 }

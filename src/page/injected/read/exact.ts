@@ -1,5 +1,6 @@
 // An element's content as it is, where a snapshot would summarise it.
 import { isShown } from '../act/surface.js';
+import { virtualListsIn } from '../act/sweep.js';
 import { elementOf } from '../dom/registry.js';
 import { shadowOf } from '../dom/revealed.js';
 import { checkedState, isPassword, shownValue } from '../dom/states.js';
@@ -51,7 +52,7 @@ function isOnlyField(element: Element): boolean {
 export function exactValue(
   id: number,
   attribute?: string,
-): { value: string; mayBeEditor: boolean; holdsEditor?: boolean } | { refused: string } {
+): { value: string; mayBeEditor: boolean; holdsEditor?: boolean; holdsVirtualList?: boolean } | { refused: string } {
   const element = elementOf(id);
   if (isPassword(element) && (attribute ?? 'value').toLowerCase() === 'value')
     return { refused: 'holds a password, which is never read out.' };
@@ -69,5 +70,6 @@ export function exactValue(
     return { refused: 'has no text of its own. Target something inside a frame, or take a screenshot.' };
   const value = element instanceof HTMLImageElement ? element.alt : exactText(element);
   const holdsEditor = queryAll(EDITORS, element).some((each) => catcherSurface(each) || isCodeEditor(each));
-  return { value: value.toWellFormed(), mayBeEditor: isOnlyField(element), holdsEditor };
+  const holdsVirtualList = !isField && virtualListsIn(element).length > 0;
+  return { value: value.toWellFormed(), mayBeEditor: isOnlyField(element), holdsEditor, holdsVirtualList };
 }
