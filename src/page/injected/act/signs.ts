@@ -1,5 +1,5 @@
 // What happened in a frame that no snapshot shows. Without any of it, a result may say that nothing changed.
-import { changeCount, observedRoots, onChange } from '../dom/changes.js';
+import { changeCount, finderOf, observedRoots, onChange } from '../dom/changes.js';
 
 /** `input`: the frame got an event from the mouse or the keyboard. `canvas`: it has pixels that cannot be compared. */
 export type Sign = 'input' | 'markup' | 'value' | 'scroll' | 'selection' | 'focus' | 'media' | 'canvas';
@@ -10,6 +10,7 @@ const SIGNS: Record<string, Sign> = {
   ...{ play: 'media', pause: 'media', seeking: 'media', volumechange: 'media' },
 };
 
+const canvasesIn = finderOf('canvas');
 const lastSeen = new Map<Sign, number>();
 /** By the wall clock, which all frames share. */
 export let beganAt = 0;
@@ -61,6 +62,6 @@ export function signs(since?: number): Sign[] {
   const found = [...lastSeen].flatMap(([sign, time]) => (time >= (since ?? beganAt) ? sign : []));
   if (since === undefined && selectionNow() !== selectionAtBegin) found.push('selection');
   if (found.includes('markup')) return found;
-  const canvases = observedRoots().flatMap((root) => [...root.querySelectorAll('canvas')]);
+  const canvases = observedRoots().flatMap((root) => canvasesIn(root));
   return canvases.some((canvas) => canvas.checkVisibility()) ? [...found, 'canvas'] : found;
 }

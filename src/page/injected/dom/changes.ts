@@ -49,14 +49,18 @@ export function contentVersion(): number {
   return contentCount;
 }
 
-/** For what follows from the document's elements and attributes alone: remembers it until they change. */
-export function untilChanged<Value>(compute: () => Value): () => Value {
-  let known: { value: Value; at: number } | undefined;
-  return () => {
+/**
+ * Finds what matches under a root, by a selector that depends on no class, style or state. The document is searched
+ * again only once its content has changed.
+ */
+export function finderOf<Found extends Element>(selector: string): (root?: Root) => Found[] {
+  let known: { found: Found[]; at: number } | undefined;
+  return (root = document) => {
+    if (root !== document) return [...root.querySelectorAll<Found>(selector)];
     observe(document);
-    const at = changeCount();
-    if (known?.at !== at) known = { value: compute(), at };
-    return known.value;
+    const at = contentVersion();
+    if (known?.at !== at) known = { found: [...document.querySelectorAll<Found>(selector)], at };
+    return known.found;
   };
 }
 

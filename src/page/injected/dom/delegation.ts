@@ -23,9 +23,10 @@ export const itemsIn = memo((listener: Element): Element[] => {
   if (!first || items.length < 2 || PROSE.test(first.localName) || list.matches('tr, [role=row]')) return [];
   // Two plain `div`s are more often the title and the text of one card.
   const isList = first.matches('li, tr, [class]') || items.length > 2;
-  const isItem = (item: Element): boolean =>
-    item.localName === first.localName && item.classList[0] === first.classList[0] && item.textContent.trim() !== '';
-  return isList && items.every(isItem) && !listener.querySelector(NATIVE_CONTROLS) ? items : [];
+  if (!isList || listener.querySelector(NATIVE_CONTROLS)) return [];
+  const isAlike = (item: Element): boolean =>
+    item.localName === first.localName && item.classList[0] === first.classList[0];
+  return items.every(isAlike) && items.every((item) => item.textContent.trim() !== '') ? items : [];
 });
 
 export function isDelegatedItem(element: Element): boolean {

@@ -24,8 +24,7 @@ const LAYOUT_ROW_HEIGHT = 240;
 export const isPage = ({ localName }: Element): boolean => localName === 'body' || localName === 'html';
 
 /** A drawer that has been slid out of the box that clips it, or off the side of the screen. */
-function isShutDrawer(element: Element, style: CSSStyleDeclaration, box: DOMRect): boolean {
-  const { position } = style;
+function isShutDrawer(element: Element, style: CSSStyleDeclaration, box: DOMRect, position: string): boolean {
   if ((position !== 'absolute' && position !== 'fixed') || box.width === 0) return false;
   const frame = (element as HTMLElement).offsetParent;
   const { clientWidth } = document.documentElement;
@@ -54,14 +53,15 @@ export function isHidden(element: Element, style: CSSStyleDeclaration, box: DOMR
   const isFaded = Number(style.opacity) < FAINTEST_OPACITY;
   if (isFaded && isClear(element, style, box)) return isFormCopy(element) || !isDrawnByOthers(element);
   if (!box || (isFaded && element.matches('input, select'))) return false;
-  if (isTuckedAway(style, box)) {
+  const { position } = style;
+  if (isTuckedAway(style, box, position)) {
     const isUnlabelled = isLabelOperated(element) && labelsOf(element).length === 0 && box.right > 0;
     return (
       isFormCopy(element) || !(isUnlabelled || element.matches('input[role=combobox]') || isDrawnByOthers(element))
     );
   }
   if (box.height <= 1 && style.contentVisibility === 'hidden') return true;
-  return isShutDrawer(element, style, box) || isEditorChrome(element);
+  return isShutDrawer(element, style, box, position) || isEditorChrome(element);
 }
 
 /** A box that is squeezed shut does not clip what is fixed inside it, such as a toast. */

@@ -1,4 +1,4 @@
-import { untilChanged } from './changes.js';
+import { finderOf } from './changes.js';
 import { memo } from './memo.js';
 import { elementAt, focusedElement, holds, lineage, sampleScreen } from './tree.js';
 import { isRendered, isSeen } from './visibility.js';
@@ -13,7 +13,7 @@ const FLOATING =
   'dialog, [aria-modal], [role=dialog], [role=alertdialog], [role=alert], [role=status], [role=listbox], [role=menu]';
 
 /** Dialogs, menus and notices, whether or not they are showing. */
-export const floatingElements = untilChanged((): Element[] => [...document.querySelectorAll(FLOATING)]);
+export const floatingElements = finderOf(FLOATING);
 
 function fillsScreen(element: Element): boolean {
   const { width, height } = element.getBoundingClientRect();

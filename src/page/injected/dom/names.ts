@@ -2,6 +2,7 @@ import { shorten } from '../../../text.js';
 import { generatedWords } from '../read/generated.js';
 import { shiftMark } from '../read/notation.js';
 import { hintOf } from '../widgets/clues.js';
+import { finderOf } from './changes.js';
 import { memo } from './memo.js';
 import { isFieldRole } from './roles.js';
 import { forEachPart, type Root, referencedBy, rootOf } from './tree.js';
@@ -10,10 +11,12 @@ import { hasInk, oneLine, singleSpaced } from './visibility.js';
 export const MAX_NAME_LENGTH = 120;
 const WORDLESS_TAGS = new Set(['script', 'style', 'template', 'noscript', 'select', 'textarea', 'input', 'desc']);
 
+const labelsIn = finderOf<HTMLLabelElement>('label');
+
 // `input.labels` searches the whole document each time, which is quadratic on a long form.
 const labelIndex = memo((root: Root) => {
   const index = new Map<Element, HTMLLabelElement[]>();
-  for (const label of root.querySelectorAll('label')) {
+  for (const label of labelsIn(root)) {
     if (label.control) index.set(label.control, [...(index.get(label.control) ?? []), label]);
   }
   return index;

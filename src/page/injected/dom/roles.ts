@@ -1,5 +1,6 @@
 import { isDrawnOption } from '../widgets/drawn-options.js';
 import { hasRovingFocus, hearsPresses, isDelegatedItem } from './delegation.js';
+import { memo } from './memo.js';
 import { lineage, parentOf } from './tree.js';
 
 export { hearsPresses, NATIVE_CONTROLS } from './delegation.js';
@@ -110,11 +111,14 @@ export function headingLevel(element: Element): number {
   return element.getAttribute('role') === 'heading' ? Math.min(Number(element.getAttribute('aria-level')) || 2, 6) : 0;
 }
 
-export function isDisabled(element: Element): boolean {
-  const disables = (each: Element): boolean =>
-    each.getAttribute('aria-disabled') === 'true' || (each.localName !== 'fieldset' && each.matches(':disabled'));
-  return lineage(element).some(disables);
-}
+const disables = (element: Element): boolean => element.matches('[aria-disabled=true], :disabled:not(fieldset)');
+
+export const isDisabled = (element: Element): boolean => lineage(element).some(disables);
+
+/** The same, for asking about all the controls of a page at once: each ancestor is asked only once. */
+export const readsAsDisabled: (element: Element | undefined) => boolean = memo(
+  (element) => element !== undefined && (disables(element) || readsAsDisabled(parentOf(element))),
+);
 
 /** An input that pages restyle by hiding it and showing its label. */
 export function isLabelOperated(element: Element): element is HTMLInputElement {

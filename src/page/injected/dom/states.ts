@@ -4,11 +4,11 @@ import { chosenIn, promptIn } from '../widgets/chosen.js';
 import { hintOf, stateInClass, swatchOf } from '../widgets/clues.js';
 import { dropdownOf } from '../widgets/dropdown.js';
 import { catcherSurface } from '../widgets/editors.js';
-import { untilChanged } from './changes.js';
+import { finderOf } from './changes.js';
 import { drawsOnlySomeLines, editorText } from './editor-text.js';
 import { memo } from './memo.js';
 import { nameOf, spokenText } from './names.js';
-import { controlRole, isDisabled, isFieldRole, isToggleRole } from './roles.js';
+import { controlRole, isFieldRole, isToggleRole, readsAsDisabled } from './roles.js';
 import { focusedElement, referencedBy } from './tree.js';
 import { oneLine, printable } from './visibility.js';
 
@@ -64,10 +64,7 @@ export function shownValue(element: Element): string {
   return fieldValue(element) || (dropdownOf(element)?.values.join(', ') ?? '');
 }
 
-const findSortedHeaders = untilChanged(() => [
-  ...document.querySelectorAll('[aria-sort=ascending], [aria-sort=descending]'),
-]);
-export const sortedHeaders = memo(findSortedHeaders);
+export const sortedHeaders = memo(finderOf('[aria-sort=ascending], [aria-sort=descending]'));
 export const sortState = (header: Element): string => `sorted ${header.getAttribute('aria-sort')}`;
 
 /** Where the arrow keys have got to in a list, while the focus stays on what owns the list. */
@@ -142,7 +139,7 @@ export function statesOf(element: Element, role: string, name: string, whole: bo
     header && sortState(header),
     highlightState(element),
   );
-  if (role === 'link' ? aria('disabled') === 'true' : isDisabled(element)) states.push('disabled');
+  if (role === 'link' ? aria('disabled') === 'true' : readsAsDisabled(element)) states.push('disabled');
   if (element instanceof HTMLSelectElement) states.push(listOptions(element, whole));
   return states.filter(Boolean).join(' ');
 }

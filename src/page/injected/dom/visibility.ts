@@ -7,6 +7,8 @@ export const WHITE = 'rgb(255, 255, 255)';
 const UNPRINTABLE = /[^\t-\r -~\xa0-\uffff]|[\xad\u200b\u202a-\u202e\u2060-\u2069\ufeff]|\udb40[\udc00-\udc7f]/g;
 /** It passes over the single spaces that nearly all text has, which is several times quicker than `\s+`. */
 const ODD_SPACING = /\s{2,}|[^\S ]/g;
+/** Most text has nothing of either kind, and one search shows that. */
+const UNUSUAL = /[^ -~]| {2}/;
 
 export function printable(text: string): string {
   return text.replace(UNPRINTABLE, '');
@@ -17,7 +19,7 @@ export function singleSpaced(text: string): string {
 }
 
 export function oneLine(text: string): string {
-  return singleSpaced(printable(text)).trim().toWellFormed();
+  return UNUSUAL.test(text) ? singleSpaced(printable(text)).trim().toWellFormed() : text.trim();
 }
 
 export function renderedText(element: Element): string {
@@ -50,13 +52,12 @@ export function boxOf(node: Node): DOMRect {
 }
 
 /** The ways to keep a rendered box out of sight: squeezed shut, clipped away, or moved off the page. */
-export function isTuckedAway(style: CSSStyleDeclaration, box: DOMRect): boolean {
+export function isTuckedAway(style: CSSStyleDeclaration, box: DOMRect, position = style.position): boolean {
   const { width, height } = box;
   if ((width <= 1 || height <= 1) && (height <= 1 ? style.overflowY : style.overflowX) !== 'visible') {
     return true;
   }
   if (width === 0 && height === 0 && (style.transform !== 'none' || style.scale !== 'none')) return true;
-  const { position } = style;
   if (position === 'static') return box.right <= 0 && box.width > 0 && style.transform !== 'none';
   if (position !== 'absolute' && position !== 'fixed') return box.right + scrollX < -1000;
   if (/^rect\([01]px,? [01]px,? [01]px/.test(style.clip) || /^inset\((50|100)%/.test(style.clipPath)) return true;

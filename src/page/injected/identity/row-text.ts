@@ -55,7 +55,8 @@ function gather(walk: (visit: (part: Element | string) => void) => void, reach: 
   let run = '';
   let isDone = false;
   const endRun = (): void => {
-    const piece = run.trim() && oneLine(run);
+    const trimmed = run.trim();
+    const piece = trimmed && oneLine(trimmed);
     if (piece && /[\p{L}\p{N}\p{Extended_Pictographic}]/u.test(piece)) found.pieces.push(piece);
     run = '';
     isDone ||= found.pieces.length >= limit;

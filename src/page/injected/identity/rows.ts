@@ -1,4 +1,5 @@
 // Ten "Delete" buttons differ only in the row or card that they are in. This finds that row, by the page's structure.
+import { finderOf } from '../dom/changes.js';
 import { partsOfRow } from '../dom/grids.js';
 import { memo } from '../dom/memo.js';
 import { labelsOf } from '../dom/names.js';
@@ -17,6 +18,7 @@ const FEW_PIECES = 12;
 const PAGE_SHARE = 0.6;
 /** How many siblings away another row may be: dividers, headings and detail rows come between rows. */
 const NEIGHBOURHOOD = 3;
+const MAX_ROW_ELEMENTS = 1000;
 
 export const LISTED = 'tr, li, article, [role=row], [role=listitem], [role=article], [role=treeitem]';
 const RECORDS = 'tr, li, [role=row], [role=listitem]';
@@ -64,7 +66,8 @@ export const captionsIn = memo((box: Element): string[] =>
   }),
 );
 
-const boxesWithFields = memo((root: Root) => new Set([...root.querySelectorAll(ENTRY_FIELDS)].flatMap(boxesAround)));
+const fieldsIn = finderOf(ENTRY_FIELDS);
+const boxesWithFields = memo((root: Root) => new Set(fieldsIn(root).flatMap(boxesAround)));
 
 /** The groups of a form look alike, but each asks for something else. Their hints and errors are no identity. */
 export const isPartOfForm = memo((box: Element): boolean => {
@@ -116,6 +119,9 @@ const textOfRow = memo((box: Element): RowText => {
   return parts.length > 1 ? textOfNodes(parts) : wholeTextIn(box);
 });
 
+/** Beside a bar of tools may lie the whole document, which is slow to read and tells nothing about the bar. */
+const mayBeRow = (box: Element): boolean => isListed(box) || !box.getElementsByTagName('*').item(MAX_ROW_ELEMENTS);
+
 const rowAt = memo((box: Element): Row => {
   const siblings = (): Element[] =>
     [...(box.parentNode?.children ?? [])].filter((other) => other !== box && other.localName === box.localName);
@@ -124,7 +130,8 @@ const rowAt = memo((box: Element): Row => {
     nodes: () => partsOfRow(box).flatMap((part) => (part.shadowRoot ? part : [...part.childNodes])),
     text: textOfRow(box),
     // The neighbours of a long text tell nothing more about it, and are slow to read.
-    neighbours: () => (textOfRow(box).pieces.length > FEW_PIECES * 2 ? [] : neighboursOf(box).map(textOfRow)),
+    neighbours: () =>
+      textOfRow(box).pieces.length > FEW_PIECES * 2 ? [] : neighboursOf(box).filter(mayBeRow).map(textOfRow),
     others: () => siblings().map(textOfRow),
   };
 });

@@ -1,9 +1,11 @@
 // Keeps each cell under its heading where cells span rows or columns.
 import { shorten } from '../../../text.js';
+import { finderOf } from '../dom/changes.js';
 import { GRID } from '../dom/grids.js';
 import { memo } from '../dom/memo.js';
 import { spokenText } from '../dom/names.js';
 import { hearsPresses } from '../dom/roles.js';
+import { type Root, rootOf } from '../dom/tree.js';
 import { isSeen } from '../dom/visibility.js';
 import { CELL_END } from './lines.js';
 
@@ -13,8 +15,11 @@ const ARIA_CELL = /^(cell|gridcell|columnheader|rowheader)$/;
 /** For a cell, the cells of rows above that reach down to just before it and, for a row's last, after it. */
 type Spans = Map<Element, { before: Element[]; after: Element[] }>;
 
+const tallCellsIn = finderOf('[rowspan]');
+const hasTallCells = memo((root: Root): boolean => tallCellsIn(root).length > 0);
+
 const spansIn = memo((table: HTMLTableElement): Spans | undefined => {
-  if (!table.querySelector('[rowspan]')) return undefined;
+  if (!hasTallCells(rootOf(table)) || !table.querySelector('[rowspan]')) return undefined;
   const spans: Spans = new Map();
   let section: Element | null = null;
   let reaching: ({ cell: HTMLTableCellElement; rows: number } | undefined)[] = [];

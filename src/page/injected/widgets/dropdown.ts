@@ -1,6 +1,6 @@
 // A custom dropdown is often an empty input in a box, with what was chosen drawn beside it or over it.
 
-import { untilChanged } from '../dom/changes.js';
+import { finderOf } from '../dom/changes.js';
 import { memo } from '../dom/memo.js';
 import { holds, lineage, referencedBy } from '../dom/tree.js';
 import { CLEAR, isRendered, oneLine } from '../dom/visibility.js';
@@ -23,7 +23,7 @@ export interface Dropdown {
   captions: Element[];
 }
 
-const comboboxes = untilChanged(() => [...document.querySelectorAll('input[role=combobox]')]);
+const comboboxes = finderOf('input[role=combobox]');
 const wrappersOf = (input: Element): Element[] => lineage(input).slice(1, MAX_LEVELS + 1);
 const inputByWrapper = memo(
   () => new Map(comboboxes().flatMap((input) => wrappersOf(input).map((wrapper) => [wrapper, input] as const))),
