@@ -2,7 +2,7 @@
 import type { Point } from '../../results.js';
 import { changeCount } from '../dom/changes.js';
 import { elementOf } from '../dom/registry.js';
-import { allElements, lineage, parentOf } from '../dom/tree.js';
+import { allElements, childrenOf, lineage, parentOf } from '../dom/tree.js';
 import { boxOf, isRendered } from '../dom/visibility.js';
 import { nextChange } from './settle.js';
 
@@ -40,7 +40,7 @@ let lastEvents: Partial<Record<string, Event>> = {};
 let lastDropPoint: Point | undefined;
 
 const middleOf = ({ x, y, width, height }: DOMRect): Point => ({ x: x + width / 2, y: y + height / 2 });
-const placeOf = (item: Element): number => [...(item.parentElement?.children ?? [])].filter(isRendered).indexOf(item);
+const placeOf = (item: Element): number => childrenOf(item.parentElement).filter(isRendered).indexOf(item);
 
 function contentOrigin(pane: Element): Point {
   const { x, y } = pane.getBoundingClientRect();

@@ -1,6 +1,8 @@
 // What is clickable without a role: by a listener of its own, or by that of its list.
+
 import { memo } from './memo.js';
 import { listensTo } from './revealed.js';
+import { childrenOf } from './tree.js';
 
 export const NATIVE_CONTROLS = 'a[href], button, input, select, textarea';
 const PRESS_EVENTS = ['click', 'dblclick', 'mousedown', 'mouseup', 'pointerdown', 'pointerup', 'contextmenu'];
@@ -18,7 +20,7 @@ export const itemsIn = memo((listener: Element): Element[] => {
   let list = listener;
   for (let depth = 1; depth < MAX_DEPTH && list.childElementCount === 1; depth++)
     list = list.firstElementChild as Element;
-  const items = [...list.children];
+  const items = childrenOf(list);
   const [first] = items;
   if (!first || items.length < 2 || PROSE.test(first.localName) || list.matches('tr, [role=row]')) return [];
   // Two plain `div`s are more often the title and the text of one card.

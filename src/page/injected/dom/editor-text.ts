@@ -1,5 +1,5 @@
 // The text of a `contenteditable`. `innerText` doubles the breaks around paragraphs and empty lines, and applies CSS case.
-import { forEachPart } from './tree.js';
+import { childrenOf, forEachPart } from './tree.js';
 
 /** Room for this many lines that holds nothing stands for lines that are not drawn. */
 const GAP_LINES = 6;
@@ -44,5 +44,5 @@ export function drawsOnlySomeLines(editor: Element): boolean {
     !child.hasChildNodes() && child.localName === 'div' && child.clientHeight > gap;
   const isPadded = [paddingTop, paddingBottom].some((padding) => Number.parseFloat(padding) > gap);
   // Padding below a short text is only room to click in.
-  return (isPadded && editor.childElementCount > GAP_LINES) || [...editor.children].some(isSpacer);
+  return (isPadded && editor.childElementCount > GAP_LINES) || childrenOf(editor).some(isSpacer);
 }

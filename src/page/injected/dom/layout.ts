@@ -8,7 +8,7 @@ import { isOnTop } from './modal.js';
 import { labelsOf } from './names.js';
 import { frameIdOf, shadowOf } from './revealed.js';
 import { isLabelOperated } from './roles.js';
-import { forEachPart } from './tree.js';
+import { childrenOf, forEachPart } from './tree.js';
 import { isPartlyDrawn } from './virtual.js';
 import { hasInk, isRendered, isTuckedAway, oneLine } from './visibility.js';
 
@@ -68,7 +68,7 @@ export function isHidden(element: Element, style: CSSStyleDeclaration, box: DOMR
 export function escapeesOf(element: Element, style: CSSStyleDeclaration, box: DOMRect): Element[] {
   if ((box.height > 1 && box.width > 1) || style.opacity !== '1') return [];
   const search = (parent: Element, depth: number): Element[] =>
-    [...parent.children].flatMap((child) => {
+    childrenOf(parent).flatMap((child) => {
       if (child.localName === 'textarea' && isDrawnByOthers(child)) return child;
       const { position, display, opacity } = getComputedStyle(child);
       if (display === 'none' || opacity === '0') return [];

@@ -18,6 +18,13 @@ export function forEachPart(element: Element, visit: (part: Part) => void, shado
   else for (let child = (shadow ?? element).firstChild; child; child = child.nextSibling) visitNode(child, visit);
 }
 
+/** The child elements. On a form with a field named "children", the property of that name is the field. */
+export function childrenOf(parent: ParentNode | null): Element[] {
+  const children: Element[] = [];
+  for (let child = parent?.firstElementChild; child; child = child.nextElementSibling) children.push(child);
+  return children;
+}
+
 export function parentOf(node: Node): Element | undefined {
   const parent = node.parentNode;
   if (parent instanceof ShadowRoot) return parent.host;

@@ -2,7 +2,7 @@
 import { shorten } from '../../../text.js';
 import { PIECE_SEPARATOR } from '../../target.js';
 import { DIALOG } from '../dom/roles.js';
-import { lineage } from '../dom/tree.js';
+import { childrenOf, lineage } from '../dom/tree.js';
 import { simplify } from '../protocol.js';
 import { isCalledBadge } from '../widgets/cards.js';
 import { AGE, takeAges } from './ages.js';
@@ -93,7 +93,7 @@ function labelOfRow(row: Row, name: string): string | undefined {
 
 /** Whether the element is one of several items of the same kind, such as those of a menu. */
 const isAmongPeers = (element: Element, { box }: Row): boolean =>
-  element.parentElement === box && [...box.children].every(({ localName }) => localName === element.localName);
+  element.parentElement === box && childrenOf(box).every(({ localName }) => localName === element.localName);
 
 /** A few words for the row or card, to follow an element in a message. They prove nothing. */
 export function labelOf(element: Element, name: string): string | undefined {

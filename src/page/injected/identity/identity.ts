@@ -1,6 +1,6 @@
 // What an element stood for when it got its ref, and whether an element stands for that now.
 import { memo } from '../dom/memo.js';
-import { holds } from '../dom/tree.js';
+import { childrenOf, holds } from '../dom/tree.js';
 import { slotOf } from '../widgets/virtual-lists.js';
 import { takeAges } from './ages.js';
 import { type RowText, wholeTextIn, wordsOnControl } from './row-text.js';
@@ -58,7 +58,7 @@ function detailsOf(row: Row): Identity['details'] {
   return isAnonymous ? [...details, ...[...passing, slot].filter(Boolean).map((words) => ({ words }))] : details;
 }
 
-const positionsIn = memo((parent: ParentNode) => new Map([...parent.children].map((child, at) => [child, at + 1])));
+const positionsIn = memo((parent: ParentNode) => new Map(childrenOf(parent).map((child, at) => [child, at + 1])));
 
 function isNumbered({ box, text }: Row): boolean {
   const number = /^(\d{1,4})\.?$/.exec(text.pieces[0] ?? '')?.[1];

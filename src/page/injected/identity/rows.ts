@@ -3,7 +3,7 @@ import { finderOf } from '../dom/changes.js';
 import { partsOfRow } from '../dom/grids.js';
 import { memo } from '../dom/memo.js';
 import { labelsOf } from '../dom/names.js';
-import { parentOf, type Root, rootOf } from '../dom/tree.js';
+import { childrenOf, parentOf, type Root, rootOf } from '../dom/tree.js';
 import { oneLine } from '../dom/visibility.js';
 import { isDrawnOption } from '../widgets/drawn-options.js';
 import { dropdownOf } from '../widgets/dropdown.js';
@@ -124,7 +124,7 @@ const mayBeRow = (box: Element): boolean => isListed(box) || !box.getElementsByT
 
 const rowAt = memo((box: Element): Row => {
   const siblings = (): Element[] =>
-    [...(box.parentNode?.children ?? [])].filter((other) => other !== box && other.localName === box.localName);
+    childrenOf(box.parentNode).filter((other) => other !== box && other.localName === box.localName);
   return {
     box,
     nodes: () => partsOfRow(box).flatMap((part) => (part.shadowRoot ? part : [...part.childNodes])),
@@ -195,7 +195,7 @@ function saysMoreThan({ pieces, passing, controls }: RowText, element: Element):
   return pieces.length > own.pieces.length || passing.length > own.passing.length || controls.some(isField);
 }
 
-const childrenByTag = memo((parent: ParentNode) => Map.groupBy(parent.children, ({ localName }) => localName));
+const childrenByTag = memo((parent: ParentNode) => Map.groupBy(childrenOf(parent), ({ localName }) => localName));
 const hasRepeatedTag = (box: Element): boolean =>
   box.localName !== 'td' &&
   (box.previousElementSibling ?? box.nextElementSibling) !== null &&

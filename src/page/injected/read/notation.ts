@@ -1,5 +1,7 @@
 // What the browser draws with no text of its own, written out.
+
 import { memo } from '../dom/memo.js';
+import { childrenOf } from '../dom/tree.js';
 
 /** What keeps raised or lowered digits from those before them: 10² is not 102, nor $19⁹⁹ $1999. */
 export function shiftMark(element: Element, tag: string, before: string): string {
@@ -8,7 +10,7 @@ export function shiftMark(element: Element, tag: string, before: string): string
 }
 
 const numbersIn = memo((list: HTMLOListElement): Map<Element, number> => {
-  const items = [...list.children].filter((item) => item instanceof HTMLLIElement && item.checkVisibility());
+  const items = childrenOf(list).filter((item) => item instanceof HTMLLIElement && item.checkVisibility());
   const step = list.reversed ? -1 : 1;
   let number = (list.reversed && !list.hasAttribute('start') ? items.length : list.start) - step;
   return new Map(

@@ -1,5 +1,7 @@
 // The order in which a person reads an element's children, where CSS makes it differ from the markup's.
+
 import { partsOfRow } from '../dom/grids.js';
+import { childrenOf } from '../dom/tree.js';
 
 /** Row by row, and in each from where the script begins. */
 function byPlace(children: Element[], direction: string): Element[] {
@@ -25,18 +27,17 @@ export function visualOrder(element: Element, style: CSSStyleDeclaration, displa
   const isFlex = display.endsWith('flex');
   let ordered: Element[];
   if (isFlex || display.endsWith('grid')) {
-    const children: Element[] = [];
-    for (let child: Element | null = first; child; child = child.nextElementSibling) children.push(child);
+    const children = childrenOf(element);
     const orders = new Map(children.map((child) => [child, Number(getComputedStyle(child).order)]));
     ordered = children.toSorted((a, b) => (orders.get(a) ?? 0) - (orders.get(b) ?? 0));
     if (isFlex && style.flexDirection.endsWith('reverse')) ordered.reverse();
     if ((!isFlex && style.gridTemplateAreas !== 'none') || children.every(isPlacedByScript))
       ordered = byPlace(ordered, style.direction);
-  } else if (isPlacedByScript(first) && [...element.children].every(isPlacedByScript)) {
-    ordered = byPlace([...element.children], style.direction);
+  } else if (isPlacedByScript(first) && childrenOf(element).every(isPlacedByScript)) {
+    ordered = byPlace(childrenOf(element), style.direction);
   } else return undefined;
   const hasOwnText = (): boolean => [...element.childNodes].some((node) => node instanceof Text && node.data.trim());
-  return ordered.every((child, index) => child === element.children[index]) || hasOwnText() ? undefined : ordered;
+  return childrenOf(element).every((child, index) => child === ordered[index]) || hasOwnText() ? undefined : ordered;
 }
 
 /** The parts of a row with pinned columns. Empty for all but the first, which stands for them. */

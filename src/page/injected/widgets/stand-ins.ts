@@ -1,6 +1,6 @@
 // Guesses at what a library draws in the place of a control that it hides.
 import { NATIVE_CONTROLS } from '../dom/roles.js';
-import { lineage } from '../dom/tree.js';
+import { childrenOf, lineage } from '../dom/tree.js';
 import { isRendered, oneLine } from '../dom/visibility.js';
 import { segmentsAt } from './split-fields.js';
 
@@ -23,7 +23,9 @@ export function drawnInPlaceOf(control: Element): Element | undefined {
   if (segmentsAt(control).length > 0) return parent;
   // Element Plus's switch is an input of no size, in a wrapper that takes the click.
   const isAlone = parent.querySelectorAll(NATIVE_CONTROLS).length === 1 && parent.clientHeight <= TOGGLE_HEIGHT;
-  const drawn = [parent, ...parent.children].find((it) => isRendered(it) && getComputedStyle(it).cursor === 'pointer');
+  const drawn = [parent, ...childrenOf(parent)].find(
+    (it) => isRendered(it) && getComputedStyle(it).cursor === 'pointer',
+  );
   return control.matches('[type=checkbox], [type=radio]') && isAlone ? drawn : undefined;
 }
 
