@@ -188,6 +188,7 @@ export class Watch {
   private note(event: PageEvent): void {
     const notice = noticeIn(event);
     if (notice) this.noticed.add(notice.kind);
+    if (notice?.kind === 'chooser') this.turn.askedForFile = true;
     switch (event.type) {
       case 'navigationStarted':
         this.hasNavigated = true;

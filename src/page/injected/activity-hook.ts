@@ -3,7 +3,7 @@
 import { reportCopying } from './hook/copying.js';
 import { watchForPerson } from './hook/driven.js';
 import { standInForFilePickers } from './hook/file-pickers.js';
-import { reportNamedWindows, reportReadingOfDrops } from './hook/outputs.js';
+import { reportFileChoosers, reportNamedWindows, reportReadingOfDrops } from './hook/outputs.js';
 import { mindPrompts } from './hook/prompts.js';
 import { awaitReplies } from './hook/replies.js';
 import { type Callback, SHORT_MS, type StartWork, startTimer, type Work, wrap } from './hook/tools.js';
@@ -206,6 +206,7 @@ function install(): void {
   mindPrompts(start);
   standInForFilePickers();
   reportCopying(start);
+  reportFileChoosers();
   reportNamedWindows();
   reportReadingOfDrops();
 }

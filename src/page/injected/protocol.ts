@@ -22,7 +22,7 @@ export type Permission =
 /** The hook logs these as JSON, after the mark. */
 export const NOTICE_MARK = 'praisonai:notice ';
 export interface Notice {
-  kind: 'app' | 'print' | 'save' | 'folder' | 'copied' | 'asking' | 'refused' | 'window' | 'dropRead';
+  kind: 'app' | 'print' | 'save' | 'folder' | 'copied' | 'asking' | 'refused' | 'window' | 'chooser' | 'dropRead';
   url?: string;
   what?: Permission;
   /** What was copied, if it was text. */

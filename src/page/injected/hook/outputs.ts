@@ -1,6 +1,6 @@
 // Things that a page does which leave no trace in its own document.
 import { ACTIVITY_REQUEST } from '../protocol.js';
-import { notify, wrap } from './tools.js';
+import { type Callback, notify, wrap } from './tools.js';
 
 /** The browser announces a new window, but not a navigation that is sent into one that is open. */
 export function reportNamedWindows(): void {
@@ -45,4 +45,19 @@ export function reportReadingOfDrops(): void {
     });
     Object.defineProperty(DataTransfer.prototype, name, { ...property, get });
   }
+}
+
+/** A driver may hear of a file chooser only after the action has settled. */
+export function reportFileChoosers(): void {
+  const note = (element: unknown): void => {
+    if (element instanceof HTMLInputElement && element.type === 'file' && !element.disabled) notify({ kind: 'chooser' });
+  };
+  addEventListener('click', (event) => note(event.composedPath()[0]), true);
+  // The click of an input that is not in the document reaches no listener of ours.
+  const noteCall = (call: Callback, args: unknown[], element: unknown): unknown => {
+    note(element);
+    return call(...args);
+  };
+  wrap(HTMLElement.prototype, 'click', noteCall);
+  wrap(HTMLInputElement.prototype, 'showPicker', noteCall);
 }
