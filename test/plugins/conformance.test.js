@@ -21,6 +21,11 @@ const EXPECTED_FAILURES = {
     'sorts a SortableJS list with HTML drag and drop, down and up': 'Firefox never drops what WebDriver drags',
     'drops files and folders on react-dropzone, and not beside it': 'WebDriver BiDi cannot drop files',
     'answers the pickers of the File System Access API': 'Firefox has no such pickers',
+    'uploads a folder, to an input that takes one': 'WebDriver BiDi cannot give an input a folder',
+    'keeps a partitioned cookie in its partition': 'Playwright does not reach partitioned cookies in Firefox',
+    'says that a download failed': 'Firefox reports no end to a download link that gets an HTTP error',
+    'keeps the page usable after each way of opening another application':
+      'Firefox does not announce a script that sets `location` to an application',
     'drags with HTML drag and drop': 'Firefox never drops what WebDriver drags',
     'resizes the viewport, and keeps one coordinate space on a device': 'Firefox has no mobile emulation',
     'stops a script that does not return': 'WebDriver BiDi cannot stop a script',

@@ -1,4 +1,4 @@
-import { BrowserError, outcomeUnknown } from '../../errors.js';
+import { BrowserError, hasCode, outcomeUnknown } from '../../errors.js';
 import { z } from '../../zod.js';
 import { DocumentGone } from '../driver.js';
 import { aimAt, type Located, locate, operable, whenReady } from '../locate.js';
@@ -58,6 +58,11 @@ async function dropOn(turn: Turn, element: Located, files: string[]): Promise<st
   return isAccepted && turn.watch?.noticed.has('dropRead') ? message : undefined;
 }
 
+/** An engine that cannot drop files may still get them in through a chooser. */
+function unlessUnsupported(error: unknown): undefined {
+  if (!hasCode(error, 'UNSUPPORTED')) throw error;
+}
+
 /** Clicks the element, and catches the input behind it as it asks for the file chooser. Failing that, drops the files. */
 async function giveThrough(turn: Turn, target: string, files: string[]): Promise<string> {
   const element = await whenReady(turn, target, 'upload', async (it) => {
@@ -68,12 +73,12 @@ async function giveThrough(turn: Turn, target: string, files: string[]): Promise
   await turn.settle();
   if (turn.watch?.noticed.has('folder')) throw refusal(`${label} takes no upload.`);
   const mayDrop = !turn.watch?.hasLeft(frameId) && !(await turn.call(frameId, 'firstStale', documentId, [id]));
-  const dropped = mayDrop && !turn.askedForFile && (await dropOn(turn, element, files));
+  const dropped = mayDrop && !turn.askedForFile && (await dropOn(turn, element, files).catch(unlessUnsupported));
   if (dropped) return dropped;
   const input = await turn.deadline.within(turn.patienceMs, () => turn.ask(() => turn.fileChooser.promise));
   if (input) return fill(turn, element, input, files);
   throw refusal(
-    `Clicked ${label}, but it did not ask for a file, and took none that was dropped on it. Target the file input, its button or its drop zone.`,
+    `Clicked ${label}, but it did not ask for a file, and none could be dropped on it. Target the file input, its button or its drop zone.`,
   );
 }
 

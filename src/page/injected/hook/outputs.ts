@@ -50,7 +50,8 @@ export function reportReadingOfDrops(): void {
 /** A driver may hear of a file chooser only after the action has settled. */
 export function reportFileChoosers(): void {
   const note = (element: unknown): void => {
-    if (element instanceof HTMLInputElement && element.type === 'file' && !element.disabled) notify({ kind: 'chooser' });
+    if (element instanceof HTMLInputElement && element.type === 'file' && !element.disabled)
+      notify({ kind: 'chooser' });
   };
   addEventListener('click', (event) => note(event.composedPath()[0]), true);
   // The click of an input that is not in the document reaches no listener of ours.
