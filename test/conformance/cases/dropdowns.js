@@ -10,7 +10,64 @@ const open = (t, settings = {}, html = '<h1>Form</h1>') =>
     `${html}<script>${WIDGET}; virtualSelect('team', 'Team', ${JSON.stringify(TEAMS)}, ${JSON.stringify(settings)})</script>`,
   );
 
+const PINHOLE = 'position:absolute;width:1px;height:1px;overflow:hidden;clip:rect(0 0 0 0)';
+const BOX = 'position:relative;display:flex;width:200px;height:30px;border:1px solid;cursor:pointer';
+
 export const dropdowns = {
+  async 'judges typed text by leaving the field when its list holds only a note'(t) {
+    for (const note of ['<li role=option>Nichts gefunden', '<li role=option id=n aria-disabled=true>Kein Ulm']) {
+      await t.open(`<input role=combobox aria-label=Ort aria-controls=notes aria-expanded=true oninput="notes.hidden = false"
+        onblur="value = ''; notes.hidden = true"><ul id=notes role=listbox hidden>${note}</ul>`);
+      await t.refused('NOT_APPLIED', /dropped the text/, 'type', { target: t.ref('Ort'), text: 'Ulm' });
+    }
+  },
+  async 'shows and works a dropdown whose combobox is clear, or is clipped inside its box'(t) {
+    const link = 'role=combobox aria-label=Size aria-controls=list';
+    for (const inside of [
+      `<span ${link} id=shown style="opacity:0;flex:1">&nbsp;</span>`,
+      `<div style="${PINHOLE}"><input ${link} readonly style="transform:scale(0)"></div><div id=shown></div>`,
+    ]) {
+      await t.open(`<div style="${BOX}" onclick="list.hidden = false">${inside}</div><ul id=list role=listbox hidden>
+        <li role=option onclick="shown.textContent = 'Large'; shown.style.opacity = 1; list.hidden = true">Large</ul>`);
+      assert.equal(t.body(), '[e combobox "Size"]');
+      await t.select(t.ref('Size'), 'Large');
+      assert.equal(t.body(await t.look()), '[e combobox "Size" ="Large"]');
+    }
+  },
+  async 'shows the hidden inputs of code boxes and a slider, and no trap for bots'(t) {
+    const boxes = '<span style="flex:1;border:1px solid"></span>'.repeat(4);
+    await t.open(`<div style="${BOX};cursor:auto">${boxes}<input aria-hidden=true tabindex=-1 style="opacity:0;width:9px">
+        <input aria-label=Code autocomplete=one-time-code
+        style="${PINHOLE};opacity:0;pointer-events:none" oninput="if (value.length === 4) report(value)"></div>
+      <div style="${BOX};cursor:auto">${boxes}<input aria-label=PIN
+        style="position:absolute;width:100%;height:100%;box-sizing:border-box;opacity:0"></div>
+      <div style="${BOX};cursor:auto"><div style="${PINHOLE}"><input type=range aria-label=Level></div></div>
+      <div><input aria-label=Trap style="position:absolute;opacity:0"></div>
+      <div style="height:0;overflow:hidden"><input type=range aria-label=Folded></div>`);
+    assert.equal(t.body(), '[e textbox "Code"]\n[e textbox "PIN"]\n[e slider "Level" ="50"]');
+    await t.type(t.ref('Code'), '4711');
+    t.happened('4711');
+  },
+  async 'runs a command of a menu whose rows have no role'(t) {
+    await t.open(`<button aria-haspopup=menu onclick="rows.hidden = false">More</button>
+      <div id=rows hidden><div onclick="report('archived'); rows.hidden = true">Archive</div></div>`);
+    await t.select(t.ref('More'), 'Archive');
+    t.happened('archived');
+  },
+  async 'does not take tags with the role of options for the open list'(t) {
+    await t.open(`<div style="display:flex"><div id=tags role=listbox></div>
+      <input role=combobox aria-label=Stops onclick="window.list.hidden = false"></div>
+      <ul id=list role=listbox hidden style="margin-top:200px"><li role=option>Ulm<li role=option>Graz</ul>
+      <script>list.onclick = ({ target }) => { report(target.textContent); tags.append(target); list.hidden = true }</script>`);
+    const ref = t.ref('Stops');
+    await t.select(ref, ['Ulm', 'Graz']);
+    t.happened('Ulm', 'Graz');
+  },
+  async 'gives a ref to a list that is a field of its own'(t) {
+    await t.open(`<div role=listbox aria-label=Town><div role=option onclick="ariaSelected = true">Ulm</div></div>`);
+    await t.select(t.ref('Town'), 'Ulm');
+    assert.equal(t.body(await t.look()), '[e listbox "Town"]\n[e option "Ulm" selected]');
+  },
   async 'reads a custom dropdown as one control, whose ref outlasts each choice'(t) {
     await open(t);
     assert.equal(t.body(), '# Form\n[e combobox "Team" hint "Choose"]');

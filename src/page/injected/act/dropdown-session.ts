@@ -1,8 +1,9 @@
 // The custom dropdown that `select` is working: which rows are its options, and what it shows outside them.
 import { withText } from '../dom/find.js';
 import { elementOf } from '../dom/registry.js';
-import { holds } from '../dom/tree.js';
+import { holds, lineage, referencedBy } from '../dom/tree.js';
 import { isSeen } from '../dom/visibility.js';
+import { isFloating } from '../widgets/suggestions.js';
 import { backingChoice, piecesIn } from './choice.js';
 import { isRowSeen, linkedOptions, optionsIn, widgetAround } from './option-rows.js';
 import { current, pin } from './pinned.js';
@@ -48,11 +49,11 @@ class DropdownSession {
 
   /** The options anywhere on the page that came after the dropdown was opened. */
   newOptions(): Element[] {
-    return optionsIn(document).filter((it) => !this.alreadyThere.has(it) && this.isOnOffer(it) && isSeen(it));
+    return this.onOffer(optionsIn(document)).filter((it) => !this.alreadyThere.has(it) && isSeen(it));
   }
 
   options(): Element[] {
-    const own = linkedOptions(this.control).filter((it) => this.isOnOffer(it));
+    const own = this.onOffer(linkedOptions(this.control));
     return own.length > 0 ? own : this.newOptions();
   }
 
@@ -63,8 +64,25 @@ class DropdownSession {
     return root ? [...piecesIn(root, rows, control), ...backingChoice(this.widget)] : [];
   }
 
-  private isOnOffer(option: Element): boolean {
-    return !this.passed.has(option) && !this.choiceLists.has(option.closest('[role=listbox]'));
+  /** Tags that have the role of options: they stand in the box before its input, in a list that it does not work. */
+  tags(): Element[] {
+    const { box, control } = this;
+    if (!box || !(control instanceof HTMLInputElement)) return [];
+    const worked = ['aria-controls', 'aria-owns'].flatMap((link) =>
+      lineage(control).flatMap((owner) => referencedBy(owner, link)),
+    );
+    const isTag = (option: Element): boolean =>
+      (option.compareDocumentPosition(control) & Node.DOCUMENT_POSITION_FOLLOWING) !== 0 &&
+      !option.contains(control) &&
+      !lineage(option).some((it) => worked.includes(it) || (!holds(it, control) && isFloating(it)));
+    return [...box.querySelectorAll('[role=listbox] [role=option]')].filter(isTag);
+  }
+
+  private onOffer(options: Element[]): Element[] {
+    const tags = this.tags();
+    return options.filter(
+      (it) => !this.passed.has(it) && !this.choiceLists.has(it.closest('[role=listbox]')) && !tags.includes(it),
+    );
   }
 }
 

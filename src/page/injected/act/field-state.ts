@@ -7,7 +7,7 @@ import { fieldValue } from '../dom/states.js';
 import { focusedElement, holds, lineage } from '../dom/tree.js';
 import { oneLine, renderedText } from '../dom/visibility.js';
 import { awaitsOtherEnd, offersDates } from '../widgets/calendar.js';
-import { isFloating, looksLikeSuggestions, neighboursOf } from '../widgets/suggestions.js';
+import { isFloating, isMereNote, looksLikeSuggestions, neighboursOf } from '../widgets/suggestions.js';
 import { declaredOptions, widgetAround } from './option-rows.js';
 import { current } from './pinned.js';
 import { breathe, isBusy } from './settle.js';
@@ -96,7 +96,8 @@ function popupOf(field: Element): FieldState['popup'] {
   if (!holds(field, focusedElement())) return undefined;
   const neighbours = neighboursOf(field);
   if (/\d/.test(fieldValue(field)) && neighbours.some((it) => isFloating(it) && offersDates(it))) return 'calendar';
-  if (declaredOptions(field).length > 0) return 'suggestions';
+  const options = declaredOptions(field);
+  if (options.length > 0) return isMereNote(options, fieldValue(field)) ? undefined : 'suggestions';
   // A combobox says so when it has options. What else it opens is a note such as "No options".
   const lists =
     field.ariaAutoComplete && field.role

@@ -49,7 +49,7 @@ export function linkedOptions(control: Element): Element[] {
 /** The suggestions that a text field says that it is showing. */
 export function declaredOptions(field: Element): Element[] {
   const owner = field.closest('[aria-expanded]');
-  const linked = [field, owner ?? []].flat().flatMap(linkedOptions);
+  const linked = [...new Set([field, owner ?? []].flat().flatMap(linkedOptions))];
   return (
     linked.length === 0 && owner?.ariaExpanded === 'true' && owner.role === 'combobox' ? optionsIn(document) : linked
   ).filter(isSeen);

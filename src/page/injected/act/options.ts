@@ -102,7 +102,8 @@ export function searchOptions(wanted: string): OptionSearch {
   const isOpen = options.length > 0 || session.control.ariaExpanded === 'true';
   // What looks like a tag counts only if the open list does not say otherwise.
   const trustsTags = isOpen && session.box && !found.some(({ ariaSelected }) => ariaSelected === 'false');
-  const held = [...backingChoice(session.widget), ...(trustsTags ? tagsIn(session.box as Element, options) : [])];
+  const tags = trustsTags ? [...tagsIn(session.box as Element, options), ...session.tags().map(labelOf)] : [];
+  const held = [...backingChoice(session.widget), ...tags];
   return {
     found: found.map(describeOption),
     available: options.map(labelOf),

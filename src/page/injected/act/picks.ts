@@ -54,7 +54,8 @@ export function judgePick(optionId: number, label: string, wanted: string, offer
   if (row && !isMarked && session.newOptions().some((it) => !before.options.has(it))) return 'branch';
   if (hasChanged && control.isConnected) return 'changed';
   const showsValue = isFieldRole(controlRole(control) ?? '') || clicked.role === 'option';
-  const isCommand = !showsValue && clicked.matches('[role^=menuitem], button, a[href]');
+  const opensMenu = control.matches('[aria-haspopup=menu], [aria-haspopup=true]');
+  const isCommand = !showsValue && (opensMenu || clicked.matches('[role^=menuitem], button, a[href]'));
   // A menu of commands shows nothing of the choice, and a dropdown may go away with it.
   if (!row && (isCommand || !control.isConnected)) return 'command';
   // It may have held this option before, which its list can tell.

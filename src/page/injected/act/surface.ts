@@ -9,6 +9,7 @@ import { elementAt, focusedElement, holds, lineage, parentOf, referencedBy } fro
 import { boxOf, isRendered } from '../dom/visibility.js';
 import { rowsDrawnFor } from '../widgets/drawn-options.js';
 import { dropdownOf } from '../widgets/dropdown.js';
+import { isDrawnByOthers, isFormCopy, isPinhole } from '../widgets/hidden-inputs.js';
 import { ignoreOwnScroll } from './signs.js';
 
 const SPOTS = [0.5, 0.25, 0.75, 0.08, 0.92];
@@ -24,7 +25,9 @@ export interface Reach extends Point {
 
 export function isShown(element: Element): boolean {
   if (element.role === 'option' && element.parentElement && rowsDrawnFor(element.parentElement)) return false;
-  return isRendered(imageOf(element) ?? element) || (isLabelOperated(element) && labelsOf(element).some(isRendered));
+  if (isRendered(imageOf(element) ?? element)) return true;
+  if (isLabelOperated(element)) return labelsOf(element).some(isRendered);
+  return isPinhole(element.parentElement) && isDrawnByOthers(element);
 }
 
 /** The element, and then what a person clicks when the element itself is hidden or overlaid by its own styling. */
@@ -33,7 +36,9 @@ function surfacesOf(element: Element): Element[] {
   if (element.matches('input, select')) {
     const isWidget = (around: Element): boolean =>
       around.getBoundingClientRect().height <= WIDGET_HEIGHT &&
-      around.querySelectorAll('input:not([type=hidden]), select').length === 1 &&
+      [...around.querySelectorAll('input:not([type=hidden]), select')].every(
+        (it) => it === element || isFormCopy(it),
+      ) &&
       !around.matches('body, html, form');
     surfaces.push(...lineage(element).slice(1, 4).filter(isWidget));
     const box = dropdownOf(element)?.box;

@@ -3,7 +3,13 @@
 import { shorten } from '../../../text.js';
 import { isPane, roomToScroll } from '../act/scroll.js';
 import { FRAME, PARTLY_DRAWN } from '../protocol.js';
-import { holdsClearSections, isDrawnByOthers, isEditorChrome, isFormCopy } from '../widgets/hidden-inputs.js';
+import {
+  holdsClearSections,
+  isDrawnByOthers,
+  isEditorChrome,
+  isFormCopy,
+  isPinhole,
+} from '../widgets/hidden-inputs.js';
 import { isOnTop } from './modal.js';
 import { labelsOf } from './names.js';
 import { frameIdOf, shadowOf } from './revealed.js';
@@ -69,7 +75,8 @@ export function escapeesOf(element: Element, style: CSSStyleDeclaration, box: DO
   if ((box.height > 1 && box.width > 1) || style.opacity !== '1') return [];
   const search = (parent: Element, depth: number): Element[] =>
     childrenOf(parent).flatMap((child) => {
-      if (child.localName === 'textarea' && isDrawnByOthers(child)) return child;
+      const isKeptHere = child.localName === 'textarea' || (child.localName === 'input' && isPinhole(parent));
+      if (isKeptHere && isDrawnByOthers(child)) return child;
       const { position, display, opacity } = getComputedStyle(child);
       if (display === 'none' || opacity === '0') return [];
       if ((position === 'fixed' || position === 'absolute') && isOnTop(child)) return child;

@@ -30,6 +30,7 @@ import {
   backdropOf,
   flowsOffScreen,
   isMereText,
+  isStandingList,
   looksClickable,
   outermost,
   type Surroundings,
@@ -135,14 +136,15 @@ export class Reader {
     if (element === this.modal) this.controls.writeDialog(element, inner.place);
     const { count } = this.controls;
     const more = box && isBlock && !role && moreInPane(element, style);
-    if (more) this.controls.mark(element, 'scrollable', inner.place, { states: `more ${more}` });
+    const pane = box && isStandingList(element) ? 'listbox' : more && 'scrollable';
+    if (pane) this.controls.mark(element, pane, inner.place, { states: more ? `more ${more}` : '' });
 
     if (EMBEDDING.has(tag)) this.lines.add(frameLine(element), inner.place);
     else if (role || (level && this.options.headings)) this.controls.writeControl(element, role ?? 'heading', inner);
     else if (tag === 'label' && (element as HTMLLabelElement).control)
       this.controls.writeLabel(element as HTMLLabelElement, inner);
     else if (dropdownWrappedBy(element)) this.controls.writeDropdown(element, inner);
-    else if (!more && element !== this.modal && looksClickable(element, inner, outer))
+    else if (!pane && element !== this.modal && looksClickable(element, inner, outer))
       this.controls.writeControl(element, roleOf(element), inner);
     else if (tag === 'progress' || tag === 'meter') this.writeGauge(element as HTMLProgressElement, inner);
     else if (tag === 'img') this.controls.writeImage(element, inner);

@@ -3,6 +3,7 @@ import { hasRovingFocus, isDelegatedItem, itemsIn } from '../dom/delegation.js';
 import { isPage, PHRASING } from '../dom/layout.js';
 import { hasListeners } from '../dom/revealed.js';
 import { hearsPresses, isDraggable, NATIVE_CONTROLS } from '../dom/roles.js';
+import { referencedBy, rootOf } from '../dom/tree.js';
 import { CLEAR, isRendered, WHITE } from '../dom/visibility.js';
 import type { Place } from '../protocol.js';
 
@@ -67,6 +68,18 @@ export function isAllName(link: Element, name: string, { hand }: Surroundings): 
   return (
     hand && name !== '' && link.textContent.trim() === name && !link.querySelector(MORE_THAN_WORDS) && isRendered(link)
   );
+}
+
+/** A named list that is a field of its own. The list of a dropdown is worked through the dropdown. */
+export function isStandingList(element: Element): boolean {
+  if (element.role !== 'listbox' || !element.matches(':not(select):is([aria-label], [aria-labelledby])')) return false;
+  const popups = [...rootOf(element).querySelectorAll('[role=combobox], [aria-haspopup]')].flatMap((owner) => [
+    owner,
+    ...referencedBy(owner, 'aria-controls'),
+    ...referencedBy(owner, 'aria-owns'),
+  ]);
+  const isPopup = popups.some((popup) => popup.contains(element));
+  return !isPopup && isRendered(element);
 }
 
 export function looksClickable(element: Element, inner: Surroundings, outer: Surroundings): boolean {

@@ -5,6 +5,7 @@ import { memo } from '../dom/memo.js';
 import { holds, lineage, referencedBy } from '../dom/tree.js';
 import { CLEAR, isRendered, oneLine } from '../dom/visibility.js';
 import { isFaint } from './colours.js';
+import { isPinhole } from './hidden-inputs.js';
 
 const MAX_LEVELS = 8;
 const MAX_BOX_HEIGHT = 200;
@@ -55,7 +56,7 @@ function boxAround(input: Element): Element | undefined {
       !wrapper.matches('body, html, form, tr, li') &&
       [...wrapper.querySelectorAll('input, select, textarea')].every((it) => it === input || !it.checkVisibility()),
   );
-  const outlined = hasOutline(input) ? undefined : wrappers.find(hasOutline);
+  const outlined = hasOutline(input) && !isPinhole(input.parentElement) ? undefined : wrappers.find(hasOutline);
   if (!outlined) return undefined;
   const { width, height } = outlined.getBoundingClientRect();
   return wrappers.findLast((wrapper) => {
@@ -95,7 +96,8 @@ export const dropdownOf = memo((input: Element): Dropdown | undefined => {
     const aside = each.closest(NOT_VALUE);
     return /[\p{L}\p{N}]/u.test(ownText(each)) && !box.contains(aside) && isRendered(each) && overlap(each, box);
   });
-  const isCaret = input.offsetWidth < CARET_WIDTH + input.value.length * CHARACTER_WIDTH;
+  const isCaret =
+    isPinhole(input.parentElement) || input.offsetWidth < CARET_WIDTH + input.value.length * CHARACTER_WIDTH;
   const isValue = (caption: Element): boolean =>
     caption !== box && (overlap(caption, input) || isInTag(caption, input));
   // Other words beside a field that has room for its own text are a label or a unit, and the box may be a whole row.
