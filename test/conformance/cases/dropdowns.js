@@ -63,6 +63,14 @@ export const dropdowns = {
     await t.select(ref, ['Ulm', 'Graz']);
     t.happened('Ulm', 'Graz');
   },
+  async 'reads rows that are sliding into a new order in that order'(t) {
+    for (const place of ['transform = "translateY(" + y + "px)"', 'top = y + "px"']) {
+      await t.open(`<style>p { position: absolute; transition: all 600s }</style><div><p id=a>Ulm<p id=b>Graz</div>
+        <script>function put(row, y) { row.style.${place} }; put(a, 0); put(b, 40)</script>`);
+      await t.js('put(a, 40); put(b, 0)');
+      assert.equal(t.body(await t.look()), 'Graz\nUlm');
+    }
+  },
   async 'gives a ref to a list that is a field of its own'(t) {
     await t.open(`<div role=listbox aria-label=Town><div role=option onclick="ariaSelected = true">Ulm</div></div>`);
     await t.select(t.ref('Town'), 'Ulm');

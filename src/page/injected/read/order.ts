@@ -3,11 +3,24 @@
 import { partsOfRow } from '../dom/grids.js';
 import { childrenOf } from '../dom/tree.js';
 
+/** A grid that was just sorted slides its rows to the places that their own styles name already. */
+function restingBox(child: Element): DOMRect {
+  const box = child.getBoundingClientRect();
+  const own = (child as HTMLElement).style;
+  if (!own?.transform && !own?.top) return box;
+  const now = getComputedStyle(child);
+  if (now.transitionDuration === '0s') return box;
+  if (/^translate(Y|3d)?\((-?[\d.]+px,? ?)+\)$/.test(own.transform))
+    box.y += new DOMMatrix(own.transform).f - new DOMMatrix(now.transform).f;
+  if (/^-?[\d.]+px$/.test(own.top)) box.y += Number.parseFloat(own.top) - Number.parseFloat(now.top) || 0;
+  return box;
+}
+
 /** Row by row, and in each from where the script begins. */
 function byPlace(children: Element[], direction: string): Element[] {
   const sign = direction === 'rtl' ? -1 : 1;
   return children
-    .map((child) => ({ child, box: child.getBoundingClientRect() }))
+    .map((child) => ({ child, box: restingBox(child) }))
     .sort((a, b) => Math.round((a.box.top - b.box.top) / 8) || sign * (a.box.left - b.box.left))
     .map(({ child }) => child);
 }
