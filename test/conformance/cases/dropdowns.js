@@ -147,7 +147,7 @@ export const dropdowns = {
         .body(await t.look())
         .split('\n')
         .slice(2),
-      ['[e scrollable more below]', ...TEAMS.slice(0, 6).map((team) => `[e option "${team}"]`)],
+      ['[e scrollable more below, partly drawn]', ...TEAMS.slice(0, 6).map((team) => `[e option "${team}"]`)],
     );
     assert.match(await t.do('press', { key: 'ArrowDown' }), /highlighted "Team B"/);
     assert.match(await t.do('scroll', { direction: 'down', target: 'option "Team B"' }), /Scrolled down[\s\S]*Team H/);
