@@ -43,7 +43,7 @@ describe('act, extract and observe on the command line', () => {
       assert.match(json.screenshot, /\/agent\/browser_screenshots\/screenshot-[\d-]+T[\d-]+Z\.png$/);
       assert.equal(readFileSync(json.screenshot).toString('latin1', 1, 4), 'PNG');
     }
-    assert.deepEqual(rig.site.takeReports(), ['login', 'enter', 'test@example.com', 'California', 'menu', 'file']);
+    assert.deepEqual(rig.site.takeReports(), ['login', 'test@example.com', 'enter', 'California', 'menu', 'file']);
     assert.ok((await browser(['js', 'scrolled'])).json.value > 2000);
     assert.equal(rig.endpoint.requests.length, 0);
   });

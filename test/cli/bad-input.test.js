@@ -43,7 +43,7 @@ describe('bad input', () => {
     [['back', '--proxy', 'socks5://me:hunter2@127.0.0.1:1'], /cannot log in to a SOCKS/],
     [['back', '--cdp-url', 'nowhere'], /DevTools address looks like/],
     [['upload', 'e1', 'absent.txt'], /No such file: .*absent.txt/],
-    [['upload', 'e1', '.'], /is a folder/],
+    [['batch', '.'], /is a folder/],
     [['batch', 'wide.txt'], /not UTF-8/],
     [['batch', 'plain-file'], /no commands/],
     [['state', 'load', 'state.json'], /not a login state: cookies.0.domain/],
