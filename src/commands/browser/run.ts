@@ -16,6 +16,11 @@ import type { RunRequest } from '../../runs/runner/runner.js';
 import type { StoredJob } from '../../runs/store/records.js';
 import { readTextFile } from '../../system/files.js';
 
+/** Only origins are stored, since the rest of an address may hold a token. */
+function originsOf(urls: string[]): string[] {
+  return [...new Set(urls.flatMap((url) => (/^https?:/.test(url) ? new URL(url).origin : [])))];
+}
+
 export default class Run extends RunCommand {
   static override summary = 'Complete a goal in a real browser';
   static override description =
@@ -97,13 +102,12 @@ export default class Run extends RunCommand {
       ...prepared.request,
       schema: job.schema,
       sites: [...sites, ...(job.sites ?? [])],
+      secretSites: job.secretSites,
       job,
     };
     await runner.checkWithEngine(request);
-    // Only the origins, since the rest of an address may hold a token.
-    job.sites = [
-      ...new Set(runner.check(request).sites.flatMap((site) => (/^https?:/.test(site) ? new URL(site).origin : []))),
-    ];
+    const plan = runner.check(request);
+    Object.assign(job, { sites: originsOf(plan.sites), secretSites: originsOf(plan.secretSites) });
     const watch = (each: RunRequest): Promise<RunOutcome> => this.watch(runner, flags, each);
     if (!job.output) return this.replyFor(await prepared.finish(await watch(request)), flags);
     const { withRowFile } = await import('../../runs/bulk/row-file.js');

@@ -67,9 +67,9 @@ export async function followUp(
   const notes = chain
     .flatMap(({ steps }) => steps)
     .flatMap(({ action, success }) => (success && action.name === 'note' && action.subject) || []);
-  const { allowedDomains, sites, instructions } = metadata.job ?? {};
+  const { allowedDomains, sites, secretSites, instructions } = metadata.job ?? {};
   return {
-    job: { ...(goal ? { allowedDomains, sites, instructions } : metadata.job), continues: session_id },
+    job: { ...(goal ? { allowedDomains, sites, secretSites, instructions } : metadata.job), continues: session_id },
     request: {
       goal: goal || last.goal,
       earlier,

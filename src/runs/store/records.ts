@@ -15,6 +15,7 @@ export interface StoredJob {
   instructions?: string;
   allowedDomains?: string[];
   sites?: string[];
+  secretSites?: string[];
 }
 
 /** Rows as they are in the file. Times are Unix seconds. Rows by the Python tool have other fields in their JSON. */
