@@ -25,6 +25,8 @@ export interface Goal {
   words: string;
   /** The goals before it in the same conversation. */
   earlier?: { goal: string; answer: string; sites?: SiteRecord }[];
+  /** What else the model is told of those runs, such as their notes. It is as private as their answers. */
+  recalled?: string;
   /** Asks a model that sees no page whether the goal calls for this action. */
   covers(description: string): Promise<boolean>;
 }
@@ -53,7 +55,7 @@ export class Oversight {
       for (const site of sites?.named ?? []) this.readings.name(site);
       for (const site of sites?.read.map((each) => siteOf(each) ?? each) ?? ['an earlier answer']) {
         this.readings.signedIn.add(site);
-        this.readings.add({ site, text: answer });
+        this.readings.add({ site, text: `${answer}\n${goal?.recalled ?? ''}` });
       }
     }
     if (!goal) return;

@@ -113,7 +113,7 @@ describe('the extension engine', () => {
     const own = await chrome.openTab(site.route('/own', '<p>Own'));
     const url = site.route(
       '/fenced',
-      `<a href=${away}?link target=_blank rel=noreferrer>Link</a>
+      `<a href=# onclick="href = '${away}?link'" target=_blank rel=noreferrer>Link</a>
       <button onclick="open('').fetch('${away}?fetch'); open('${away}?popup', '', 'width=300')">Popups</button>`,
     );
     await chrome.openTab(url);

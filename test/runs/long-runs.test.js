@@ -126,7 +126,8 @@ describe('run, for long jobs', function () {
     rig.endpoint.script([signIn], [['navigate', { url: leak }]], done('no', false));
     await run(['--continue', first.session_id, ...secret[0]], secret[1]);
     assert.deepEqual(rig.site.takeReports(), ['open sesame', 'open sesame']);
-    assert.equal(rig.endpoint.requests.length >= 2 && !rig.site.requests.includes(leak), true);
+    assert.match(JSON.stringify(rig.endpoint.requests.at(-1)), /--site/);
+    assert.doesNotMatch(rig.site.requests.join(), /amber-falcon/);
   });
 
   it('lets the model read a text file that the run downloaded, and no other', async () => {

@@ -5,16 +5,21 @@ import { allowListRules, type Rule } from './allow-list.js';
 function pdfRules(tabIds: number[]): Rule[] {
   const isPdf = { tabIds, responseHeaders: [{ header: 'content-type', values: ['application/pdf*'] }] };
   const priority = 3;
-  const saveWith = (header: string, value: string, condition: Rule['condition']): Rule => ({
+  const saveWith = (headers: Record<string, string>, condition: Rule['condition'] = {}): Rule => ({
     priority,
-    action: { type: 'modifyHeaders', responseHeaders: [{ header, operation: 'set', value }] },
+    action: {
+      type: 'modifyHeaders',
+      responseHeaders: Object.entries(headers).map(([header, value]) => ({ header, operation: 'set', value })),
+    },
     condition: { ...isPdf, ...condition, resourceTypes: ['main_frame'] },
   });
   const header = 'content-disposition';
+  const isUnnamed = { excludedResponseHeaders: [{ header, values: ['*filename*'] }] };
   return [
-    saveWith(header, 'attachment', { excludedResponseHeaders: [{ header, values: ['*filename*'] }] }),
+    // An unnamed file keeps its type, from which Chrome gives it the ending .pdf.
+    { ...saveWith({ [header]: 'attachment', 'content-type': 'application/pdf' }, isUnnamed), priority: priority + 1 },
     // This leaves the file the name that the site gave it.
-    saveWith('content-type', 'application/octet-stream', {}),
+    saveWith({ 'content-type': 'application/octet-stream' }),
     {
       priority,
       action: { type: 'block' },

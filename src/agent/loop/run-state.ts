@@ -46,7 +46,8 @@ export class RunState {
     const call = { ...options.call, signal: this.signal };
     const words = [options.goal, ...sources].join('\n');
     const earlier = [...(options.earlier ?? []), ...(options.earlierTries ?? [])];
-    const goal = { words, earlier, covers: (action: string) => goalCovers(this, words, action) };
+    const recalled = [options.found?.notes ?? [], options.resumes ?? []].flat().join('\n');
+    const goal = { words, earlier, recalled, covers: (action: string) => goalCovers(this, words, action) };
     const isLiteral = !model && !options.untrustedGoal;
     this.tab = guard(
       options.tab,

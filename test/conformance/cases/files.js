@@ -108,6 +108,7 @@ export const files = {
     await t.open(`<form method=post action="${url}"><button>Ticket</button></form>`);
     const { downloads } = (await t.perform('click', { target: 'button' })).effects;
     assert.deepEqual([readFileSync(downloads[0], 'utf8'), methods], [PDF, ['POST']]);
+    assert.match(downloads[0], /\.pdf$/);
   },
   async 'prints a PDF'(t) {
     await t.open('<h1>Invoice</h1>');
