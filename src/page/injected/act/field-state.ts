@@ -70,6 +70,8 @@ export function localeOf(element: Element): string {
     lineage(element)
       .find((each) => each.getAttribute('lang'))
       ?.getAttribute('lang') ?? '';
+  // Setting up Intl takes milliseconds, which a page in the browser's own language is spared.
+  if (declared === navigator.language || declared === navigator.language.split('-')[0]) return declared;
   try {
     return Intl.NumberFormat.supportedLocalesOf(declared.replace('_', '-'))[0] ?? navigator.language;
   } catch {

@@ -1,4 +1,5 @@
-import { lineage } from './tree.js';
+import { memo } from './memo.js';
+import { lineage, parentOf } from './tree.js';
 
 export const CLEAR = 'rgba(0, 0, 0, 0)';
 export const WHITE = 'rgb(255, 255, 255)';
@@ -91,12 +92,18 @@ export function isCamouflaged(element: Element, color: string): boolean {
   return color === WHITE && window === top && !getComputedStyle(document.documentElement).colorScheme.includes('dark');
 }
 
-/** Whether a person can see it, at least after scrolling. */
-export function isSeen(element: Element): boolean {
-  if (!isRendered(element)) return false;
-  return lineage(element).every((each) => {
-    const style = getComputedStyle(each);
-    if (style.display === 'contents' || each === document.body || each === document.documentElement) return true;
-    return style.opacity !== '0' && !isTuckedAway(style, each.getBoundingClientRect());
-  });
+function showsContent(element: Element): boolean {
+  const style = getComputedStyle(element);
+  if (style.display === 'contents' || element === document.body || element === document.documentElement) return true;
+  return style.opacity !== '0' && !isTuckedAway(style, element.getBoundingClientRect());
 }
+
+/** Whether a person can see it, at least after scrolling. */
+export const isSeen = (element: Element): boolean => isRendered(element) && lineage(element).every(showsContent);
+
+const showsAllTheWayUp: (element: Element | undefined) => boolean = memo(
+  (element) => element === undefined || (showsContent(element) && showsAllTheWayUp(parentOf(element))),
+);
+
+/** The same, for asking about all the controls of a page at once: each ancestor is measured only once. */
+export const readsAsSeen = (element: Element): boolean => isRendered(element) && showsAllTheWayUp(element);

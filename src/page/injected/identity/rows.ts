@@ -205,14 +205,13 @@ const hasRepeatedTag = (box: Element): boolean =>
 export const hasAddress = (element: Element): boolean =>
   /^(?!#!?\/?$|javascript:)./.test(element.getAttribute('href') ?? '');
 
+const proseLengthOf = memo((block: Element): number => (block.closest(RECORDS) ? 0 : block.textContent.length));
 const sentenceAt = memo((box: Element): Row => ({ ...rowAt(box), isProse: true, neighbours: () => [] }));
 
 /** Most links are in running text. Their paragraph says all there is to know, and spares the search for a row. */
 function sentenceOf(link: Element): Row | undefined {
   const block = hasAddress(link) ? link.closest('p, dt, h1, h2, h3, h4, h5, h6') : null;
-  return block && block.textContent.length > link.textContent.length + 1 && !block.closest(RECORDS)
-    ? sentenceAt(block)
-    : undefined;
+  return block && proseLengthOf(block) > link.textContent.length + 1 ? sentenceAt(block) : undefined;
 }
 
 /** The record that an element belongs to. */

@@ -6,7 +6,7 @@ import { memo } from '../dom/memo.js';
 import { spokenText } from '../dom/names.js';
 import { hearsPresses } from '../dom/roles.js';
 import { type Root, rootOf } from '../dom/tree.js';
-import { isSeen } from '../dom/visibility.js';
+import { readsAsSeen } from '../dom/visibility.js';
 import { CELL_END } from './lines.js';
 
 const REPEATED_LENGTH = 60;
@@ -53,7 +53,7 @@ const endsOf = (cell: Element): string =>
   ` ${CELL_END}`.repeat(Math.min((cell as HTMLTableCellElement).colSpan ?? (Number(cell.ariaColSpan) || 1), 100));
 
 const repeated = memo((cell: Element): string => {
-  const words = isSeen(cell) ? shorten(spokenText(cell, { seenOnly: true }), REPEATED_LENGTH) : '';
+  const words = readsAsSeen(cell) ? shorten(spokenText(cell, { seenOnly: true }), REPEATED_LENGTH) : '';
   return ` ${words}${endsOf(cell)} `;
 });
 

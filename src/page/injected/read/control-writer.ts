@@ -14,7 +14,7 @@ import {
 } from '../dom/roles.js';
 import { statesOf } from '../dom/states.js';
 import { referencedBy } from '../dom/tree.js';
-import { isRendered, isSeen, oneLine } from '../dom/visibility.js';
+import { isRendered, oneLine, readsAsSeen } from '../dom/visibility.js';
 import { CLOSE, CONTINUES, ELEMENTS, FIELD, OPEN, type Place } from '../protocol.js';
 import { dropdownOf, dropdownWrappedBy } from '../widgets/dropdown.js';
 import { isDrawnByOthers } from '../widgets/hidden-inputs.js';
@@ -176,7 +176,7 @@ export class ControlWriter {
       ...inner,
       muted:
         !name.endsWith('…') &&
-        (standsIn || isSeen(control) || isDrawnByOthers(control) || dropdownOf(control) !== undefined),
+        (standsIn || readsAsSeen(control) || isDrawnByOthers(control) || dropdownOf(control) !== undefined),
       inControl: true,
     });
   }
