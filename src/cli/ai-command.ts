@@ -13,7 +13,7 @@ export const aiFlags = {
   ...modelFlags,
   secret: permissionFlags.secret,
   'allow-domain': varyFlag(permissionFlags['allow-domain'], {
-    description: 'Read and act only on these hosts; *.example.com includes subdomains',
+    description: 'Reach only these hosts while the command runs; *.example.com includes subdomains',
   }),
 };
 

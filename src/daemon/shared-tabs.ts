@@ -4,7 +4,9 @@ import type { Browser, TabRequest } from '../browser/engine.js';
 import { Deadline } from '../deadline.js';
 import { BrowserError } from '../errors.js';
 import { option } from '../options.js';
+import type { Action } from '../page/actions.js';
 import { proxyTab } from '../page/proxy.js';
+import type { ActionResult } from '../page/results.js';
 import { type CallOptions, DEFAULT_TIMEOUT_MS, type Tab } from '../page/tab.js';
 import { readingPdfs } from './pdf-text.js';
 
@@ -17,13 +19,26 @@ class SharedTab {
   /** Closing a loan leaves the tab open, and ends what was started through the loan. */
   lend(holder: string | undefined): Tab {
     const stops = new Set<() => Promise<void>>();
+    /** The limits on domains that it has asked for, by name. */
+    const limits = new Map<string, Promise<unknown>>();
+    const lift = async (name: string): Promise<ActionResult<'limitDomains'>> => {
+      await limits.get(name)?.catch(() => {});
+      limits.delete(name);
+      return this.tab.perform({ action: 'limitDomains', name });
+    };
     const loan: Tab = proxyTab(this.tab, {
       perform: async (action, call) => {
+        const asked = action as Action;
+        const limit = asked.action === 'limitDomains' ? asked : undefined;
+        // Lifting waits for no batch, whose requests would be blocked meanwhile.
+        if (limit && !limit.domains) return lift(limit.name) as Promise<never>;
         // Between the check and the call nothing is awaited, so nobody else can come between them.
         while (this.hold && this.hold.holder !== holder) await waitFor(this.hold.ended.promise, call);
         if (holder) this.hold ??= { holder, loans: new Set(), ended: Promise.withResolvers() };
         this.hold?.loans.add(loan);
-        return this.tab.perform(action, call);
+        const result = this.tab.perform(action, call);
+        if (limit) limits.set(limit.name, result);
+        return result;
       },
       screencast: async (onFrame) => {
         const stopCast = await this.tab.screencast(onFrame);
@@ -32,6 +47,7 @@ class SharedTab {
         return stop;
       },
       close: async () => {
+        await Promise.allSettled([...limits.keys()].map(lift));
         if (this.hold?.loans.delete(loan) && this.hold.loans.size === 0) {
           this.hold.ended.resolve();
           this.hold = undefined;

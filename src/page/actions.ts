@@ -15,6 +15,7 @@ import * as snapshot from './actions/snapshot.js';
 import * as survey from './actions/survey.js';
 import * as tables from './actions/tables.js';
 import * as tabs from './actions/tabs.js';
+import * as traffic from './actions/traffic.js';
 import * as typing from './actions/typing.js';
 import * as upload from './actions/upload.js';
 import * as waiting from './actions/waiting.js';
@@ -37,6 +38,7 @@ const exported = {
   ...logins,
   ...inspecting,
   ...survey,
+  ...traffic,
 };
 
 type Exported = typeof exported;

@@ -53,6 +53,8 @@ async function captureFrame(turn: Turn, frameId: string, options: ReadOptions, d
       [{ ...line, text: `(A frame that could not be read: ${why})`, unread: true }],
     ];
     if (depth >= MAX_FRAME_DEPTH) return unread(`it is nested more than ${MAX_FRAME_DEPTH} deep`);
+    const barred = turn.barredHost(line.text.slice(1));
+    if (barred) return unread(`${barred} is outside the allowed domains`);
     const read = (): Promise<Capture> =>
       captureFrame(turn, line.text.slice(1), { ...options, scope: undefined }, depth + 1);
     try {

@@ -164,6 +164,8 @@ export interface ContextDriver {
   readonly requests?: RequestRules;
   /** Whether they follow a rule's `trustedHost` too. */
   readonly canTrustCertificates?: boolean;
+  /** Throws if this page could get past a rule that limits its domains. */
+  checkCanLimit?(pageId: string): Promise<void>;
   list(): Promise<PageInfo[]>;
   /** Opens a blank page and gives its id. */
   open(): Promise<string>;

@@ -11,6 +11,7 @@ import type { Page } from './page.js';
 import { Pages } from './pages.js';
 import { proxyTab } from './proxy.js';
 import { Refs } from './refs.js';
+import { sendsInput } from './remote-call.js';
 import { type ActionResult, describeDialog, type Effects, renderResult } from './results.js';
 import { followScreen } from './screencast.js';
 import { type CallOptions, DEFAULT_TIMEOUT_MS, type ScreenFrame, type Tab } from './tab.js';
@@ -113,6 +114,7 @@ class Executor implements Omit<Tab, 'observe'> {
     try {
       if (place) await deadline.run(() => place.turn);
       if (page.dialog && !despiteDialog) throw new BrowserError('DIALOG_OPEN', describeDialog(page.dialog));
+      this.pages.submissions.hasHadInput ||= sendsInput(action.action);
       turn = new Turn(this.pages, page, deadline, options);
       return await this.play(turn, action);
     } catch (error) {

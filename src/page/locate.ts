@@ -39,6 +39,9 @@ export function located(turn: Turn, frameId: string, found: Found): Located {
 async function followRef(turn: Turn, ref: string): Promise<Located> {
   const { pageId, frameId, documentId, id } = turn.pages.refs.find(ref);
   if (pageId !== turn.page.id) throw new BrowserError('STALE_REF', `The ref ${ref} is in another tab, ${pageId}.`);
+  const barred = turn.barredHost(frameId);
+  if (barred)
+    throw new BrowserError('NOT_ALLOWED', `${ref} is in a frame from ${barred}, which is outside the allowed domains.`);
   const found = await turn.call(frameId, 'follow', documentId, id).catch((error) => {
     if (error instanceof DocumentGone) return { stale: 'its page or frame is no longer open' };
     throw error;
@@ -47,12 +50,13 @@ async function followRef(turn: Turn, ref: string): Promise<Located> {
   return located(turn, frameId, found);
 }
 
-/** Asks every frame. One that is frozen or loading has no answer. */
+/** Asks every frame that may be read. One that is frozen or loading has no answer. */
 export async function askFrames<Answer>(
   turn: Turn,
   ask: (frameId: string) => Promise<Answer>,
 ): Promise<[string, Answer][]> {
   const answers = turn.driver.frames().map(async ({ id, parentId }): Promise<[string, Answer][]> => {
+    if (turn.barredHost(id)) return [];
     try {
       const answer = await (parentId ? turn.deadline.within(FRAME_PATIENCE_MS, () => ask(id)) : ask(id));
       return answer === undefined ? [] : [[id, answer]];

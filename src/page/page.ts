@@ -5,6 +5,7 @@ import type { PageDriver, PageEvent } from './driver.js';
 import { Logs } from './logs.js';
 import { describeNotice, noticeIn } from './notices.js';
 import type { DialogInfo } from './results.js';
+import type { Submissions } from './submissions.js';
 
 const MAX_UNREPORTED = 20;
 
@@ -42,7 +43,10 @@ export class Page {
   downloadDir: string | undefined;
   private queue: Promise<unknown> = Promise.resolve();
 
-  constructor(readonly driver: PageDriver) {
+  constructor(
+    readonly driver: PageDriver,
+    private readonly submissions: Submissions,
+  ) {
     driver.on((event) => this.note(event));
     for (const event of driver.backlog?.take() ?? []) this.note(event);
   }
@@ -85,6 +89,7 @@ export class Page {
       return;
     }
     this.logs.note(event);
+    this.submissions.note(this.id, event);
     if (event.type === 'closed') this.closedBy = event.error;
     else if (event.type === 'dialogClosed') this.dialog = undefined;
     else if (event.type === 'download' && this.downloads.length < MAX_UNREPORTED) {

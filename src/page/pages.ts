@@ -4,6 +4,7 @@ import { Emitter } from './events.js';
 import { Page } from './page.js';
 import type { Refs } from './refs.js';
 import type { PageInfo } from './results.js';
+import { Submissions } from './submissions.js';
 
 const TARGET_ID = /^[0-9a-f]{32}$/;
 
@@ -17,6 +18,9 @@ export class Pages {
   readonly navigating = new Emitter<string>();
   /** The sites that were visited, whose storage is part of the login state. */
   readonly origins = new Set<string>();
+  readonly submissions = new Submissions();
+  /** The pages that are attached by now. */
+  open: Page[] = [];
   private readonly attached = new Map<string, Promise<Page>>();
   private readonly openers = new Map<string, string>();
   private choosing: Promise<string> | undefined;
@@ -106,12 +110,13 @@ export class Pages {
   private async attach(id: string): Promise<Page> {
     let page: Page;
     try {
-      page = new Page(await this.context.attach(id));
+      page = new Page(await this.context.attach(id), this.submissions);
     } catch (error) {
       this.attached.delete(id);
       if (this.roams && this.isCurrent(id)) this.currentId = undefined;
       throw error;
     }
+    this.open.push(page);
     this.noteOrigin(page.url);
     page.driver.on((event) => {
       if (event.type === 'popup') this.openers.set(event.pageId, id);
@@ -131,6 +136,7 @@ export class Pages {
 
   private noteClosed(id: string, error: Error): void {
     this.attached.delete(id);
+    this.open = this.open.filter((page) => page.id !== id);
     this.refs.forget(id);
     if (!this.isCurrent(id)) return;
     const opener = this.openerOf(id);

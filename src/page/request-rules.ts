@@ -31,6 +31,12 @@ export interface RequestRule {
   logIn?(asker: string): Login | undefined;
   /** The host, with its port, whose certificate is accepted whatever is wrong with it. */
   trustedHost?: string;
+  /** The domains of a limit that came after the page had loaded, when frames from others may be there already. */
+  limit?: string[];
+}
+
+export function domainRule(domains: string[]): RequestRule {
+  return { pattern: '*', decide: (url) => ({ block: !matchesDomain(url, domains) }) };
 }
 
 export class RequestRules {
@@ -39,12 +45,15 @@ export class RequestRules {
   readonly appliers = new Set<() => Promise<unknown>>();
 
   constructor(readonly allowedDomains?: string[]) {
-    if (!allowedDomains) return;
-    this.rules.set('domains', { pattern: '*', decide: (url) => ({ block: !matchesDomain(url, allowedDomains) }) });
+    if (allowedDomains) this.rules.set('domains', domainRule(allowedDomains));
   }
 
   get all(): RequestRule[] {
     return [...this.rules.values()];
+  }
+
+  get limits(): string[][] {
+    return this.all.flatMap(({ limit }) => (limit ? [limit] : []));
   }
 
   /** Adds, replaces or removes the rule of this name. It resolves once every page follows the change. */

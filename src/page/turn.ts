@@ -1,6 +1,7 @@
 import type { Deadline } from '../deadline.js';
 import { hasCode } from '../errors.js';
 import { capture } from './capture.js';
+import { matchesDomain } from './domains.js';
 import { DocumentGone, type PageDriver, type PageEvent, type Unsubscribe } from './driver.js';
 import type { PageScript } from './injected/index.js';
 import { type Located, locate } from './locate.js';
@@ -99,6 +100,20 @@ export class Turn {
     ...args: Parameters<PageScript[Method]>
   ): Promise<Awaited<ReturnType<PageScript[Method]>>> {
     return this.ask(() => this.driver.call(frameId, method, ...args));
+  }
+
+  /** The host that keeps a child frame from being read: its own or an outer frame's, if a limit leaves that out. */
+  barredHost(frameId: string): string | undefined {
+    const limits = this.pages.context.requests?.limits ?? [];
+    if (limits.length === 0) return undefined;
+    const chain = this.page.chainOf(frameId);
+    const isBarred = (origin: string): boolean => limits.some((domains) => !matchesDomain(origin, domains));
+    const barred = this.driver
+      .frames()
+      .filter(({ id, parentId }) => parentId && chain.includes(id))
+      .map(({ url }) => URL.parse(url)?.origin ?? '')
+      .find((origin) => origin.startsWith('http') && isBarred(origin));
+    return barred && new URL(barred).host;
   }
 
   /** The one element that a target means. A plugin's action has no other way to it. */

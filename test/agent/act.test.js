@@ -199,9 +199,10 @@ describe('act', () => {
       <label>Code <input oninput="report(value)"></label><iframe src=${otherOrigin}/outside></iframe>`);
     await run('Fill Code with {{CODE}}', options);
     await refused(run('Click Away', options), /link "Away" leads to localhost/);
-    await refused(run('Click Framed', options), /in a frame from localhost/);
+    await assert.rejects(run('Click Framed', { ...options, model: undefined }), { code: 'NO_MATCH' });
     await refused(run(`Go to ${otherOrigin}/never`, options), /outside the allowed domains/);
-    await refused(run('Click Hop', options), /The tab went to localhost/);
+    await refused(run('Click Hop', options), /Blocked http:\/\/localhost/);
+    await rig.tab.navigate(`${otherOrigin}/outside`);
     await refused(run('Press Enter', options), /The tab is on localhost/);
     await refused(observe(rig.tab, 'The ways out', options), /The tab is on localhost/);
     await refused(extract(rig.tab, 'The text', options), /The tab is on localhost/);

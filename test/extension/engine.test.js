@@ -114,7 +114,7 @@ describe('the extension engine', () => {
     const url = site.route(
       '/fenced',
       `<a href=# onclick="href = '${away}?link'" target=_blank rel=noreferrer>Link</a>
-      <button onclick="open('').fetch('${away}?fetch'); open('${away}?popup', '', 'width=300')">Popups</button>`,
+      <button onclick="window.open('').fetch('${away}?fetch'); window.open('${away}?popup', '', 'width=300')">Popups</button>`,
     );
     await chrome.openTab(url);
     for (const name of ['Link', 'Popups']) {
@@ -133,6 +133,19 @@ describe('the extension engine', () => {
     );
     await eventually(
       async () => (await chrome.inWorker('chrome.declarativeNetRequest.getSessionRules()')).length === 0,
+    );
+  });
+
+  it("holds act's popups and requests to the allowed domains, and then lets them go", async () => {
+    const away = `${site.otherOrigin}/beyond`;
+    const html = `<button onclick="fetch('${away}?fetch'); window.open('${away}?popup')">Leave</button>`;
+    await page('navigate', site.route('/limited', html));
+    await cli.browser('act', 'click Leave', '--allow-domain', '127.0.0.1', '--engine', 'extension');
+    assert.ok((await chrome.targets()).some(({ url }) => url === `${away}?popup`));
+    await page('navigate', site.route('/beyond', 'Beyond').replace(site.origin, site.otherOrigin));
+    assert.deepEqual(
+      site.requests.filter((each) => each.includes('/beyond')),
+      [away],
     );
   });
 

@@ -102,6 +102,14 @@ describe('the queue', function () {
     assert.deepEqual([code, /has no jobs/.test(stderr)], [1, true]);
   });
 
+  it('does not count a job as failed whose order was accepted and not confirmed', async () => {
+    const url = site.route('/quiet-shop', '<button onclick="report(1)">Order</button>');
+    await queue('add', '--goals', save('order.csv', 'goal,url', `"click Order; expect ""Confirmed""",${url}`));
+    await startWorker(['--until-empty']).result;
+    const { failed, interrupted } = await status();
+    assert.deepEqual([failed, interrupted, visits()], [0, 1, [1]]);
+  });
+
   it('says that a password is wrong, without repeating it', async () => {
     const { code, stderr } = await queue('status', '--redis', `redis://nobody:hunter2@127.0.0.1:${port}`);
     assert.deepEqual([code, /Give its user and password/.test(stderr), stderr.includes('hunter2')], [2, true, false]);

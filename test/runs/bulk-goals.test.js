@@ -178,7 +178,8 @@ describe('many rows', function () {
       json.results.map(({ id, status, answer }) => [id, status, answer]),
       [
         ['a', 'completed', 'Joined: Ada||||Pro'],
-        ['b', 'failed', ''],
+        // The login page had posted its password, and the site had taken it.
+        ['b', 'interrupted', ''],
         ['c', 'completed', 'Joined: Zoë||||Free'],
       ],
     );

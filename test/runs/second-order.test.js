@@ -10,20 +10,19 @@ describe('an order that may have been placed', function () {
   const rig = useRig({ create: createQuickCli });
   const read = (name) => readFileSync(join(rig.cli.folder, name), 'utf8');
   const click = (request) => [['click', { target: refIn(request, 'Place order') }]];
+  const form = (path) => `<form method=post action=${path}><button>Place order</button></form>`;
+  const scripted = (path) => `<button onclick="fetch('${path}', { method: 'PUT' })">Place order</button>`;
   let count = 0;
 
   /** A shop and a file with one row for it. `answer` replies to an order, or leaves it waiting. */
-  function shop(goal, answer = () => {}) {
+  function shop(goal, answer = () => {}, page = form) {
     const name = `shop-${++count}`;
     const state = { orders: 0, output: `${name}.jsonl` };
     rig.site.route(`/${name}/order`, (call) => {
       state.orders++;
       return answer(call);
     });
-    const url = rig.site.route(
-      `/${name}`,
-      `<form method=post action=/${name}/order><button>Place order</button></form>`,
-    );
+    const url = rig.site.route(`/${name}`, page(`/${name}/order`));
     writeFileSync(join(rig.cli.folder, `${name}.csv`), `goal,url\n"${goal.replaceAll('"', '""')}",${url}\n`);
     return Object.assign(state, { args: ['run', '--goals', `${name}.csv`, '--output', state.output] });
   }
@@ -84,6 +83,33 @@ describe('an order that may have been placed', function () {
     const store = shop('click "Place order"', ({ response }) => void response.writeHead(504).end('Too slow'));
     await rig.cli.browser(...store.args);
     await checkIsNotRepeated(store);
+  });
+
+  const UNCONFIRMED = 'click "Place order"; expect "Confirmed"';
+  const reply =
+    (status, headers) =>
+    ({ response }) =>
+      void response.writeHead(status, headers).end('Noted');
+
+  for (const [what, answer, page] of [
+    ['accepts a form', reply(200), form],
+    ["accepts a script's request", reply(202), scripted],
+    ['redirects to a receipt that is not there yet', reply(303, { location: '/no-receipt' }), scripted],
+    ['breaks down', reply(500), scripted],
+  ]) {
+    it(`is not repeated for want of a confirmation when the site ${what}`, async () => {
+      const store = shop(UNCONFIRMED, answer, page);
+      await rig.cli.browser(...store.args);
+      await checkIsNotRepeated(store);
+    });
+  }
+
+  it('has failed for want of a confirmation when its input asked for no change, or was refused', async () => {
+    const reading = (path) => `<script>report('loaded')</script>${scripted(path).replace('PUT', 'GET')}`;
+    for (const store of [shop(UNCONFIRMED, reply(200), reading), shop(UNCONFIRMED, reply(409), scripted)]) {
+      await rig.cli.browser(...store.args);
+      assert.deepEqual([JSON.parse(read(store.output)).status, store.orders], ['failed', 1]);
+    }
   });
 
   it('is tried again when the site refused it', async () => {

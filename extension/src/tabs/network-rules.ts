@@ -46,17 +46,37 @@ export class NetworkRules {
   #updating: Promise<unknown> = Promise.resolve();
   #lifted = false;
 
-  private constructor(private readonly allowedDomains: string[] | undefined) {}
+  #limit: string[] | undefined;
+
+  private constructor(private readonly sessionDomains: string[] | undefined) {}
+
+  private get allowedDomains(): string[] | undefined {
+    return this.sessionDomains ?? this.#limit;
+  }
 
   static async apply(tabId: number, allowedDomains: string[] | undefined): Promise<NetworkRules> {
     const rules = new NetworkRules(allowedDomains);
-    for (const { id } of allowedDomains ? await chrome.tabs.query({}) : []) rules.#personsTabs.add(id as number);
-    await rules.include(tabId).catch((error) => {
+    rules.#controlledTabs.add(tabId);
+    await rules.#enforce();
+    return rules;
+  }
+
+  /** Sets or lifts one command's limit. The debugger alone would miss a popup's first request. */
+  async limitTo(domains: string[] | undefined): Promise<void> {
+    if (domains === this.#limit) return;
+    this.#limit = domains;
+    await this.#enforce();
+  }
+
+  async #enforce(): Promise<void> {
+    const { allowedDomains } = this;
+    for (const { id } of allowedDomains ? await chrome.tabs.query({}) : [])
+      if (!this.#controlledTabs.has(id as number)) this.#personsTabs.add(id as number);
+    await this.#update().catch((error) => {
       if (!allowedDomains) throw error;
       const cause = `Chrome cannot enforce these allowed domains (${messageOf(error)}).`;
       throw new BrowserError('UNSUPPORTED', `${cause} Use fewer or shorter ones, or --engine cdp.`);
     });
-    return rules;
   }
 
   isExempt(tabId: number): boolean {

@@ -43,6 +43,7 @@ export class TabFamily extends CdpStorage implements ContextDriver {
   ) {
     super();
     this.requests = new RequestRules(options.allowedDomains);
+    this.requests.appliers.add(() => options.rules.limitTo(this.requests.limits.at(-1)));
     this.#add(first);
     this.#listen(chrome.tabs.onRemoved, (tabId) => this.#lose(tabId, tabClosed()));
     this.#listen(chrome.webNavigation.onCreatedNavigationTarget, (event) => this.#onNewTab(event));

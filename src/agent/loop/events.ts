@@ -104,6 +104,11 @@ export interface RunOutcome {
   error?: ErrorData;
   /** The place, from 0, of the literal step whose failure is the error. */
   failedAt?: number;
+  /**
+   * If it did not complete: a request for a change that followed input in its tab and was not refused, as in
+   * `POST to example.com`. It is `unknown` if the tab could not be asked.
+   */
+  submitted?: string;
   /** The tab's last known URL. */
   url: string;
   /** Without their screenshots' pixels. */

@@ -1,6 +1,7 @@
 import { BrowserError, endedBy, withCause } from '../../errors.js';
 import { RunStopped } from '../../guard/permissions.js';
 import { changesPage, traitsOf } from '../../guard/traits.js';
+import { sendsInput } from '../../page/remote-call.js';
 import { describeDialog, renderResult } from '../../page/results.js';
 import type { Verdict } from './ending.js';
 import type { FinalStatus, LiteralStep, RunOutcome, Step } from './events.js';
@@ -16,6 +17,7 @@ import { redactStep, takeStep } from './step.js';
 const LITERAL_RESULT_TOKENS = 300;
 /** Failures that say the step's words did not fit the page, which a model may make sense of. */
 const MISFITS = ['NO_MATCH', 'AMBIGUOUS_TARGET', 'STALE_REF', 'NOT_OPERABLE', 'NOT_APPLIED', 'DIALOG_OPEN'];
+const SUBMISSION_PATIENCE_MS = 2000;
 const READS = ['content', 'snapshot'];
 const BLANK_PAGE = /^(?:about:blank|(?:chrome|edge):\/\/new-?tab[\w-]*\/?|)$/;
 
@@ -154,6 +156,17 @@ function resultOf(
   };
 }
 
+/** Asked at the very end, since a page may send its request long after the step that caused it. */
+async function submissionOf({ steps, options }: RunState): Promise<string | undefined> {
+  if (!steps.some(({ action }) => sendsInput(action.action))) return undefined;
+  const signal = AbortSignal.timeout(SUBMISSION_PATIENCE_MS);
+  return options.tab.perform({ action: 'submission' }, { signal }).then(
+    ({ data }) => data,
+    // A tab that does not answer cannot rule one out.
+    () => 'unknown',
+  );
+}
+
 /** Pursues one goal in one tab. Only a goal that cannot be planned throws: else the outcome says how it ended. */
 export async function runAgent(options: AgentOptions): Promise<RunOutcome> {
   const { sessionId = crypto.randomUUID(), goal, subscribers = [], plan = planRun(options) } = options;
@@ -173,12 +186,13 @@ export async function runAgent(options: AgentOptions): Promise<RunOutcome> {
     error = reason instanceof RunStopped ? reason : aborted ? withCause(thrown, reason) : BrowserError.from(thrown);
   }
   run.finish();
+  const submitted = error && (await submissionOf(run));
   const { answer, data, ...found } = resultOf(verdict, findings);
   const outcome: RunOutcome = {
     sessionId,
     status: error ? statusOf(error) : 'completed',
     success: !error,
-    ...redactor.redact({ goal, answer, data, ...found, url: run.url }),
+    ...redactor.redact({ goal, answer, data, ...found, submitted, url: run.url }),
     error: error && { ...error.toJSON(), error: redactor.redact((options.reword ?? String)(error.message)) },
     failedAt: error instanceof StepFailed ? error.index : undefined,
     steps: run.steps.map((step) => redactStep(run, step)),

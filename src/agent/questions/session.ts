@@ -38,7 +38,10 @@ export async function inSession<Result extends object>(
   const call = { ...job.call, timeoutMs: job.timeoutMs };
   const subscribers = [{ onNotice: job.onNotice }];
   const run = new RunState({ ...job, goal: job.instruction, tab, call, subscribers });
+  const domains = job.allowedDomains?.includes('*') ? undefined : job.allowedDomains;
+  const limit = { action: 'limitDomains', name: crypto.randomUUID() } as const;
   try {
+    if (domains) await tab.perform({ ...limit, domains }, { ...call, signal: run.signal });
     await run.perform({ action: 'tabs' }, { byUser: true });
     run.tab.adoptOpenPage();
     const result = await work(run);
@@ -47,5 +50,7 @@ export async function inSession<Result extends object>(
     throw BrowserError.from(thrown).reworded((message) => `${failing}: ${run.redactor.redact(message)}`);
   } finally {
     run.finish();
+    // It fails only where there is no limit to lift: the engine refused it, or the tab is gone.
+    if (domains) await tab.perform(limit).catch(() => {});
   }
 }

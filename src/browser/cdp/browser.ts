@@ -1,7 +1,6 @@
 import type { Protocol } from 'devtools-protocol';
 import { settlesWithin } from '../../deadline.js';
 import { BrowserError } from '../../errors.js';
-import { option } from '../../options.js';
 import { createTab } from '../../page/executor.js';
 import type { Tab } from '../../page/tab.js';
 import type { TabRequest } from '../engine.js';
@@ -106,12 +105,11 @@ export class CdpBrowser {
       scope === 'shared' ? undefined : context.open(),
       browserContextId && this.stageDownloads(browserContextId),
     ]);
-    if (allowedDomains && pageId && (await context.preloads(pageId))) {
-      await context.close();
-      throw new BrowserError(
-        'UNSUPPORTED',
-        `This Chrome preloads pages, which gets past a limit on domains. Turn off "Preload pages" in chrome://settings/performance, or use a ${option('profile')}.`,
-      );
+    if (allowedDomains && pageId) {
+      await context.checkCanLimit(pageId).catch(async (error: unknown) => {
+        await context.close();
+        throw error;
+      });
     }
     return { context, pageId };
   }

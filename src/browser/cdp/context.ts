@@ -1,5 +1,6 @@
 import type { Protocol } from 'devtools-protocol';
 import { BrowserError, messageOf } from '../../errors.js';
+import { option } from '../../options.js';
 import type { ContextDriver } from '../../page/driver.js';
 import { type Login, RequestRules } from '../../page/request-rules.js';
 import type { PageInfo } from '../../page/results.js';
@@ -77,12 +78,16 @@ export class CdpContext extends CdpStorage implements ContextDriver {
     );
   }
 
-  /** Whether the browser fetches pages ahead of time when a site asks it to. No interception sees those requests. */
-  async preloads(pageId: string): Promise<boolean> {
+  /** A browser may fetch pages ahead of time when a site asks it to. No interception sees those requests. */
+  async checkCanLimit(pageId: string): Promise<void> {
     using session = this.root.child(await this.connectTo(pageId));
     const [state] = (await session.catchUp('Preload.enable', 'Preload.preloadEnabledStateUpdated')).at(-1) ?? [];
     this.root.notify('Target.detachFromTarget', { sessionId: session.id });
-    return !state?.disabledByPreference;
+    if (state?.disabledByPreference) return;
+    throw new BrowserError(
+      'UNSUPPORTED',
+      `This Chrome preloads pages, which gets past a limit on domains. Turn off "Preload pages" in chrome://settings/performance, or use a ${option('profile')}.`,
+    );
   }
 
   /** Takes over a popup that waits, paused, in this session. */

@@ -1,5 +1,7 @@
 // The one user of the protocol's Fetch domain: it applies a tab's request rules to one session.
 import type { Protocol } from 'devtools-protocol';
+import { BrowserError, messageOf } from '../../errors.js';
+import { parseDomainPattern } from '../../page/domains.js';
 import type { PageEvent } from '../../page/driver.js';
 import type { RequestRules } from '../../page/request-rules.js';
 import { socketGuard } from '../../page/socket-guard.js';
@@ -16,6 +18,30 @@ function answerLogins(session: Session, rules: RequestRules): void {
     if (login) answered.add(asker + requestId);
     const authChallengeResponse = { response, ...(response === 'ProvideCredentials' && login) } as const;
     session.notify('Fetch.continueWithAuth', { requestId, authChallengeResponse });
+  });
+}
+
+/** Interception does not see WebSockets, and `socketGuard` cannot be lifted. So those to other hosts are taken offline. */
+async function limitSockets(session: Session, domains: string[] | undefined): Promise<void> {
+  const condition = (address: string, offline: boolean): Protocol.Network.NetworkConditions[] =>
+    ['ws', 'wss'].map((scheme) => ({
+      urlPattern: `${scheme}://${address}/*`,
+      offline,
+      latency: 0,
+      downloadThroughput: -1,
+      uploadThroughput: -1,
+    }));
+  const allowed = (domains ?? [])
+    .flatMap((domain) => parseDomainPattern(domain) ?? [])
+    .flatMap(({ host, subdomains, port = '*' }) =>
+      [host, ...(subdomains ? [`*.${host}`] : [])].flatMap((each) =>
+        condition(`${each.replaceAll(':', '\\:')}:${port}`, false),
+      ),
+    );
+  const matchedNetworkConditions = domains ? [...allowed, ...condition('*:*', true)] : [];
+  await session.send('Network.emulateNetworkConditionsByRule', { matchedNetworkConditions }).catch((error) => {
+    if (!/wasn't found|Invalid parameters/.test(messageOf(error))) throw error;
+    throw new BrowserError('UNSUPPORTED', "This Chrome cannot block an open tab's WebSockets. Update it, or use run.");
   });
 }
 
@@ -54,7 +80,10 @@ export function intercept(
     session.notify('Security.handleCertificateError', { eventId, action: isTrusted ? 'continue' : 'cancel' });
   });
   let judgesCertificates = false;
+  let socketLimit: string[] | undefined;
   const apply = (): Promise<unknown> => {
+    const earlierLimit = socketLimit;
+    socketLimit = rules.limits.at(-1);
     const patterns: Protocol.Fetch.RequestPattern[] = rules.all.flatMap(({ pattern }) =>
       pattern ? { urlPattern: pattern } : [],
     );
@@ -69,6 +98,7 @@ export function intercept(
       patterns.length > 0
         ? session.send('Fetch.enable', { patterns, handleAuthRequests })
         : session.send('Fetch.disable'),
+      socketLimit !== earlierLimit && limitSockets(session, socketLimit),
       // What a service worker fetches for the page is not intercepted.
       session.send('Network.setBypassServiceWorker', { bypass: rules.all.some(({ decide }) => decide) }),
     ]);

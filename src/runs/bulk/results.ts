@@ -41,9 +41,11 @@ function isUnanswered({ error, effects: { pending, status = 0 } }: Step): boolea
 }
 
 /** For a run that did not complete: the step that a second try might carry out twice, if there is one. */
-function stepInDoubt({ steps, status, error }: RunOutcome): Step | undefined {
+function stepInDoubt({ steps, status, error, submitted }: RunOutcome): Step | undefined {
   const unknown = steps.findLast((step) => step.error?.code === 'OUTCOME_UNKNOWN');
   const last = steps.findLast((step) => sendsInput(step.action.action) && (step.success || isUnanswered(step)));
+  // Even a step that failed may have set off the request.
+  if (submitted) return unknown ?? last ?? steps.findLast((step) => sendsInput(step.action.action));
   if (unknown || !last) return unknown;
   const timedOut = steps.some((step) => step.number > last.number && step.error?.code === 'TIMEOUT');
   const wasCutShort = status !== 'failed' || CUT_SHORT.some((code) => code === error?.code);
