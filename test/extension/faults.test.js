@@ -166,7 +166,8 @@ describe('the extension under faults', () => {
     await killBridge();
     const { code, output } = await running;
     release('<p>Done');
-    assert.equal(code, 2);
+    assert.equal(code, 1);
+    assert.match(output, /outcome unknown/);
     assert.match(output, /connection to the PraisonAI Browser bridge was lost/);
     assert.equal((await lastSession()).status, 'failed');
     await untilDetached();

@@ -25,9 +25,9 @@ export const results = {
   async 'reports a toast that was gone before the action ended'(t) {
     let answer;
     t.site.route('/slow', () => new Promise((resolve) => (answer = resolve)));
-    t.site.route('/gone', () => answer('') ?? '');
+    t.site.route('/removed', () => answer('') ?? '');
     await openWidget(t, 'pointing.jsx', 'toasts');
-    await t.js(`void new MutationObserver((records) => records.some((it) => it.removedNodes.length) && fetch('/gone'))
+    await t.js(`void new MutationObserver((records) => records.some((it) => it.removedNodes.length) && fetch('/removed'))
       .observe(document.body, { childList: true, subtree: true })`);
     assert.match(await t.click('button'), /Shown for a moment: "保存できません"/);
   },
