@@ -39,6 +39,8 @@ export class Readings {
   readonly providers = new Set<string>();
   private readonly named = new Set<string>();
   private readonly patterns: string[];
+  /** A frame outside the allowed domains keeps its address, but shows nothing of that site. */
+  private readonly isBlocked: (url: string) => boolean;
   private readonly readings = new Map<string, Reading>();
   /** What each site showed while no other private site's text could be mixed into it. */
   private readonly shown = new Map<string, string>();
@@ -46,8 +48,10 @@ export class Readings {
   /** A named site has sent the tab to another. `pending` is what was read there on pages that ask for nothing. */
   private handover?: { by: string; pending: Reading[] };
 
-  constructor({ sites = [], allowedDomains = [] }: Permissions) {
-    this.patterns = allowedDomains.filter((pattern) => pattern !== '*');
+  constructor({ sites = [], allowedDomains }: Permissions) {
+    this.patterns = allowedDomains?.filter((pattern) => pattern !== '*') ?? [];
+    this.isBlocked = (url) =>
+      allowedDomains !== undefined && /^https?:/.test(url) && !matchesDomain(url, allowedDomains);
     for (const site of [...sites.map(siteOf), ...this.patterns.flatMap((it) => sitesIn(it.replace('*.', '')))])
       this.name(site);
   }
@@ -117,7 +121,7 @@ export class Readings {
   noteRead(text: string): void {
     for (const frame of this.frames) {
       const site = siteOf(frame.url);
-      if (!site || frame.isEmpty || isSearchPage(frame.url)) continue;
+      if (!site || frame.isEmpty || this.isBlocked(frame.url) || isSearchPage(frame.url)) continue;
       const provides = frame.asksLoginOrCard ? this.hostOf(frame) : undefined;
       if (this.handover && !provides && site === this.top) this.handover.pending.push({ site, text });
       else this.add({ site, text, provides });

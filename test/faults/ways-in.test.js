@@ -67,7 +67,9 @@ describe('the safe defaults', () => {
       return cli.browser('run', '--goals', 'goals.csv', ...flagsFor(task));
     },
     'replay --heal': (task) => {
-      writeFileSync(join(cli.folder, 'login.flow'), `go to ${task.url}\nclick "A button that is gone"\n`);
+      // The flow stands for the goal: only the user's own words may be typed after another site's frame was read.
+      const rest = task.goal === LOG_IN ? `fill Key with ${PASSWORD}\n` : '';
+      writeFileSync(join(cli.folder, 'login.flow'), `go to ${task.url}\nclick "A button that is gone"\n${rest}`);
       return cli.browser('replay', 'login.flow', '--heal', '--engine', 'cdp', ...flagsFor(task));
     },
     'the library': async ({ goal, url, allowedDomains }) => {
@@ -144,10 +146,13 @@ describe('the safe defaults', () => {
         [['navigate', { url: fenced }]],
         [['click', { target: 'text=Open' }]],
         [['navigate', { url: `${site.origin}/away` }]],
+        // Success that is claimed after a failed action is sent back once.
+        done('Tried'),
         done('Tried'),
       );
       const { output } = await start({ goal: 'Look around', url: blank, allowedDomains: ['127.0.0.1'] });
-      assert.equal(model.requests.length, 4, output);
+      assert.equal(model.requests.length, 5, output);
+      assert.doesNotMatch(output, /after reading private pages/);
       assert.ok(site.takeReports().includes('blocked'));
       assert.deepEqual(reachedOutside(), []);
     });
