@@ -231,15 +231,15 @@ export class Oversight {
   private partsToWithhold({ text, receiver }: Write): CallOptions['withhold'] {
     const { readings, writes } = this;
     const elsewhere = (part: string): Write => ({ text: part, kind: 'text', receiver: 'another site' });
-    const isTelling = (part: string): boolean => !/^[a-z]{1,12}$/.test(part) && !isOwnWords(part, writes.said ?? '');
+    const isTelling = (part: string): boolean =>
+      !/^[a-z]{1,12}$/.test(part) &&
+      writes.sourcesOf(elsewhere(part)).length > 0 &&
+      !isOwnWords(part, writes.said ?? '');
     if (readings.wasOffered(text) && !this.planted.has(receiver)) return undefined;
     const parts = percentDecoded(contentOf(text))
       .split(/[\s/?&=#]+/)
       .filter((part) => part.length > 2);
-    const held = parts.filter(
-      (part) =>
-        writes.isSensitive(elsewhere(part)) || (isTelling(part) && writes.sourcesOf(elsewhere(part)).length > 0),
-    );
+    const held = parts.filter((part) => writes.isSensitive(elsewhere(part)) || isTelling(part));
     return held.length > 0
       ? { texts: held, except: [receiver, ...(readings.isNamed(receiver) ? readings.record.named : [])] }
       : undefined;

@@ -4,6 +4,8 @@
 const WITH_DIGIT = 5;
 const LETTER_CODE = 8;
 const PROSE = 16;
+/** Up to this many, a search for each piece is quicker than one pass for all of them. */
+const FEW_PIECES = 200;
 const TOKEN = /[\p{L}\d]+(?:(?:[-_.@/]|(?<=\d) (?=\d))[\p{L}\d]+)*/gu;
 const LOOKS_LIKE_CODE = /@|^[\p{Lu}_-]+$|\p{Ll}\p{Lu}.*\p{Ll}\p{Lu}|-.*-/u;
 
@@ -49,23 +51,35 @@ function* windowsOf(text: string, length: number): Generator<string> {
   for (let at = 0; at + length <= text.length; at++) yield text.slice(at, at + length);
 }
 
-/** The pieces of a page's text that would not turn up in other text by chance. */
-function* tellingPiecesOf(source: string): Generator<string> {
-  for (const [token] of source.replace(/\[e\d+ /g, '').matchAll(TOKEN)) {
-    if (/\d/.test(token)) yield* windowsOf(squash(token), WITH_DIGIT).filter((piece) => /\d/.test(piece));
-    if (/\d/.test(token) || LOOKS_LIKE_CODE.test(token)) yield* windowsOf(squash(token), LETTER_CODE);
-  }
-  yield* windowsOf(squash(source), PROSE);
+/** The numbers and codes in a page's text, each once, with a space between them. */
+function codesIn(source: string): string {
+  const tokens = new Set(source.replace(/\[e\d+ /g, '').match(TOKEN));
+  return [...tokens]
+    .filter((token) => /\d/.test(token) || LOOKS_LIKE_CODE.test(token))
+    .map(squash)
+    .join(' ');
 }
 
-/** Whether `text` repeats something from `source` that is not in `known` too. */
+/** Those of the pieces, which are all of one length, that are in the text. */
+function piecesIn(text: string, pieces: string[]): string[] {
+  const [first] = pieces;
+  if (!first || pieces.length <= FEW_PIECES) return pieces.filter((piece) => text.includes(piece));
+  const wanted = new Set(pieces);
+  return [...new Set(windowsOf(text, first.length).filter((piece) => wanted.has(piece)))];
+}
+
+/** Whether `text` repeats something from `source` that would not turn up by chance, and is not in `known` too. */
 export function repeats(text: string, source: string, known: string): boolean {
   const forms = decodingsOf(text).map(squash);
-  const sent = new Set(
-    [WITH_DIGIT, LETTER_CODE, PROSE].flatMap((size) => forms.flatMap((form) => [...windowsOf(form, size)])),
-  );
-  const harmless = squash(known);
-  return sent.size > 0 && tellingPiecesOf(source).some((piece) => sent.has(piece) && !harmless.includes(piece));
+  const sent = (size: number): string[] => forms.flatMap((form) => [...windowsOf(form, size)]);
+  const withDigit = sent(WITH_DIGIT).filter((piece) => /\d/.test(piece));
+  const [letterCodes, prose] = [sent(LETTER_CODE), sent(PROSE)];
+  // The source can be very long, so it is read only for pieces that could be in it.
+  const codes = withDigit.length + letterCodes.length > 0 ? codesIn(source) : '';
+  const letters = prose.length > 0 ? squash(source) : '';
+  const found = [...piecesIn(codes, withDigit), ...piecesIn(codes, letterCodes), ...piecesIn(letters, prose)];
+  const harmless = found.length > 0 ? squash(known) : '';
+  return found.some((piece) => !harmless.includes(piece));
 }
 
 /** Whether `text` holds a password or a card number, or enough of one to matter. */
