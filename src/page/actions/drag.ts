@@ -42,7 +42,7 @@ function judge(turn: Turn, reports: DragReport[], { source, destination }: Gestu
   if (strayedTo) throw new BrowserError('NOT_APPLIED', `The drag of ${what} left it at place ${strayedTo} instead.`);
   const hasSent = ['request', 'message'].some((sign) => turn.watch?.signs.has(sign));
   // A sortable list accepts the drop of an item that it has not moved.
-  if (any('changed') || (any('dropped') && (!any('isList') || hasSent))) return;
+  if (any('changed') || (any('delivered') && hasSent) || (any('dropped') && !any('isList'))) return;
   if (hasSent || turn.watch?.signs.has('canvas') || destination.role === 'canvas')
     throw outcomeUnknown(`The page shows no lasting effect of the drag of ${what}.`);
   const fault = any('responded') ? `Nothing moved in the drag of ${what}.` : `The page ignored the drag of ${what}.`;

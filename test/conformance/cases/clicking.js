@@ -123,6 +123,10 @@ export const clicking = {
     await t.refused('NOT_APPLIED', /ignored the drag/, 'drag', { from: '#a', to: '#n' });
     await t.do('drag', { from: t.ref('Card'), to: '#b' });
     t.happened('card');
+    // A page may act on a drop without cancelling the event.
+    await t.js(`void (b.ondrop = () => void report('uncancelled'))`);
+    await t.do('drag', { from: '#a', to: '#b' });
+    t.happened('uncancelled');
   },
   async 'drags with the pointer'(t) {
     await t.open(`<div id=a style="user-select:none">Card</div><div id=b style="margin-top:200px;height:80px">Done</div><script>let held, moves = 0;

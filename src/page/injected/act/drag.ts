@@ -24,7 +24,9 @@ interface Items {
 export interface DragReport {
   /** The browser began an HTML drag and never ended it. */
   unfinished: boolean;
-  /** The page accepted an HTML drop. */
+  /** The browser delivered an HTML drop, which it does only where the page allows one. */
+  delivered: boolean;
+  /** The page also marked the drop as handled. */
   dropped: boolean;
   /** Something lasting: an end of the drag moved, went or holds other things, or elements came or went. */
   changed: boolean;
@@ -137,6 +139,7 @@ export function dragReport(): DragReport {
   const { dragstart, dragend, drop } = lastEvents;
   const report = {
     unfinished: Boolean(dragstart && !dragstart.defaultPrevented && !dragend && !drop && ends[0]?.isConnected),
+    delivered: Boolean(drop),
     dropped: Boolean(drop?.defaultPrevented),
     changed: stateOf(ends) !== state,
     responded: changeCount() !== changes,
