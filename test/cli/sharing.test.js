@@ -3,22 +3,25 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { writeOutputFile } from '../../dist/system/files.js';
 import { createCli } from '../support/cli.js';
+import { startModel } from '../support/model.js';
 import { startSite } from '../support/site.js';
 
 describe("users' tabs and files", () => {
   let cli;
   let site;
+  let model;
   const batch = (lines, ...flags) => cli.run('praisonai-browser', ['batch', ...flags], { input: lines.join('\n') });
   const form = (name) => site.route(`/${name}`, `<input oninput="report('${name} got ' + this.value)">`);
   const read = (name) => readFileSync(join(cli.folder, name), 'utf8');
 
   before(async () => {
-    site = await startSite();
-    cli = createCli();
+    [site, model] = await Promise.all([startSite(), startModel()]);
+    cli = createCli(model.env);
   });
   after(async () => {
     await cli.dispose();
     site.stop();
+    model.stop();
   });
 
   it('leaves a batch its tab: others wait, time out, or work in a tab of their own', async () => {
@@ -63,6 +66,42 @@ describe("users' tabs and files", () => {
     const mistyped = await cli.browser('state', 'save', 'notes', '--profile', 'defualt');
     assert.match(mistyped.stderr, /holds a login, and the new content is empty/);
     assert.match(read('notes'), /"ada"/);
+  });
+
+  it('keeps a file of another kind from a report, and from extracted data', async () => {
+    const url = site.route('/plain', '<p>Plain');
+    const { json } = await cli.browser('run', 'expect "Plain"', '--engine', 'cdp', '--url', url, '--json');
+    await cli.ok('navigate', url);
+    for (const command of [
+      ['history', json.session_id, '--html'],
+      ['extract', 'the word', '{"word": "string"}'],
+    ]) {
+      writeFileSync(join(cli.folder, 'list'), 'Milk, eggs');
+      model.script(
+        JSON.stringify({ list: false, limit: null, data: [{ word: 'Plain' }], next: null, unfinished: false }),
+      );
+      assert.match((await cli.browser(...command, '-o', 'list')).stderr, /list holds something else.*--force/);
+      assert.equal(read('list'), 'Milk, eggs');
+      await cli.ok(...command, '-o', 'list', '--force');
+      assert.match(read('list'), /Plain/);
+    }
+  });
+
+  it('reads goals and data in the encoding that is named, and names the cause otherwise', async () => {
+    const url = site.route('/name', '<input aria-label=Name onchange="report(value)">');
+    const legacy = (name, text) => writeFileSync(join(cli.folder, name), text, 'latin1');
+    legacy('goals.csv', `goal,url\nfill Name with Zoë,${url}\n`);
+    legacy('names.csv', 'name\nZoë\n');
+    writeFileSync(join(cli.folder, 'name.flow'), `go to ${url}\nfill Name with {{name}}\n`);
+    for (const command of [
+      ['run', '--goals', 'goals.csv', '--engine', 'cdp'],
+      ['replay', 'name.flow', '--data', 'names.csv', '--engine', 'cdp'],
+    ]) {
+      site.takeReports();
+      assert.match((await cli.browser(...command)).stderr, /not UTF-8.*--encoding/s);
+      await cli.ok(...command, '--encoding', 'windows-1252');
+      assert.deepEqual(site.takeReports(), ['Zoë']);
+    }
   });
 
   const REPORT = `<!doctype html>\n<meta http-equiv="Content-Security-Policy" content="default-src 'none'">`;
