@@ -78,7 +78,13 @@ describe("users' tabs and files", () => {
     ]) {
       writeFileSync(join(cli.folder, 'list'), 'Milk, eggs');
       model.script(
-        JSON.stringify({ list: false, limit: null, data: [{ word: 'Plain' }], next: null, unfinished: false }),
+        JSON.stringify({
+          list: false,
+          limit: null,
+          data: [{ _line: 1, _value: { word: 'Plain' } }],
+          next: null,
+          unfinished: false,
+        }),
       );
       assert.match((await cli.browser(...command, '-o', 'list')).stderr, /list holds something else.*--force/);
       assert.equal(read('list'), 'Milk, eggs');

@@ -7,7 +7,7 @@ import { secondsFlag } from '../../cli/browser-command.js';
 import { withFlagNames } from '../../cli/flag-names.js';
 import { outputFlags } from '../../cli/force.js';
 import { parseSchema } from '../../cli/schema.js';
-import { BrowserError, refuseInput } from '../../errors.js';
+import { refuseInput } from '../../errors.js';
 import { toCsv } from '../../system/csv.js';
 import { readTextFile, writeOutputFile } from '../../system/files.js';
 import { plainJson } from '../../system/terminal-text.js';
@@ -94,11 +94,11 @@ export default class Extract extends AiCommand {
       return { text: `Saved to: ${file}`, json: { ...result, data: undefined, output: file } };
     } catch (thrown) {
       // The data took time and money to get, so it is printed instead.
-      const error = BrowserError.from(thrown);
+      const error = this.explain(thrown);
       if (!this.jsonEnabled()) this.logToStderr(`Error: ${error.message}`);
       return {
         text: printed.text,
-        json: { ...this.explain(error).toJSON(), ...printed.json },
+        json: { ...error.toJSON(), ...printed.json },
         exitCode: error.exitCode,
       };
     }
