@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import { eventually } from '../../support/processes.js';
 import { button } from '../user.js';
 
 export const prompts = {
@@ -63,7 +64,8 @@ export const prompts = {
         await file.write({ type: 'write', position: 0, data: 'final' }); await file.truncate(9); await file.close() };
       a.onclick = async () => new Blob(['a,b']).stream().pipeTo(await (await showSaveFilePicker({ suggestedName: 'table.csv' })).createWritable())</script>`);
     await t.do('upload', { target: '#o', files: [path] });
-    t.happened('first draft');
+    // The page reads the file in its own time, after the upload has ended.
+    assert.equal(await eventually(() => t.site.takeReports()[0]), 'first draft');
     const saved = async (target) => (await t.perform('click', { target })).effects.downloads[0];
     assert.equal(readFileSync(await saved('#s'), 'utf8'), 'final dra');
     assert.equal(readFileSync(path, 'utf8'), 'first draft');

@@ -88,7 +88,9 @@ export const values = {
   },
   async 'picks a day from the calendar of a field that takes no typing'(t) {
     await open(t, 'calendar');
-    await t.refused('NOT_APPLIED', /did not take 2027-03-20/, 'type', { target: '"Départ"', text: '2027-03-20' });
+    // The calendar slides open, which outlasts the short patience that refusals are given.
+    const closedDay = { target: '"Départ"', text: '2027-03-20' };
+    await t.refused('NOT_APPLIED', /did not take 2027-03-20/, 'type', closedDay, { patienceMs: 3000 });
     await holds(t, '2027-03-05');
     await t.type('"Départ"', '2026-12-02');
     await holds(t, '2026-12-02');
