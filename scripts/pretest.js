@@ -1,3 +1,3 @@
 import { setUp } from './setup.js';
 
-setUp();
+setUp({ forTests: true });

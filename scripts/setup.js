@@ -10,6 +10,7 @@ export const BIN = join(ROOT, 'bin', 'praisonai.cjs');
 /** With install scripts, sqlite3 may compile for minutes. Without its binary, the store uses `node:sqlite`. */
 const INSTALL =
   'npm install --no-save --include=dev --ignore-scripts --prefer-offline --no-audit --no-fund --loglevel=error';
+const WITHOUT_TEST_TOOLS = '--workspace=plugins --include-workspace-root';
 
 /** It is silent unless it fails, or has something to say on standard error. */
 function step(program, args, options) {
@@ -20,11 +21,12 @@ function step(program, args, options) {
 }
 
 /** Installs the packages that are missing, builds, and gets a browser if there is none. */
-export function setUp() {
+export function setUp({ forTests = false } = {}) {
   const changed = (path) => statSync(join(ROOT, path), { throwIfNoEntry: false })?.mtimeMs ?? 0;
-  if (changed('node_modules/.package-lock.json') < changed('package-lock.json')) {
+  const hasTestTools = changed('node_modules/mocha') > 0;
+  if ((forTests && !hasTestTools) || changed('node_modules/.package-lock.json') < changed('package-lock.json')) {
     console.error('Installing packages.');
-    step(INSTALL, [], { shell: true });
+    step(forTests || hasTestTools ? INSTALL : `${INSTALL} ${WITHOUT_TEST_TOOLS}`, [], { shell: true });
   }
   step(process.execPath, ['scripts/build.js']);
   step(process.execPath, [BIN, 'browser', 'chrome', 'install']);
