@@ -10,7 +10,7 @@ export const BIN = join(ROOT, 'bin', 'praisonai.cjs');
 /** With install scripts, sqlite3 may compile for minutes. Without its binary, the store uses `node:sqlite`. */
 const INSTALL =
   'npm install --no-save --include=dev --ignore-scripts --prefer-offline --no-audit --no-fund --loglevel=error';
-const WITHOUT_TEST_TOOLS = '--workspace=plugins --include-workspace-root';
+const WITHOUT_TEST_TOOLS = '--omit=peer';
 
 /** It is silent unless it fails, or has something to say on standard error. */
 function step(program, args, options) {
